@@ -1,0 +1,44 @@
+"""A balance lab for CHOC. The names in `__all__` are the public API; the rest is private."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from ._version import __version__
+
+if TYPE_CHECKING:
+    from ._dice.aim import Aim
+    from ._engine.strategy import SKIP, Strategy
+    from ._errors import BotError, InputError
+    from ._rules.model import Character, Rules
+
+__all__ = [
+    "SKIP",
+    "Aim",
+    "BotError",
+    "Character",
+    "InputError",
+    "Rules",
+    "Strategy",
+    "__version__",
+]
+
+# Imported on first use, so that `--help` does not wait for Numba and pandas.
+_HOMES = {
+    "Aim": "._dice.aim",
+    "BotError": "._errors",
+    "Character": "._rules.model",
+    "InputError": "._errors",
+    "Rules": "._rules.model",
+    "SKIP": "._engine.strategy",
+    "Strategy": "._engine.strategy",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name], __name__), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,1 @@
+"""Finds bots by name or file, and carries them to where they play."""

@@ -1,0 +1,1 @@
+"""Five dice, solved exactly."""

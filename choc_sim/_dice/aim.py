@@ -1,0 +1,32 @@
+"""An aim: a way of keeping dice, stated as what each series is worth."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from .._rules.model import Character
+
+
+@dataclass(frozen=True)
+class Aim:
+    """Keep and claim so as to get the most worth, on average. Claiming nothing is worth 0.
+
+    A series is worth its damage, mana and healing, each times its weight, plus its `bonus`.
+    """
+
+    damage: float = 0.0
+    mana: float = 0.0
+    heal: float = 0.0
+    bonus: Mapping[str, float] = field(default_factory=dict)
+    """Extra worth by series name."""
+    rolls: int | None = None
+    """Stop after this many rolls, even if the rules allow more."""
+
+    def worths(self, character: Character) -> tuple[float, ...]:
+        """What each series of the character's board is worth, in the board's order."""
+        return tuple(
+            self.damage * series.damage
+            + self.mana * series.mana
+            + self.heal * series.heal
+            + self.bonus.get(name, 0.0)
+            for name, series in character.series.items()
+        )

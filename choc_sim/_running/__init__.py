@@ -1,0 +1,1 @@
+"""Gets a plan played: work units, workers and the store."""
