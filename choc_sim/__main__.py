@@ -1,0 +1,18 @@
+"""The entry point of `python -m choc_sim` and of the installed `choc-sim`."""
+
+import io
+import sys
+
+from ._cli.app import app
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # A name that an old Windows console cannot show must not end the run.
+            stream.reconfigure(errors="backslashreplace")
+    app(prog_name="choc-sim")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,74 @@
+"""Comparing names as people do, and quoting them in messages."""
+
+import difflib
+import json
+import unicodedata
+from collections.abc import Iterable, Mapping
+
+_LONGEST_QUOTE = 80
+_LONGEST_LIST = 16
+
+
+def fold(name: str) -> str:
+    """What is left of a name without its letter case, its Unicode form and outer spaces."""
+    return unicodedata.normalize("NFC", name.strip().casefold())
+
+
+def spelling(name: str, valid: Iterable[str]) -> str | None:
+    """The valid name that differs from `name` only by what `fold` ignores, if there is one."""
+    folded = fold(name)
+    return next((candidate for candidate in valid if fold(candidate) == folded), None)
+
+
+def nearest(name: str, valid: Iterable[str]) -> str | None:
+    """The valid name that was most likely meant, or None if none is close."""
+    by_fold = {fold(candidate): candidate for candidate in valid}
+    folded = fold(name)[:_LONGEST_QUOTE]
+    close = difflib.get_close_matches(folded, by_fold, n=1, cutoff=0.55)
+    close = close or [other for other in by_fold if len(folded) > 2 and folded in other]
+    return by_fold[close[0]] if close else None
+
+
+def choices(name: str, valid: Iterable[str]) -> str:
+    """The sentences that follow a refused name: the nearest valid one, then all of them."""
+    names = list(valid)
+    if not names:
+        return "There is none to choose from."
+    guess = nearest(name, names)
+    listed = ", ".join(names[:_LONGEST_LIST]) + (", ..." if len(names) > _LONGEST_LIST else "")
+    return (f"Did you mean {shown(guess)}? " if guess else "") + f"Allowed: {listed}."
+
+
+def as_toml(value: object) -> str:
+    """A value on one line, as a file would have it."""
+    match value:
+        case bool() | str():
+            return json.dumps(value, ensure_ascii=False)
+        case int() if value.bit_length() > 256:
+            return "a huge number"
+        case Mapping():
+            entries = ", ".join(f"{key} = {as_toml(entry)}" for key, entry in value.items())
+            return f"{{ {entries} }}" if entries else "{}"
+        case list() | tuple():
+            return f"[{', '.join(map(as_toml, value))}]"
+    return str(value)
+
+
+def shown(value: object) -> str:
+    """A value for a message: short, and unable to steer the terminal."""
+    text = as_toml(value)
+    start = printable(text[:_LONGEST_QUOTE])
+    return start if len(text) <= _LONGEST_QUOTE else f"{start}..."
+
+
+def printable(text: str) -> str:
+    """The text with its control characters spelt out."""
+    return "".join(ascii(letter)[1:-1] if is_control(letter) else letter for letter in text)
+
+
+def is_control(letter: str) -> bool:
+    return unicodedata.category(letter) in {"Cc", "Cs", "Zl", "Zp"}
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
