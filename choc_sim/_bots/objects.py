@@ -1,0 +1,67 @@
+"""Carries a bot that exists only as an object, such as one from a notebook cell."""
+
+import copy
+import sys
+from collections.abc import Iterable
+from typing import Any
+
+from .._engine.strategy import Strategy
+from .._errors import BotError
+
+
+class LiveObject:
+    """A snapshot of the object. It crosses to a worker with the code of the user's modules."""
+
+    def __init__(self, strategy: Strategy, modules: Iterable[str] = ()) -> None:
+        self._strategy = _copied(strategy)
+        self._modules = set(modules)
+        self._pickled: bytes | None = None
+
+    def copy(self) -> Strategy:
+        # Not by way of the pickle: loading that here would rebind the methods of the user's class.
+        return _copied(self._strategy)
+
+    def pickled(self) -> bytes:
+        if self._pickled is None:
+            self._pickled = self._pickle()
+        return self._pickled
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Arrived, (self.pickled(),)
+
+    def _pickle(self) -> bytes:
+        import cloudpickle
+
+        added = (self._modules & sys.modules.keys()) - cloudpickle.list_registry_pickle_by_value()
+        for module in added:
+            cloudpickle.register_pickle_by_value(sys.modules[module])
+        try:
+            return bytes(cloudpickle.dumps(self._strategy))
+        except Exception as error:
+            raise BotError(
+                f'The bot "{type(self._strategy).__name__}" cannot be sent to workers: {error}. '
+                "Remove that from the bot, or play it here with jobs=1."
+            ) from error
+        finally:
+            for module in added:
+                cloudpickle.unregister_pickle_by_value(sys.modules[module])
+
+
+class _Arrived(LiveObject):
+    """The object on a worker, left pickled until it is built so that a failure has its name."""
+
+    def __init__(self, pickled: bytes) -> None:
+        self._pickled = pickled
+
+    def copy(self) -> Strategy:
+        import cloudpickle
+
+        strategy: Strategy = cloudpickle.loads(self.pickled())
+        return strategy
+
+
+def _copied(strategy: Strategy) -> Strategy:
+    try:
+        return copy.deepcopy(strategy)
+    except (TypeError, copy.Error):  # It holds a lock or an open file.
+        return strategy
