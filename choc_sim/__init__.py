@@ -6,9 +6,11 @@ from typing import TYPE_CHECKING, Any
 from ._version import __version__
 
 if TYPE_CHECKING:
+    from ._cache import cached
     from ._dice.aim import Aim
     from ._engine.strategy import SKIP, Strategy
     from ._errors import BotError, InputError
+    from ._jit import compiled
     from ._rules.model import Character, Rules
 
 __all__ = [
@@ -20,6 +22,8 @@ __all__ = [
     "Rules",
     "Strategy",
     "__version__",
+    "cached",
+    "compiled",
 ]
 
 # Imported on first use, so that `--help` does not wait for Numba and pandas.
@@ -31,6 +35,8 @@ _HOMES = {
     "Rules": "._rules.model",
     "SKIP": "._engine.strategy",
     "Strategy": "._engine.strategy",
+    "cached": "._cache",
+    "compiled": "._jit",
 }
 
 

@@ -25,6 +25,9 @@ class Strategy:
     because the engine reorders games. A decision left alone never leaves compiled code.
     """
 
+    def check(self, rules: Rules, players: int) -> None:
+        """Raise `ValueError`, saying why, if this bot cannot play such games. Called before any."""
+
     def aims(self, rules: Rules, character: Character) -> Sequence[Aim]:
         """The ways of keeping dice that `choose_aim` picks from. By default, for damage."""
         return [Aim(damage=1, mana=1e-3, heal=1e-7)]
@@ -52,7 +55,7 @@ class Strategy:
 
     def choose_card(self, view: View) -> ArrayLike:
         """The row of `view.hand` to play, or `SKIP`. By default, the first in `card_order`."""
-        return view.favourite_card
+        return view.default
 
     def use_shield(self, view: View) -> ArrayLike:
         """True to stop an attack card. Asked where a shield is in hand. By default, always."""
@@ -60,4 +63,4 @@ class Strategy:
 
     def choose_victim(self, view: View) -> ArrayLike:
         """The row of `view.all_mana` to steal from. By default, the opponent with most mana."""
-        return view.richest_opponent
+        return view.default

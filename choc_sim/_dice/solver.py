@@ -1,0 +1,119 @@
+"""The best keeps for an aim, and the exact chance of each series under them.
+
+A keep is a multiset of 0 to 5 dice. There are 462, ordered by size, so the last 252 are the rolls.
+Rolling the other dice one at a time, and dropping dice one at a time, both walk this lattice,
+which is far cheaper than pairing every keep with every roll.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations_with_replacement
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._jit import compiled, kernel
+from .._rules.model import Character
+from .patterns import DICE, FACES, ROLLS, rolls_meeting
+
+Floats = NDArray[np.float64]
+Indices = NDArray[np.int16]
+
+NOTHING = -1
+KEEPS = tuple(
+    keep for size in range(DICE + 1) for keep in combinations_with_replacement(FACES, size)
+)
+_KEEP_COUNT = len(KEEPS)
+_ROLL_COUNT = len(ROLLS)
+FIRST_ROLL = _KEEP_COUNT - _ROLL_COUNT
+_POSITION = {keep: position for position, keep in enumerate(KEEPS)}
+WITH_ONE_MORE = np.array(
+    [[_POSITION[tuple(sorted((*keep, face)))] for face in FACES] for keep in KEEPS[:FIRST_ROLL]],
+    dtype=np.int16,
+)
+"""Shape (keeps of under five dice, faces): the keep that one more die makes."""
+# Keeps this close, relative to the largest worth, are equally good: rounding must not choose.
+_TIE = 1e-13
+
+
+@dataclass(frozen=True)
+class DicePlan:
+    keeps: Indices
+    """Shape (rolls - 1, 252): the position in `KEEPS` to hold after each roll but the last."""
+    claims: Indices
+    """Shape (252,): the series claimed on each final roll, or `NOTHING`."""
+    chances: Floats
+    """Shape (series,): the chance of claiming each."""
+
+
+def plan_dice(character: Character, worths: Sequence[float], rolls: int) -> DicePlan:
+    """The best way to roll when the character's series have these worths."""
+    met = rolls_meeting(character.series.values())
+    return DicePlan(*solve_dice(met, np.array(worths, dtype=np.float64), rolls))
+
+
+@compiled
+def solve_dice(
+    met: NDArray[np.bool_], worths: Floats, rolls: int
+) -> tuple[Indices, Indices, Floats]:
+    """The fields of a `DicePlan`."""
+    keeps = np.empty((rolls - 1, _ROLL_COUNT), np.int16)
+    claims = np.empty(_ROLL_COUNT, np.int16)
+    chances = np.zeros(len(worths))
+    scratch = np.empty(_KEEP_COUNT)
+    best = np.empty(_KEEP_COUNT, np.int16)
+    largest = _claim_best(met, worths, claims, scratch)
+    for reroll in range(rolls - 2, -1, -1):
+        _keep_best(scratch, best, keeps[reroll], largest * _TIE)
+    _follow(keeps, claims, scratch, chances)
+    return keeps, claims, chances
+
+
+@kernel
+def _claim_best(met: NDArray[np.bool_], worths: Floats, claims: Indices, value: Floats) -> float:
+    largest = 0.0
+    for roll in range(_ROLL_COUNT):
+        claim, worth = NOTHING, 0.0
+        for series in range(len(worths) - 1, -1, -1):
+            if met[series, roll] and worths[series] >= worth:
+                claim, worth = series, worths[series]
+        claims[roll], value[FIRST_ROLL + roll] = claim, worth
+        largest = max(largest, worth)
+    return largest
+
+
+@kernel
+def _keep_best(value: Floats, best: Indices, keeps: Indices, tie: float) -> None:
+    """Turn the value of each roll into its value with one more reroll to come."""
+    for keep in range(FIRST_ROLL - 1, -1, -1):
+        total = 0.0
+        for larger in WITH_ONE_MORE[keep]:
+            total += value[larger]
+        value[keep] = total / 6
+    for keep in range(_KEEP_COUNT):
+        best[keep] = keep
+    for keep in range(FIRST_ROLL):
+        for larger in WITH_ONE_MORE[keep]:
+            if value[keep] > value[larger] + tie:
+                value[larger], best[larger] = value[keep], best[keep]
+    for roll in range(_ROLL_COUNT):
+        keeps[roll] = best[FIRST_ROLL + roll]
+
+
+@kernel
+def _follow(keeps: Indices, claims: Indices, chance: Floats, chances: Floats) -> None:
+    """Carry the chance of holding each keep forward from the first roll to the claim."""
+    for keep in range(_KEEP_COUNT):
+        chance[keep] = keep == 0
+    for reroll in range(len(keeps) + 1):
+        for keep in range(FIRST_ROLL):
+            for larger in WITH_ONE_MORE[keep]:
+                chance[larger] += chance[keep] / 6
+            chance[keep] = 0
+        if reroll < len(keeps):
+            for roll in range(_ROLL_COUNT):
+                reached, chance[FIRST_ROLL + roll] = chance[FIRST_ROLL + roll], 0
+                chance[keeps[reroll, roll]] += reached
+    for roll in range(_ROLL_COUNT):
+        if claims[roll] != NOTHING:
+            chances[claims[roll]] += chance[FIRST_ROLL + roll]

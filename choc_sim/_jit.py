@@ -1,0 +1,77 @@
+"""How functions are compiled, and how compiled code is kept on disk without going stale."""
+
+import hashlib
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.core.caching import FunctionCache
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_PACKAGE = Path(__file__).parent
+_COMPILED_SOURCES = ("_jit.py", "_limits.py", "_dice/*.py", "_engine/**/*.py")
+# Settings that change the machine code and that Numba leaves out of its own cache key.
+_CODE_SETTINGS = ("NUMBA_LOOP_VECTORIZE", "NUMBA_SLP_VECTORIZE", "NUMBA_OPT", "NUMBA_BOUNDSCHECK")
+
+
+def compiled(function: Function) -> Function:
+    """Compile a function with Numba at its first call, and keep the result on disk if possible.
+
+    Unlike Numba's own cache, this one notices an edit to any Python file in the same folder, and
+    a missing, full or damaged cache costs only time.
+    """
+    dispatcher = numba.njit(function, error_model="numpy", no_cfunc_wrapper=True)
+    source = Path(function.__code__.co_filename)
+    if not numba.config.DISABLE_JIT and source.is_file():
+        with suppress(RuntimeError):  # No folder is writable.
+            dispatcher._cache = _SourceKeyedCache(function, _digest(source.parent))
+    return cast(Function, dispatcher)
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function that only compiled code calls, and that allocates nothing.
+
+    Having no Python wrapper and no reference counts makes it quick both to compile and to call.
+    """
+    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
+    return cast(Function, numba.njit(function, error_model="numpy", **options))
+
+
+class _SourceKeyedCache(FunctionCache):  # type: ignore[misc]
+    def __init__(self, function: Callable[..., Any], digest: str) -> None:
+        super().__init__(function)
+        # Numba discards an index whose stamp differs, but stamps only the function's own file.
+        self._cache_file._source_stamp = (self._cache_file._source_stamp, digest)
+
+    def _index_key(self, signature: Any, codegen: Any) -> Any:
+        return *super()._index_key(signature, codegen), tuple(map(os.getenv, _CODE_SETTINGS))
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        try:
+            return super().load_overload(signature, context)
+        except Exception:
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, signature: Any, result: Any) -> None:
+        with suppress(OSError):
+            super().save_overload(signature, result)
+
+
+@cache
+def _engine_digest() -> bytes:
+    return _hash([path for pattern in _COMPILED_SOURCES for path in _PACKAGE.glob(pattern)])
+
+
+def _digest(folder: Path) -> str:
+    return (_engine_digest() + _hash(list(folder.glob("*.py")))).hex()
+
+
+def _hash(paths: list[Path]) -> bytes:
+    return hashlib.sha256(b"\0".join(path.read_bytes() for path in sorted(paths))).digest()
