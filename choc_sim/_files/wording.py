@@ -20,23 +20,18 @@ def spelling(name: str, valid: Iterable[str]) -> str | None:
     return next((candidate for candidate in valid if fold(candidate) == folded), None)
 
 
-def nearest(name: str, valid: Iterable[str]) -> str | None:
-    """The valid name that was most likely meant, or None if none is close."""
+def nearest(name: str, valid: Iterable[str]) -> str:
+    """The sentences that follow a refused name: the nearest valid one, then all of them."""
     by_fold = {fold(candidate): candidate for candidate in valid}
+    if not by_fold:
+        return "There is none to choose from."
     folded = fold(name)[:_LONGEST_QUOTE]
     close = difflib.get_close_matches(folded, by_fold, n=1, cutoff=0.55)
     close = close or [other for other in by_fold if len(folded) > 2 and folded in other]
-    return by_fold[close[0]] if close else None
-
-
-def choices(name: str, valid: Iterable[str]) -> str:
-    """The sentences that follow a refused name: the nearest valid one, then all of them."""
-    names = list(valid)
-    if not names:
-        return "There is none to choose from."
-    guess = nearest(name, names)
-    listed = ", ".join(names[:_LONGEST_LIST]) + (", ..." if len(names) > _LONGEST_LIST else "")
-    return (f"Did you mean {shown(guess)}? " if guess else "") + f"Allowed: {listed}."
+    guess = f"Did you mean {shown(by_fold[close[0]])}? " if close else ""
+    names = list(by_fold.values())
+    more = ", ..." if len(names) > _LONGEST_LIST else "."
+    return f"{guess}Allowed: {', '.join(names[:_LONGEST_LIST])}{more}"
 
 
 def as_toml(value: object) -> str:
