@@ -1,7 +1,6 @@
 """Makes a `Bot` of what the user names: a built-in strategy, a file, a module or an object."""
 
 import os
-import unicodedata
 from collections.abc import Mapping
 from pathlib import Path
 from types import ModuleType
@@ -11,7 +10,7 @@ from pydantic_core import to_jsonable_python
 
 from .._engine.strategy import Strategy
 from .._errors import BotError
-from .._files.wording import nearest
+from .._files.wording import choices, spelling
 from .bot import Bot
 from .describing import Description
 from .failures import blaming
@@ -69,11 +68,11 @@ def _locate(place: str, class_name: str, folder: Path) -> tuple[str, Sources]:
         path = _existing_file(folder / place)
         module = path.stem.replace(".", "_")
         return module, gather(path.parent, module, path)
-    if place.casefold() in built_in_names():
-        return f"{BUILT_IN}.{place.casefold()}", {}
+    if built_in := spelling(place, built_in_names()):
+        return f"{BUILT_IN}.{built_in}", {}
     if not class_name:
         raise BotError(
-            f'There is no strategy "{place}". {nearest(place, built_in_names())} '
+            f'There is no strategy "{place}". {choices(place, built_in_names())} '
             'For a bot of your own, write "my_bot.py" or "package.module:Class".'
         )
     if not is_reserved(place):
@@ -87,16 +86,12 @@ def _existing_file(path: Path) -> Path:
     """The file, whatever the letter case or the Unicode form in which its name was written."""
     if not path.is_file():
         beside = sorted(file.name for file in path.parent.glob("*.py"))
-        same = [name for name in beside if _folded(name) == _folded(path.name)]
-        if len(same) != 1:
-            advice = nearest(path.name, beside) if beside else ""
+        name = spelling(path.name, beside)
+        if name is None:
+            advice = choices(path.name, beside) if beside else ""
             raise BotError(f"There is no bot file {path}. {advice}".strip())
-        path = path.with_name(same[0])
+        path = path.with_name(name)
     return Path(os.path.normpath(path.absolute()))
-
-
-def _folded(name: str) -> str:
-    return unicodedata.normalize("NFC", name).casefold()
 
 
 def _relied_on(module: str, sources: Sources) -> set[str]:
@@ -120,7 +115,7 @@ def _choose_class(strategy: str, module: ModuleType, name: str) -> tuple[str, ty
     if not own:
         raise BotError(f'"{strategy}" defines no class that inherits from choc_sim.Strategy.')
     if name:
-        raise BotError(f'"{strategy}": there is no strategy class "{name}". {nearest(name, own)}')
+        raise BotError(f'"{strategy}": there is no strategy class "{name}". {choices(name, own)}')
     if len(own) > 1:
         raise BotError(
             f'"{strategy}" defines several bots: {", ".join(own)}. '

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from pydantic import TypeAdapter, ValidationError
 
 from .._errors import BotError
-from .._files.wording import nearest
+from .._files.wording import choices, shown, spelling
 
 _REQUIRED = inspect.Parameter.empty
 _NUMBERS = TypeAdapter(int), TypeAdapter(float)
@@ -32,20 +32,19 @@ def defaults(kind: type) -> dict[str, Any]:
 def checked(strategy: str, kind: type, given: Mapping[str, Any]) -> dict[str, Any]:
     """The parameters under the constructor's own names, converted to the types that it states."""
     known, takes_any = _constructor(kind)
-    by_folded_name = {name.casefold(): name for name in known}
     values, mistakes = {}, []
     for written, value in given.items():
-        name = written if written in known else by_folded_name.get(written.casefold(), written)
+        name = written if written in known else spelling(written, known) or written
         values[name] = value
         if name in known:
             try:
                 values[name] = _converted(value, known[name])
             except ValueError as error:
                 reason = error.errors()[0]["msg"] if isinstance(error, ValidationError) else error
-                mistakes.append(f"cannot take {name} = {value!r}. {reason}.")
+                mistakes.append(f"cannot take {name} = {shown(value)}. {reason}.")
         elif not takes_any:
-            advice = nearest(name, list(known)) if known else "It takes none."
-            mistakes.append(f'has no parameter "{name}". {advice}')
+            advice = choices(name, known) if known else "It takes none."
+            mistakes.append(f"has no parameter {shown(name)}. {advice}")
     mistakes += [
         f'needs a value for its parameter "{name}".'
         for name, parameter in known.items()
