@@ -1,0 +1,1 @@
+"""From tallies to rates, intervals, tables and findings."""

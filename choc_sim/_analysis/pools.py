@@ -1,0 +1,162 @@
+"""Which seats of which line-ups count towards each row of a table."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from .._experiment.plan import Lineup, Tournament
+from .estimates import Estimate, Numbers
+from .rows import texts
+
+Key = tuple[Any, ...]
+
+
+class Seat(NamedTuple):
+    """One seat of one line-up. Both positions count from 0."""
+
+    lineup: int
+    position: int
+    strategy: str
+    character: str
+
+
+class Pools:
+    """Seats grouped under keys, each of which starts with a strategy."""
+
+    def __init__(self, lineups: Sequence[Lineup], members: dict[Key, list[Seat]]) -> None:
+        self.keys = list(members)
+        self.members = list(members.values())
+        self.single = np.array([len(seats) == 1 for seats in self.members], dtype=bool)
+        # Line-ups with the same characters in the same seats get the same dice and cards.
+        self._sharing = np.array(
+            [
+                max(Counter(lineups[seat.lineup].characters for seat in seats).values())
+                for seats in self.members
+            ]
+        )
+        self._indices = [
+            (np.array([seat.lineup for seat in seats]), np.array([seat.position for seat in seats]))
+            for seats in self.members
+        ]
+
+    def labels(self, part: int) -> Numbers:
+        """One part of every key, as a column."""
+        return texts(key[part] for key in self.keys)
+
+    def spans(self) -> Iterator[tuple[str, slice]]:
+        """Each strategy with the run of pools that are its own."""
+        start = 0
+        for strategy, count in Counter(key[0] for key in self.keys).items():
+            yield strategy, slice(start, start + count)
+            start += count
+
+    def total(self, counts: Numbers, sizes: Numbers | None = None) -> Numbers:
+        """Adds counts of shape (variant, line-up, seat, ...) up to (variant, pool, ...).
+
+        `sizes` gives the games behind the counts, where line-ups have unequal numbers. Each is
+        then scaled down to the smallest of its pool, so one without games leaves the pool empty.
+        """
+        shape = (len(counts), len(self.keys), *counts.shape[3:])
+        totals = np.empty(shape, np.int64 if sizes is None else np.float64)
+        for pool, (lineups, seats) in enumerate(self._indices):
+            part = counts[:, lineups, seats]
+            if sizes is not None:
+                games = sizes[:, lineups, seats]
+                weights = games.min(axis=1, keepdims=True) / np.maximum(games, 1)
+                part = part * _padded(weights, part.ndim)
+            totals[:, pool] = part.sum(axis=1)
+        return totals
+
+    def rate(self, wins: Numbers, games: Numbers) -> Estimate:
+        """The win rate from totals of shape (variant, pool, ..., replicate)."""
+        return Estimate.of_rate(wins, games, _padded(self._sharing[None], wins.ndim - 1))
+
+
+class Layout:
+    """A tournament's pools, and what it can compare fairly."""
+
+    def __init__(self, tournament: Tournament) -> None:
+        self.tournament = tournament
+        self.seats = [
+            Seat(number, position, lineup.strategies[position], lineup.characters[position])
+            for number, lineup in enumerate(tournament.lineups)
+            for position in range(tournament.players)
+        ]
+        self.strategies = list(dict.fromkeys(seat.strategy for seat in self.seats))
+        self.characters = list(dict.fromkeys(seat.character for seat in self.seats))
+        self.mixed = any(len(set(lineup.strategies)) > 1 for lineup in tournament.lineups)
+
+    @cached_property
+    def by_strategy(self) -> Pools:
+        return self._pools(self.seats, lambda seat: (seat.strategy,))
+
+    @cached_property
+    def by_character(self) -> Pools:
+        return self._pools(self.seats, lambda seat: (seat.strategy, seat.character))
+
+    @cached_property
+    def by_seat(self) -> Pools:
+        return self._pools(self.seats, lambda seat: (seat.strategy, seat.position + 1))
+
+    @cached_property
+    def by_duel(self) -> Pools:
+        def duel(seat: Seat) -> Key:
+            opponent = self.tournament.lineups[seat.lineup].characters[1 - seat.position]
+            return seat.strategy, seat.character, opponent
+
+        return self._pools(self.seats if self.tournament.players == 2 else [], duel)
+
+    @cached_property
+    def by_game(self) -> Pools:
+        """Each line-up once for each strategy in it, however many seats that strategy has."""
+        once = {(seat.lineup, seat.strategy): seat for seat in self.seats}
+        return self._pools(list(once.values()), lambda seat: (seat.strategy,))
+
+    @cached_property
+    def lineup_names(self) -> Numbers:
+        return texts(map(str, self.tournament.lineups))
+
+    @cached_property
+    def compares_characters(self) -> bool:
+        """Whether there are several, and all get the same seats and opponents."""
+        return len(self.characters) > 1 and self._unchanged_by(
+            lambda lineup: lineup._replace(characters=_next(lineup.characters, self.characters))
+        )
+
+    @cached_property
+    def compares_strategies(self) -> bool:
+        """Whether they meet, and all get the same seats and characters."""
+        return self.mixed and self._unchanged_by(
+            lambda lineup: lineup._replace(strategies=_next(lineup.strategies, self.strategies))
+        )
+
+    @cached_property
+    def compares_seats(self) -> bool:
+        """Whether every seat gets the same characters and strategies."""
+        return self._unchanged_by(lambda lineup: Lineup(*(row[1:] + row[:1] for row in lineup)))
+
+    def _unchanged_by(self, change: Callable[[Lineup], Lineup]) -> bool:
+        lineups = set(self.tournament.lineups)
+        return {change(lineup) for lineup in lineups} == lineups
+
+    def _pools(self, seats: list[Seat], key: Callable[[Seat], Key]) -> Pools:
+        def order(pool: Key) -> list[int]:
+            rest = (at if isinstance(at, int) else self.characters.index(at) for at in pool[1:])
+            return [self.strategies.index(pool[0]), *rest]
+
+        members: dict[Key, list[Seat]] = {}
+        for seat in seats:
+            members.setdefault(key(seat), []).append(seat)
+        ordered = {pool: members[pool] for pool in sorted(members, key=order)}
+        return Pools(self.tournament.lineups, ordered)
+
+
+def _next(names: tuple[str, ...], cycle: list[str]) -> tuple[str, ...]:
+    return tuple(cycle[(cycle.index(name) + 1) % len(cycle)] for name in names)
+
+
+def _padded(array: Numbers, axes: int) -> Numbers:
+    return array.reshape(array.shape + (1,) * (axes - array.ndim))
