@@ -28,9 +28,7 @@ def texts(names: Iterable[str]) -> Numbers:
     return np.array(list(names), dtype=object)
 
 
-def frames(
-    plan: Plan, tables: Mapping[str, Sequence[Sequence[Rows]]]
-) -> dict[str, "pd.DataFrame"]:
+def frames(plan: Plan, tables: Mapping[str, Sequence[Sequence[Rows]]]) -> dict[str, "pd.DataFrame"]:
     """Joins each table's rows, given by tournament and then for every variant in order."""
     import pandas as pd  # Not at the top: a run with `precision` uses this package as it plays.
 
@@ -49,7 +47,9 @@ def frames(
     for name, table in tables.items():
         parts = [rows for of_tournament in table for rows in of_tournament]
         counts = np.concatenate([rows.per_variant for rows in parts])
-        tournament, variant = np.divmod(np.repeat(np.arange(len(counts)), counts), len(plan.variants))
+        tournament, variant = np.divmod(
+            np.repeat(np.arange(len(counts)), counts), len(plan.variants)
+        )
         order = np.argsort(variant, kind="stable")
         columns = {key: values.take(variant[order]) for key, values in by_variant.items()}
         columns |= {key: values.take(tournament[order]) for key, values in by_tournament.items()}

@@ -57,6 +57,8 @@ def _tabulate(
     tournament = layout.tournament
     return (
         rows,
-        contests("character", tournament, layout.by_character, characters, layout.compares_characters),
+        contests(
+            "character", tournament, layout.by_character, characters, layout.compares_characters
+        ),
         contests("seat", tournament, layout.by_seat, seats, layout.compares_seats),
     )

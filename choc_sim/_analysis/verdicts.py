@@ -16,9 +16,9 @@ class Judge:
     """Judges the contests of one kind. All of its verdicts hold together 95% of the time."""
 
     def __init__(self, plan: Plan, contests: Sequence[Contest]) -> None:
-        self.contests = [contest for contest in contests if contest.even]
+        self.contests = contests
         self.tolerance = plan.tolerance
-        self.comparisons = max(1, sum(contest.rates.value.size for contest in self.contests))
+        self.comparisons = max(1, sum(c.rates.value.size for c in contests if c.even))
 
     def verdicts(self, edges: Estimate) -> Numbers:
         low, high = edges.difference_interval(self.comparisons)

@@ -1,0 +1,1 @@
+"""What a run hands to its user: the `Results` object, its files and its summary."""

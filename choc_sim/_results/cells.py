@@ -1,0 +1,53 @@
+"""A table's cells as text, made once for both the CSV file and the workbook."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from .._analysis.estimates import Numbers
+
+# Rows are written this many at a time, so that a large table is never in memory cell by cell.
+ROWS_AT_ONCE = 10_000
+
+
+class Column(NamedTuple):
+    """A sweep repeats most values many times, so each is put into words only once."""
+
+    name: str
+    values: list[Any]
+    texts: list[str]
+    codes: Numbers
+    """For each row, its position in `values` and `texts`; -1 where it is empty."""
+
+
+class Sheet:
+    def __init__(self, name: str, table: pd.DataFrame) -> None:
+        self.name = name
+        self.length = len(table)
+        self.columns = [_column(str(label), column) for label, column in table.items()]
+
+    def spelt(self, spell: Callable[[Column], list[str]], empty: str) -> list[Numbers]:
+        """Every column's values in the words of one file format, for `rows`."""
+        return [np.array([*spell(column), empty], dtype=object) for column in self.columns]
+
+    def rows(self, spelt: Sequence[Numbers], span: range) -> Iterator[Iterator[tuple[str, ...]]]:
+        """The cells of these rows, a block of rows at a time."""
+        for start in span[::ROWS_AT_ONCE]:
+            block = slice(start, min(start + ROWS_AT_ONCE, span.stop))
+            pairs = zip(spelt, self.columns, strict=True)
+            yield zip(
+                *(words[column.codes[block]].tolist() for words, column in pairs), strict=True
+            )
+
+
+def _column(name: str, column: "pd.Series[Any]") -> Column:
+    codes, distinct = pd.factorize(column)
+    values = distinct.tolist()
+    if column.dtype.kind == "f":
+        # Twelve digits are quicker to write than seventeen, and far finer than any interval.
+        texts = [f"{value + 0.0:.12}" for value in values]
+    else:
+        texts = list(map(str, values))
+    return Column(name, values, texts, codes.astype(np.int32))

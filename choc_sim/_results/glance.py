@@ -1,0 +1,168 @@
+"""The few small tables that show a run at a glance, for the terminal and for Jupyter."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import pandas as pd
+
+from .._analysis.verdicts import TOO_STRONG, TOO_WEAK
+from .._files.wording import counted
+
+if TYPE_CHECKING:
+    from .results import Results
+
+MOST_ROWS = 12
+MOST_COLUMNS = 4
+MOST_SWEEPS = 3
+MOST_CHARACTER_COLUMNS = 6
+MARKS = {TOO_STRONG: "+", TOO_WEAK: "-"}
+
+
+class Grid(NamedTuple):
+    """A table of text. Its first column holds names, and the others figures."""
+
+    title: str
+    header: list[str]
+    rows: list[list[str]]
+    note: str = ""
+
+
+class Setting(NamedTuple):
+    tournament: str
+    strategy: str
+
+    def of(self, table: pd.DataFrame) -> pd.DataFrame:
+        return table[
+            (table["tournament"] == self.tournament) & (table["strategy"] == self.strategy)
+        ]
+
+
+def headline(results: Results) -> str:
+    plan = results._plan
+    variants = f", {counted(len(plan.variants), 'variant')}" if len(plan.variants) > 1 else ""
+    games = counted(results.games_played, "game")
+    return f"{games}{variants}, seed {plan.seed}, {results.seconds:.1f} s of play"
+
+
+def grids(results: Results) -> Iterator[Grid]:
+    summary = results.summary[results.summary["variant"] == results.reference]
+    settings = sorted(
+        map(Setting, summary["tournament"], summary["strategy"]),
+        key=lambda setting: results.strongest_first.index(setting.strategy),
+    )
+    if not settings:
+        return
+    several = len(results._plan.variants) > 1
+    at = f" at {results.reference}" if several else ""
+    yield _characters(results, settings, at)
+    if several:
+        yield from (_variants(results, setting) for setting in settings[:MOST_SWEEPS])
+    yield from _cards(results, settings, at)
+
+
+def _characters(results: Results, settings: list[Setting], at: str) -> Grid:
+    table, verdicts = (
+        frame[frame["variant"] == results.reference]
+        for frame in (results.characters, results.verdicts)
+    )
+    columns, marked = [], set()
+    for setting in settings[:MOST_COLUMNS]:
+        judged = setting.of(verdicts)
+        verdict = dict(zip(judged["character"], judged["verdict"], strict=True))
+        rows = setting.of(table).sort_values("win_rate", ascending=False, kind="stable")
+        columns.append(
+            {
+                row["character"]: _with_margin(row["win_rate"], row["ci_low"], row["ci_high"])
+                + f" {MARKS.get(verdict.get(row['character'], ''), ' ')}"
+                for row in rows.to_dict("records")
+            }
+        )
+        marked |= set(verdict.values())
+    legend = [f"{mark} {verdict}" for verdict, mark in MARKS.items() if verdict in marked]
+    title = f"Characters{at}: win rate in %, with its 95% margin"
+    return _side_by_side(title, "character", settings, columns, legend)
+
+
+def _cards(results: Results, settings: list[Setting], at: str) -> Iterator[Grid]:
+    measure = "worth" if results._plan.card_worth else "opening_lift"
+    table = results.cards[results.cards["variant"] == results.reference].dropna(subset=measure)
+    ranked = table.sort_values(measure, ascending=False, kind="stable")
+    columns = [
+        {
+            row["card"]: _with_margin(
+                row[measure], row[f"{measure}_low"], row[f"{measure}_high"], "+"
+            )
+            for row in setting.of(ranked).to_dict("records")
+        }
+        for setting in settings[:MOST_COLUMNS]
+    ]
+    if any(columns):
+        meaning = "against a blank" if results._plan.card_worth else "from the opening hand"
+        yield _side_by_side(
+            f"Cards{at}: points of win rate {meaning}", "card", settings, columns, []
+        )
+
+
+def _variants(results: Results, setting: Setting) -> Grid:
+    """Every variant's win rates; of a large sweep, the reference and the most even ones."""
+    summary = setting.of(results.summary)
+    order = summary["character_gap"].where(summary["variant"] != results.reference, -1.0)
+    shown = summary.loc[order.nsmallest(MOST_ROWS).index]
+    if len(shown) == len(summary):
+        shown = summary
+    table = setting.of(results.characters[results.characters["variant"].isin(shown["variant"])])
+    rates = table.pivot(index="variant", columns="character", values="win_rate")
+    names = _ends(list(rates.mean().sort_values(ascending=False).index), MOST_CHARACTER_COLUMNS)
+    rows = [
+        [
+            _label(results, row),
+            *(f"{rates.at[row['variant'], name] * 100:.1f}" for name in names),
+            f"{row['character_gap'] * 100:.1f}",
+        ]
+        for row in shown.to_dict("records")
+    ]
+    margin = (table["ci_high"] - table["ci_low"]).max() / 2
+    notes = [f"Margins up to ±{margin * 100:.1f}. Gap: the furthest from a fair share."]
+    if len(shown) < len(summary):
+        notes.append(f"The reference, then the smallest gaps of {len(summary):,} variants.")
+    title = f"Win rate in % by variant, under {setting.strategy} in {setting.tournament}"
+    paths = results._plan.swept_paths
+    title += f"; variants by {', '.join(paths)}" if paths else ""
+    return Grid(title, ["variant", *names, "gap"], rows, " ".join(notes))
+
+
+def _label(results: Results, row: dict[Any, Any]) -> str:
+    """A variant's name without the swept paths, which would leave no room for figures."""
+    label: str = row["variant"]
+    for path in results._plan.swept_paths:
+        label = label.replace(f"{path}=", "", 1)
+    return label
+
+
+def _side_by_side(
+    title: str, noun: str, settings: list[Setting], columns: list[dict[str, str]], notes: list[str]
+) -> Grid:
+    names = list(dict.fromkeys(name for column in columns for name in column))
+    rows = [
+        [name, *(column.get(name, "") for column in columns)] for name in _ends(names, MOST_ROWS)
+    ]
+    if len(rows) < len(names) or len(columns) < len(settings):
+        notes = [*notes, f"(the {noun}s table has more)"]
+    one_tournament = len({setting.tournament for setting in settings}) == 1
+    header = [
+        setting.strategy if one_tournament else f"{setting.strategy}\n{setting.tournament}"
+        for setting in settings[: len(columns)]
+    ]
+    return Grid(title, [noun, *header], rows, "  ".join(notes))
+
+
+def _ends(ranked: list[str], most: int) -> list[str]:
+    """All the names, or else the top and the bottom."""
+    return ranked if len(ranked) <= most else ranked[: most // 2] + ranked[-most // 2 :]
+
+
+def _with_margin(value: float, low: float, high: float, sign: str = "") -> str:
+    margin = max(value - low, high - value) * 100
+    return f"{value * 100:{sign}.1f} ±{max(margin, 0.1) if margin else 0:.1f}"

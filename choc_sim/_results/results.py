@@ -1,0 +1,96 @@
+"""The outcome of a run, as an analyst holds it."""
+
+from os import PathLike
+from pathlib import Path
+
+import pandas as pd
+
+from .._analysis.findings.finding import Finding
+from .._analysis.findings.scene import Scene
+from .._analysis.findings.telling import findings
+from .._analysis.tables import analyse
+from .._files.writing import write_atomically
+from .._running.played import Played
+from .cells import Sheet
+from .csv_file import csv_bytes
+from .display import as_html
+from .run_file import run_json
+from .terminal import as_text
+from .workbook import workbook_bytes
+
+TABLES = (
+    "summary",
+    "characters",
+    "cards",
+    "seats",
+    "strategies",
+    "head_to_head",
+    "matchups",
+    "actions",
+    "lengths",
+)
+
+
+class Results:
+    """Tables and findings of a run. Rates are fractions, and intervals are 95%.
+
+    Each table is a DataFrame that starts with `variant`, the swept paths, `tournament` and
+    `players`. docs/results.md explains every column.
+    """
+
+    def __init__(self, played: Played) -> None:
+        analysis = analyse(played)
+        scene, tables = Scene(played, analysis), analysis.tables
+        self._plan = played.plan
+        self.title = played.plan.title
+        self.partial = played.partial
+        """Whether games are still to be played."""
+        self.games_played = played.games_played
+        self.seconds = played.seconds
+
+        self.summary = tables["summary"]
+        """One row per strategy: the gaps from a fair share, and the pace of the games."""
+        self.characters = tables["characters"]
+        """One row per strategy and character, with its change from the variant compared to."""
+        self.cards = tables["cards"]
+        """One row per strategy and card."""
+        self.seats = tables["seats"]
+        """One row per strategy and seat."""
+        self.strategies = tables["strategies"]
+        """One row per strategy, in tournaments where strategies meet."""
+        self.head_to_head = tables["head_to_head"]
+        """One row per strategy, character and opponent, in duels."""
+        self.matchups = tables["matchups"]
+        """One row per line-up and seat."""
+        self.actions = tables["actions"]
+        """One row per strategy, character and source of damage, healing or mana."""
+        self.lengths = tables["lengths"]
+        """One row per strategy and number of turns."""
+
+        self.verdicts = tables["verdicts"]
+        """One row per strategy and character: too strong, too weak, balanced or undecided."""
+        self.findings: list[Finding] = list(findings(scene))
+        self.reference = scene.variant.name
+        """The variant that the findings describe, and that the others are compared to."""
+        self.strongest_first = scene.strategies
+        """The names of the run's strategies."""
+
+    @property
+    def tables(self) -> dict[str, pd.DataFrame]:
+        """The tables that `save` writes, by name."""
+        return {name: getattr(self, name) for name in TABLES}
+
+    def save(self, folder: str | PathLike[str]) -> None:
+        """Write the CSV files, run.json, results.xlsx and the report, each replaced whole."""
+        folder = Path(folder)
+        sheets = [Sheet(name, table) for name, table in self.tables.items()]
+        for sheet in sheets:
+            write_atomically(folder / f"{sheet.name}.csv", csv_bytes(sheet))
+        write_atomically(folder / "run.json", run_json(self))
+        write_atomically(folder / "results.xlsx", workbook_bytes(sheets))
+
+    def __repr__(self) -> str:
+        return as_text(self)
+
+    def _repr_html_(self) -> str:
+        return as_html(self)
