@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from ._engine.strategy import SKIP, Strategy
     from ._errors import BotError, InputError
     from ._jit import compiled
+    from ._results.results import Results
     from ._rules.model import Character, Rules
 
 __all__ = [
@@ -19,6 +20,7 @@ __all__ = [
     "BotError",
     "Character",
     "InputError",
+    "Results",
     "Rules",
     "Strategy",
     "__version__",
@@ -32,6 +34,7 @@ _HOMES = {
     "BotError": "._errors",
     "Character": "._rules.model",
     "InputError": "._errors",
+    "Results": "._results.results",
     "Rules": "._rules.model",
     "SKIP": "._engine.strategy",
     "Strategy": "._engine.strategy",

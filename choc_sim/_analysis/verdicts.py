@@ -24,7 +24,7 @@ class Judge:
         low, high = edges.difference_interval(self.comparisons)
         within = (low >= -self.tolerance) & (high <= self.tolerance)
         choice = np.select([low > self.tolerance, high < -self.tolerance, within], [0, 1, 2], 3)
-        return texts([TOO_STRONG, TOO_WEAK, BALANCED, UNDECIDED])[choice]
+        return texts([TOO_STRONG, TOO_WEAK, BALANCED, UNDECIDED]).take(choice)
 
     def rows(self, contests: Sequence[Contest]) -> Rows:
         """The verdicts on the characters of one tournament."""

@@ -18,11 +18,12 @@ _PLAIN = "tex2jax_ignore mathjax_ignore"
 def as_html(results: Results) -> str:
     caveats = (finding.text for finding in results.findings if finding.is_caveat)
     others = (finding.text for finding in results.findings if not finding.is_caveat)
+    tables = ", ".join(f"<code>.{name}</code>" for name in results.tables)
     return (
         f'<div class="{_PLAIN}">{_each("h3", [results.title])}'
         f"{_each('p', [headline(results), *caveats])}<ul>{_each('li', others)}</ul>"
         f"{''.join(map(_table, grids(results)))}"
-        f"<p>As DataFrames: {', '.join(f'<code>.{name}</code>' for name in results.tables)}</p></div>"
+        f"<p>As DataFrames: {tables}</p></div>"
     )
 
 

@@ -41,7 +41,8 @@ class Results:
     def __init__(self, played: Played) -> None:
         analysis = analyse(played)
         scene, tables = Scene(played, analysis), analysis.tables
-        self._plan = played.plan
+        self.plan = played.plan
+        """For the report and the summary. Its shape may change between releases."""
         self.title = played.plan.title
         self.partial = played.partial
         """Whether games are still to be played."""
