@@ -10,7 +10,7 @@ from pydantic_core import to_jsonable_python
 
 from .._engine.strategy import Strategy
 from .._errors import BotError
-from .._files.wording import choices, spelling
+from .._files.wording import nearest, spelling
 from .bot import Bot
 from .describing import Description
 from .failures import blaming
@@ -72,7 +72,7 @@ def _locate(place: str, class_name: str, folder: Path) -> tuple[str, Sources]:
         return f"{BUILT_IN}.{built_in}", {}
     if not class_name:
         raise BotError(
-            f'There is no strategy "{place}". {choices(place, built_in_names())} '
+            f'There is no strategy "{place}". {nearest(place, built_in_names())} '
             'For a bot of your own, write "my_bot.py" or "package.module:Class".'
         )
     if not is_reserved(place):
@@ -88,7 +88,7 @@ def _existing_file(path: Path) -> Path:
         beside = sorted(file.name for file in path.parent.glob("*.py"))
         name = spelling(path.name, beside)
         if name is None:
-            advice = choices(path.name, beside) if beside else ""
+            advice = nearest(path.name, beside) if beside else ""
             raise BotError(f"There is no bot file {path}. {advice}".strip())
         path = path.with_name(name)
     return Path(os.path.normpath(path.absolute()))
@@ -115,7 +115,7 @@ def _choose_class(strategy: str, module: ModuleType, name: str) -> tuple[str, ty
     if not own:
         raise BotError(f'"{strategy}" defines no class that inherits from choc_sim.Strategy.')
     if name:
-        raise BotError(f'"{strategy}": there is no strategy class "{name}". {choices(name, own)}')
+        raise BotError(f'"{strategy}": there is no strategy class "{name}". {nearest(name, own)}')
     if len(own) > 1:
         raise BotError(
             f'"{strategy}" defines several bots: {", ".join(own)}. '

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from pydantic import TypeAdapter, ValidationError
 
 from .._errors import BotError
-from .._files.wording import choices, shown, spelling
+from .._files.wording import nearest, shown, spelling
 
 _REQUIRED = inspect.Parameter.empty
 _NUMBERS = TypeAdapter(int), TypeAdapter(float)
@@ -43,7 +43,7 @@ def checked(strategy: str, kind: type, given: Mapping[str, Any]) -> dict[str, An
                 reason = error.errors()[0]["msg"] if isinstance(error, ValidationError) else error
                 mistakes.append(f"cannot take {name} = {shown(value)}. {reason}.")
         elif not takes_any:
-            advice = choices(name, known) if known else "It takes none."
+            advice = nearest(name, known) if known else "It takes none."
             mistakes.append(f"has no parameter {shown(name)}. {advice}")
     mistakes += [
         f'needs a value for its parameter "{name}".'
