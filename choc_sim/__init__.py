@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from ._errors import BotError, InputError
     from ._jit import compiled
     from ._results.results import Results
+    from ._experiment.experiment import Experiment
     from ._rules.model import Character, Rules
 
 __all__ = [
@@ -19,6 +20,7 @@ __all__ = [
     "Aim",
     "BotError",
     "Character",
+    "Experiment",
     "InputError",
     "Results",
     "Rules",
@@ -33,6 +35,7 @@ _HOMES = {
     "Aim": "._dice.aim",
     "BotError": "._errors",
     "Character": "._rules.model",
+    "Experiment": "._experiment.experiment",
     "InputError": "._errors",
     "Results": "._results.results",
     "Rules": "._rules.model",

@@ -13,3 +13,15 @@ CHARACTERS = 64
 AIMS = 64
 ROLLOUTS = 8_192
 GAMES = 2_000_000_000
+SEED = 2**63 - 1
+
+# These keep the refusal of a mistaken file quick, and a plan small enough to hold.
+FILE_BYTES = 500_000
+NESTING = 16
+NAME_LENGTH = 200
+SWEPT_PATHS = 32
+VARIANTS = 10_000
+BOTS = 256
+TOURNAMENTS = 1_000
+LINEUPS = 100_000
+LINEUPS_OVER_VARIANTS = 1_000_000

@@ -1,96 +1,53 @@
 """The rules of a game of CHOC, in the shape of a rules file."""
 
 import hashlib
-import tomllib
-from collections.abc import Iterable
+import os
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Annotated, Literal, Self, cast
+from typing import Any, Self
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import ValidationError, ValidationInfo, field_validator
 
-from .. import _limits
+from .._files.mistakes import Mistake, MistakesError, Source
+from .._files.reading import read_toml
+from .._files.sections import Section, explained, plain
+from .._files.values import Flag, FrozenTable, Text
+from .._files.wording import counted, spelling
+from .changes import additions, applied, settings
+from .conflicts import conflicts, conflicts_despite
+from .places import places_of
+from .sections import (
+    Board,
+    Card,
+    CardKind,
+    CharacterEntry,
+    Characters,
+    Deck,
+    Face,
+    Game,
+    Pattern,
+    Power,
+    Readings,
+    Series,
+    with_pattern,
+)
 
-Amount = Annotated[int, Field(ge=0, le=_limits.AMOUNT)]
-Positive = Annotated[int, Field(ge=1, le=_limits.AMOUNT)]
-Rolls = Annotated[int, Field(ge=1, le=_limits.ROLLS)]
-CardKind = Literal["attack", "shield", "heal", "mana", "drain", "extra_dice", "steal", "blank"]
-Pattern = Literal[
-    "pair",
-    "two_pairs",
-    "three_of_a_kind",
-    "small_straight",
-    "full_house",
-    "four_of_a_kind",
-    "large_straight",
-    "five_of_a_kind",
+__all__ = [
+    "DEFAULT_FILE",
+    "Card",
+    "CardKind",
+    "Character",
+    "Face",
+    "Pattern",
+    "Power",
+    "Readings",
+    "Rules",
+    "Series",
 ]
 
-
-class Section(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
-
-
-class Game(Section):
-    start_life: Positive
-    hand_size: Annotated[int, Field(ge=0, le=_limits.HAND_SIZE)]
-    mana_pool: Amount
-    power_cost: Positive
-    rolls: Rolls
-    extra_rolls: Rolls
-    start_mana: tuple[Amount, Amount, Amount, Amount] = (0, 0, 0, 0)
-    max_turns: Annotated[int, Field(ge=1, le=_limits.TURNS)] = 500
-
-
-class Readings(Section):
-    overheal: Amount = 0
-    card_optional: bool = False
-    block_covers_card: bool = False
-    defence_on_miss: bool = True
-    defence_after_power: bool = False
-    dying_counter: bool = False
-    standing_shield: bool = False
-
-
-class Series(Section):
-    pattern: Pattern | None = None
-    faces: tuple[Annotated[int, Field(ge=1, le=6)], ...] | None = None
-    damage: Amount = 0
-    mana: Amount = 0
-    heal: Amount = 0
-    unblockable: bool = False
-
-
-class Power(Section):
-    cost: Positive | None = None
-    damage: Amount = 0
-    heal: Amount = 0
-    steal: Amount = 0
-    drain: Amount = 0
-
-
-class Face(Section):
-    block: Amount = 0
-    block_percent: Annotated[int, Field(ge=0, le=100)] = 0
-    heal: Amount = 0
-    mana: Amount = 0
-    counter: Amount = 0
-    steal: Amount = 0
-    drain: Amount = 0
-
-
-class CharacterEntry(Section):
-    start_life: Positive | None = None
-    power: Power
-    defence: tuple[Face, Face, Face, Face, Face, Face]
-    series: dict[str, Series] = {}
-
-
-class Card(Section):
-    kind: CardKind
-    amount: Amount = 0
-    count: Annotated[int, Field(ge=0, le=_limits.DECK_SIZE)]
+DEFAULT_FILE = Path(__file__).with_name("choc.toml")
 
 
 @dataclass(frozen=True)
@@ -107,22 +64,68 @@ class Character:
 
 
 class Rules(Section):
-    """Everything about the game that a designer can change."""
+    """Everything about the game that a designer can change.
 
-    name: str = "CHOC"
-    assumed: bool = False
+    Rules are always valid and never change. Get them from `default`, from `from_file`, or by
+    giving the tables of a rules file as dicts; then make others with `changed`.
+    """
+
+    name: Text = "CHOC"
+    """What reports call the game."""
+    assumed: Flag = False
+    """Whether the numbers are stand-ins for the printed game's. Results then say so."""
     game: Game
-    readings: Readings = Readings()
-    series: dict[str, Series]
-    characters: dict[str, CharacterEntry]
-    cards: dict[str, Card] = {}
+    """The [game] table: start_life, hand_size, mana_pool, power_cost, rolls and extra_rolls."""
+    readings: Readings = Readings.model_construct()
+    """How the rulebook's unclear points are read."""
+    series: Board
+    """The [series] table: what each result of the dice pays."""
+    characters: Characters
+    """A [characters.name] table for each character."""
+    cards: Deck = FrozenTable()
+    """The deck."""
+
+    def __init__(self, /, **keys: Any) -> None:
+        mistakes: list[Mistake] = []
+        keys = plain(keys, mistakes)
+        try:
+            super().__init__(**keys)
+        except ValidationError as error:
+            mistakes += explained(error, Rules)
+            mistakes += conflicts_despite(mistakes, keys)
+        else:
+            mistakes += conflicts(self)
+        Source("Rules").refuse(mistakes)
 
     @classmethod
     @cache
     def default(cls) -> Self:
         """The rules that the package ships, whose board, characters and deck are assumed."""
-        text = Path(__file__).with_name("choc.toml").read_text(encoding="utf-8")
-        return cls.model_validate(tomllib.loads(text))
+        return cls.from_file(DEFAULT_FILE)
+
+    @classmethod
+    def from_file(cls, path: str | os.PathLike[str]) -> Self:
+        """The rules in a TOML file."""
+        keys, source = read_toml(path)
+        try:
+            return cls(**keys)
+        except MistakesError as error:
+            raise source.error(error.mistakes) from None
+
+    def changed(
+        self, changes: Mapping[str, Any] | None = None, *, add: Mapping[str, Any] | None = None
+    ) -> Self:
+        """A copy with other values, given by path as in an experiment's [set] and [add].
+
+        >>> Rules.default().changed({"characters.*.power.heal": 0}).characters["brute"].power.heal
+        0
+        """
+        mistakes: list[Mistake] = []
+        rules = applied(self, additions(self, plain(add or {}, mistakes), (), mistakes), mistakes)
+        found = settings([places_of(rules)], plain(changes or {}, mistakes), (), mistakes)
+        rules = applied(rules, found, mistakes)
+        Source("Rules.changed").refuse(mistakes)
+        return rules
 
     def character(self, name: str) -> Character:
         """The named character as it plays."""
@@ -134,16 +137,16 @@ class Rules(Section):
             power=entry.power,
             defence=entry.defence,
             series={
-                series_name: self._with_pattern(series_name, series)
+                series_name: with_pattern(series_name, series, self.series)
                 for series_name, series in (self.series | entry.series).items()
             },
         )
 
-    def only(self, characters: Iterable[str]) -> "Rules":
+    def only(self, characters: Iterable[str]) -> Self:
         """These rules with no other characters: all that can affect a game between those."""
         return self._with(characters={name: self.characters[name] for name in sorted(characters)})
 
-    def with_blank(self, card: str) -> "Rules":
+    def with_blank(self, card: str) -> Self:
         """These rules, in which the named card does nothing."""
         blank = Card(kind="blank", count=self.cards[card].count)
         return self._with(cards=self.cards | {card: blank})
@@ -154,14 +157,46 @@ class Rules(Section):
         playable = self.model_dump_json(exclude={"name", "assumed"})
         return hashlib.blake2b(playable.encode(), digest_size=16).hexdigest()
 
-    def _with(self, **fields: object) -> "Rules":
-        # model_copy would carry the cached fingerprint over.
-        kept = {name: getattr(self, name) for name in type(self).model_fields}
-        return Rules.model_construct(**(kept | fields))
+    def model_copy(self, *, update: Mapping[str, Any] | None = None, deep: bool = False) -> Self:
+        """A checked copy. Pydantic's own would check nothing, and keep the old fingerprint."""
+        return type(self)(**{**self._keys(), **(update or {})})
 
-    def _with_pattern(self, name: str, series: Series) -> Series:
-        if series.pattern:
-            return series
-        common = self.series.get(name, series)
-        pattern = common.pattern or cast(Pattern, name)
-        return series.model_copy(update={"pattern": pattern, "faces": series.faces or common.faces})
+    def __repr__(self) -> str:
+        deck = sum(card.count for card in self.cards.values())
+        return (
+            f"<Rules {self.name!r}: {counted(len(self.characters), 'character')}, "
+            f"{len(self.series)} series, {counted(deck, 'card')}>"
+        )
+
+    __str__ = __repr__
+
+    def _repr_html_(self) -> str:
+        from .._files.display import as_html
+        from .describing import described
+
+        return as_html(described(self))
+
+    def _keys(self) -> dict[str, Any]:
+        return {name: self.__dict__[name] for name in type(self).model_fields}
+
+    def _with(self, **tables: dict[str, Any]) -> Self:
+        """An unchecked copy, for changes that cannot make rules invalid."""
+        frozen = {name: FrozenTable(table) for name, table in tables.items()}
+        return self.model_construct(**(self._keys() | frozen))
+
+    @field_validator("characters")
+    @classmethod
+    def _spell_series_as_the_board_does(
+        cls, characters: dict[str, CharacterEntry], info: ValidationInfo
+    ) -> dict[str, CharacterEntry]:
+        board = info.data.get("series", {})
+        respelt = {
+            name: entry.model_copy(update={"series": _respelt(entry.series, board)})
+            for name, entry in characters.items()
+            if not entry.series.keys() <= board.keys()
+        }
+        return FrozenTable(characters | respelt)
+
+
+def _respelt(own: Mapping[str, Series], board: Mapping[str, Series]) -> FrozenTable:
+    return FrozenTable({spelling(name, board) or name: series for name, series in own.items()})

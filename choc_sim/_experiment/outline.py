@@ -1,0 +1,158 @@
+"""Works an experiment out as far as possible without loading a bot, noting every mistake."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from .. import _limits
+from .._errors import InputError
+from .._files.mistakes import Key, Mistake, Source
+from .._files.sections import checked, plain, sound_part
+from .._files.wording import fold, spelling
+from .._rules.changes import additions, applied, settings
+from .._rules.model import Rules
+from .._rules.places import places_of
+from .bots import BotKeys, changed_bots, is_for_bot, with_bots
+from .model import ExperimentFile
+from .plan import Tournament
+from .sweeps import Axis, Knob, axes, knobs
+from .tournaments import Seater
+from .variants import BASELINE, Draft, drafts, families
+
+_RULES_ONLY = {"game", "series", "characters"}
+
+
+@dataclass
+class Request:
+    """What an experiment asks for: the part of it that is well formed, if not all."""
+
+    source: Source
+    file: ExperimentFile
+    rules: Rules | None
+    """Before `add` and `set`. None if they have mistakes."""
+    mistakes: list[Mistake] = field(default_factory=list)
+
+    @property
+    def path(self) -> str | None:
+        """The experiment file as the user named it, if there is one."""
+        return self.source.name if self.source.text else None
+
+    @property
+    def title(self) -> str:
+        return self.file.title or Path(self.path or "Experiment").stem
+
+    def as_data(self) -> dict[str, Any]:
+        """In the shape of an experiment file. Rules given as an object are spelt out."""
+        data = self.file.model_dump(mode="json", exclude_unset=True)
+        if self.rules and not self.file.rules and self.rules != Rules.default():
+            data["rules"] = self.rules.model_dump(mode="json", exclude_unset=True)
+        return data
+
+    def refuse(self, further: Sequence[Mistake] = ()) -> None:
+        """Raise if there is any mistake. A name is not called unknown if its definition failed."""
+        mistakes = [*self.mistakes, *further]
+        defined = {
+            name
+            for mistake in mistakes
+            if mistake.key[:1] in (("add",), ("bots",)) and not mistake.unknown
+            for part in map(fold, map(str, mistake.key))
+            for name in (part, part.partition(".")[2], *part.split("."))
+        }
+        self.source.refuse(
+            [found for found in mistakes if not found.unknown or fold(found.unknown) not in defined]
+        )
+
+
+@dataclass(frozen=True)
+class Outline:
+    base: Draft
+    """The rules and bots after `add` and `set`."""
+    axes: Sequence[Axis]
+    variants: Sequence[Draft]
+    tournaments: Sequence[Tournament]
+    strategies: Mapping[str, Key]
+    """Those that play, and where each is first named."""
+    knobs: Sequence[Knob]
+
+
+def is_rules_file(keys: Mapping[str, Any]) -> bool:
+    """Whether a file is meant as rules, not as an experiment."""
+    folded = {fold(key) for key in keys}
+    return bool(folded & _RULES_ONLY) and "tournament" not in folded
+
+
+def read_request(written: Mapping[str, Any], source: Source) -> Request:
+    if is_rules_file(written):
+        raise InputError(
+            f"{source.name} holds rules, not an experiment. An experiment has a [[tournament]], "
+            'and names its rules in a line such as rules = "rules.toml".'
+        )
+    mistakes: list[Mistake] = []
+    keys = plain(written, mistakes)
+    rules_key = spelling("rules", keys) or "rules"
+    given = keys.pop(rules_key) if isinstance(keys.get(rules_key), Rules | Mapping) else None
+    file = checked(ExperimentFile, keys, (), mistakes) or sound_part(ExperimentFile, keys)
+    faulty = {fold(str(mistake.key[0])) for mistake in mistakes}
+    if not file.tournament and "tournament" not in faulty:
+        message = "there is nothing to play. A line with just [[tournament]] plays every duel."
+        mistakes.append(Mistake(("tournament",), message))
+    rules = None if "rules" in faulty else _rules(given, file, source, mistakes)
+    return Request(source, file, rules, mistakes)
+
+
+def outline(request: Request, objects: Collection[str], mistakes: list[Mistake]) -> Outline:
+    """`objects` names the bots that are given as Python objects, which no path can change."""
+    file, rules = request.file, request.rules
+    if rules is None:
+        raise request.source.error(request.mistakes)
+    added = additions(rules, file.add, ("add",), mistakes)
+    rules = applied(rules, added, mistakes)
+    seater = Seater(rules.characters, [*file.bots, *objects], mistakes)
+    tournaments = seater.tournaments(file)
+    bots: dict[str, BotKeys] = {name: entry.model_dump() for name, entry in file.bots.items()}
+    bots |= {
+        name: {"strategy": name}
+        for name in seater.strategies
+        if name not in bots and name not in objects
+    }
+
+    changes = settings([with_bots(places_of(rules), bots, file.bots)], file.set, ("set",), mistakes)
+    rules = applied(rules, [change for change in changes if not is_for_bot(change)], mistakes)
+    base = Draft(BASELINE, BASELINE, (), [*added, *changes], rules, changed_bots(bots, changes))
+
+    top = with_bots(places_of(rules), base.bots, file.bots)
+    swept = axes(top, file.sweep, 1 + len(file.variants), mistakes)
+    named = families(top, file.variants, swept, mistakes)
+    players = max((tournament.players for tournament in tournaments), default=2)
+    variants = drafts(base, named, swept, players, mistakes)
+    _check_size(len(variants), tournaments, mistakes)
+    free = knobs(places_of(rules), file.tune.vary, mistakes) if file.tune else []
+    return Outline(base, swept, variants, tournaments, seater.strategies, free)
+
+
+def _rules(
+    given: Rules | Mapping[str, Any] | None,
+    file: ExperimentFile,
+    source: Source,
+    mistakes: list[Mistake],
+) -> Rules | None:
+    try:
+        if given is not None:
+            return given if isinstance(given, Rules) else Rules(**given)
+        if file.rules is None:
+            return Rules.default()
+        return Rules.from_file(source.folder / file.rules)
+    except InputError as error:
+        mistakes.append(Mistake(("rules",), str(error)))
+        return None
+
+
+def _check_size(variants: int, tournaments: Sequence[Tournament], mistakes: list[Mistake]) -> None:
+    lineups = sum(len(tournament.lineups) for tournament in tournaments)
+    if variants * lineups > _limits.LINEUPS_OVER_VARIANTS:
+        message = (
+            f"{variants:,} variants of {lineups:,} line-ups are too many: the limit on their "
+            f"product is {_limits.LINEUPS_OVER_VARIANTS:,}."
+        )
+        mistakes.append(Mistake(("tournament",), message))

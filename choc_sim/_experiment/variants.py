@@ -1,0 +1,92 @@
+"""Crosses the named variants with the sweep, and checks the rules of every one."""
+
+from collections.abc import Mapping, Sequence
+from itertools import product
+from typing import Any, NamedTuple
+
+from .._files.mistakes import MOST_LISTED, Mistake, dotted
+from .._files.wording import as_toml, fold, shown
+from .._rules.changes import Change, applied, blamed, settings
+from .._rules.conflicts import short_deck
+from .._rules.model import Rules
+from .._rules.places import Place
+from .bots import BotKeys, changed_bots, is_for_bot
+from .sweeps import Axis, Step, clash
+
+BASELINE = "baseline"
+
+
+class Draft(NamedTuple):
+    """A variant whose bots are not loaded yet."""
+
+    name: str
+    family: str
+    steps: Sequence[Step]
+    """Its point of the sweep."""
+    changes: Sequence[Change]
+    rules: Rules
+    bots: Mapping[str, BotKeys]
+
+
+def families(
+    top: Place, variants: Mapping[str, Any], swept: Sequence[Axis], mistakes: list[Mistake]
+) -> dict[str, list[Change]]:
+    """The changes of the baseline, which are none, and of each named variant."""
+    found: dict[str, list[Change]] = {BASELINE: []}
+    for name, table in variants.items():
+        changes = settings([top], table, ("variants", name), mistakes)
+        if fold(name) == BASELINE:
+            message = '"baseline" is the name of the unchanged rules. Choose another, or use [set].'
+            mistakes.append(Mistake(("variants", name), message))
+        elif rival := clash(changes, swept):
+            change, path = rival
+            message = (
+                f"the sweep of {path} would overwrite {dotted(change.place.key)}. "
+                "Remove it from this variant, or from the sweep."
+            )
+            mistakes.append(Mistake(change.origin, message))
+        else:
+            found[name] = changes
+    return found
+
+
+def drafts(
+    base: Draft,
+    named: Mapping[str, Sequence[Change]],
+    swept: Sequence[Axis],
+    players: int,
+    mistakes: list[Mistake],
+) -> list[Draft]:
+    """Every family at every point of the sweep, the baseline first."""
+    found: dict[str, Draft] = {}
+    faults: list[Mistake] = []
+    for (family, own), *steps in product(named.items(), *(axis.steps for axis in swept)):
+        name = _name(family, swept, steps)
+        if name in found:
+            faults.append(Mistake(("variants",), f"two variants would be called {shown(name)}."))
+        changes = [*own, *(change for step in steps for change in step.changes)]
+        rules = _rules(base, changes, players, faults)
+        found[name] = Draft(name, family, steps, changes, rules, changed_bots(base.bots, changes))
+        if len(faults) >= MOST_LISTED:
+            break
+    mistakes += dict.fromkeys(faults)
+    return list(found.values())
+
+
+def _rules(base: Draft, changes: Sequence[Change], players: int, faults: list[Mistake]) -> Rules:
+    before = len(faults)
+    rules = applied(base.rules, [change for change in changes if not is_for_bot(change)], faults)
+    if len(faults) == before:
+        faults += [
+            blamed(mistake, [*base.changes, *changes], ("tournament",))
+            for mistake in short_deck(rules, players)
+        ]
+    return rules
+
+
+def _name(family: str, swept: Sequence[Axis], steps: Sequence[Step]) -> str:
+    values = [
+        f"{axis.path}={step.label if isinstance(step.label, str) else as_toml(step.label)}"
+        for axis, step in zip(swept, steps, strict=True)
+    ]
+    return ", ".join(values if values and family == BASELINE else [family, *values])

@@ -1,0 +1,135 @@
+"""Parses TOML as people type it: mends what has one meaning, and explains the rest."""
+
+import re
+import tomllib
+from collections.abc import Iterator
+from itertools import groupby
+from typing import Any
+
+from .. import _limits
+from .._errors import InputError
+from .mistakes import MOST_LISTED, Source
+from .tokens import Token, tokens
+from .wording import printable
+
+_PLAIN_KEY = re.compile(r"[A-Za-z0-9_-]+")
+_OTHER_KEY = re.compile(r"[\w-]+|\*")
+_ESCAPE = re.compile(r'\\(?:[\\"]|u[0-9A-Fa-f]{4}|U[0-9A-Fa-f]{8})')
+_WHERE = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)$")
+_BACKSLASH = (
+    "a backslash between double quotes starts an escape. Write a Windows path with / "
+    "or between single quotes: 'C:\\games\\rules.toml'."
+)
+# Each is looked for in a line whose texts are emptied and whose comment is gone.
+_SLIPS = {
+    re.compile(pattern): explanation
+    for pattern, explanation in {
+        "[\u201c\u201d\u201e\u00ab\u00bb\u2018]|(?<!\\w)\u2019": (
+            'curly quotes, as a word processor makes them. Use straight quotes: "name".'
+        ),
+        "\u2019": 'a name with a curly apostrophe needs straight quotes around it: "name".',
+        r"= *[-+]?\d+(,\d+(?![\w ]*=)|( \d{3})+\b)": (
+            "a decimal comma, or a separator in a number. Write decimals with a point (0.002) "
+            "and large numbers as 50000 or 50_000."
+        ),
+        r"[=\[,] *[\d.]+ *%": "a percentage. Write a fraction, 0.02, or block_percent = 50.",
+        r"^ *\[* *[\w.-]+ +\w[\w .-]*[=\]]": 'a name with spaces needs quotes: "Black Knight".',
+        r"= *(?!true\b|false\b|inf\b|nan\b)[^\W\d]": (
+            'a text needs straight quotes ("name"), and yes or no is written true or false.'
+        ),
+        ";": "a semicolon. Separate values with commas, and start a comment with #.",
+    }.items()
+}
+_PARSER_ADVICE = {
+    "Cannot overwrite a value": "this key is given twice. Keep one of the two",
+    "Invalid initial character for a key part": (
+        "a key is missing or misspelt. A { ... } table stays on one line, with no comma at its end"
+    ),
+    "Illegal character '\\n'": "a closing quote is missing",
+}
+_MOST_PARSES = 5
+
+
+def parse(source: Source) -> tuple[dict[str, Any], str]:
+    """The data, and the mended text that it was parsed from."""
+    pieces = list(tokens(source.text))
+    text = "".join(map(_mended, pieces))
+    lines = text.split("\n")
+    problems = dict(_too_deep(pieces))
+    if not problems:
+        problems = {token.line: _BACKSLASH for token in pieces if _has_stray_backslash(token)}
+        try:
+            data = tomllib.loads(text)
+        except tomllib.TOMLDecodeError:
+            problems = dict(_slips(pieces)) | problems
+            problems |= _parser_problems(lines, problems)
+        except ValueError:
+            problems[0] = "a number has thousands of digits."
+    if problems:
+        raise InputError(source.listing(_quoted(lines, *problem) for problem in problems.items()))
+    return data, text
+
+
+def _mended(token: Token) -> str:
+    if token.kind == "space" and token.text.strip(" \t"):
+        return " "  # French keyboards and word processors put in no-break spaces.
+    if token.kind != "word":
+        return token.text
+    if not token.in_key:
+        return token.text.lower() if token.text.lower() in ("true", "false") else token.text
+    needs_quotes = not _PLAIN_KEY.fullmatch(token.text) and _OTHER_KEY.fullmatch(token.text)
+    return f'"{token.text}"' if needs_quotes else token.text
+
+
+def _has_stray_backslash(token: Token) -> bool:
+    """In "C:\\new", a parser would read a line break where the user sees a folder."""
+    is_quoted = token.text.startswith('"') and not token.text.startswith('"""')
+    return is_quoted and "\\" in _ESCAPE.sub("", token.text)
+
+
+def _too_deep(pieces: list[Token]) -> Iterator[tuple[int, str]]:
+    dots = 0
+    for token in pieces:
+        dots = dots + (token.text == ".") if token.in_key and token.text != "\n" else 0
+        if token.depth + dots > _limits.NESTING:
+            yield token.line, f"nested too deeply: the limit is {_limits.NESTING} levels."
+            return
+
+
+def _slips(pieces: list[Token]) -> Iterator[tuple[int, str]]:
+    for line, group in groupby(pieces, lambda token: token.line):
+        stand_ins = {"text": '""', "comment": "", "space": " "}
+        code = "".join(stand_ins.get(token.kind, token.text) for token in group)[:1_000]
+        if explanation := next((text for slip, text in _SLIPS.items() if slip.search(code)), None):
+            yield line, explanation
+
+
+def _parser_problems(lines: list[str], known: dict[int, str]) -> dict[int, str]:
+    """What else the parser finds, when each faulty line in turn is taken out."""
+    found: dict[int, str] = {}
+    while len(found) < _MOST_PARSES and len(known) < MOST_LISTED:
+        faulty = known.keys() | found.keys()
+        # Without a heading, or a line of a long list, what follows would be blamed wrongly.
+        last = min((at for at in faulty if not _stands_alone(lines, at)), default=len(lines) + 1)
+        kept = ("" if at in faulty else line for at, line in enumerate(lines, 1))
+        try:
+            tomllib.loads("\n".join(kept))
+            break
+        except ValueError as error:
+            where = _WHERE.search(str(error))
+            line = int(where[1]) if where and where[1] else len(lines)
+            if line >= last or line in faulty:
+                break
+            reason = _WHERE.sub("", str(error))
+            found[line] = f"not valid TOML: {_PARSER_ADVICE.get(reason, reason[:200])}."
+    return found
+
+
+def _stands_alone(lines: list[str], line: int) -> bool:
+    text = lines[line - 1]
+    return "=" in text and text.count("[") == text.count("]") and not text.rstrip().endswith(",")
+
+
+def _quoted(lines: list[str], line: int, explanation: str) -> tuple[int, str]:
+    excerpt = printable(lines[line - 1].strip()[:100]) if line else ""
+    return line, f"{explanation}\n{excerpt}".strip()

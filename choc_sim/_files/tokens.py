@@ -1,0 +1,84 @@
+"""Splits TOML into tokens, to learn what a parser does not tell: where things are."""
+
+import re
+import tomllib
+from collections.abc import Iterator
+from typing import NamedTuple
+
+# A text that is never closed ends with its line, so that broken files can be split too.
+_TOKEN = re.compile(
+    r"""(?P<comment>\#.*)
+    |(?P<text>"{3}(?:[^"\\]|\\[\s\S]|"(?!""))*+"{3,5}|'{3}(?:[^']|'(?!''))*+'{3,5}
+        |"(?:[^"\\\n]|\\.?)*+"?|'[^'\n]*+'?)
+    |(?P<space>[^\S\n]+)
+    |(?P<mark>[\[\]{}=,.\n])
+    |(?P<word>[^\s\[\]{}=,.\#"']+)""",
+    re.VERBOSE,
+)
+
+
+class Token(NamedTuple):
+    kind: str
+    text: str
+    line: int
+    in_key: bool
+    """Whether it stands in a key or a [heading], not in a value."""
+    depth: int
+    """How many lists and inline tables are open after it."""
+
+
+def tokens(text: str) -> Iterator[Token]:
+    """Every piece of the text, in order."""
+    line, in_key = 1, True
+    brackets: list[str] = []
+    for match in _TOKEN.finditer(text):
+        piece = match[0]
+        if piece == "{" or (piece == "[" and not in_key):
+            brackets.append(piece)
+            in_key = piece == "{"
+        elif piece in ("]", "}") and brackets:
+            brackets.pop()
+            in_key = False
+        elif piece == "=":
+            in_key = False
+        elif (piece == "," and brackets[-1:] == ["{"]) or (piece == "\n" and not brackets):
+            in_key = True
+        yield Token(match.lastgroup or "", piece, line, in_key, len(brackets))
+        line += piece.count("\n")
+
+
+def key_lines(text: str) -> Iterator[tuple[tuple[str, ...], int]]:
+    """The full key and the line of everything that valid TOML defines. Positions count from 1."""
+    repeats: dict[tuple[str, ...], int] = {}
+    # The key of the current heading, then of each open bracket.
+    parents: list[tuple[str, ...]] = [()]
+    key: tuple[str, ...] = ()
+    previous = ""
+    for token in tokens(text):
+        piece = token.text
+        if token.kind in ("space", "comment"):
+            continue
+        if token.depth == len(parents):
+            parents.append(key)
+            key = (*key, "1") if piece == "[" else key
+        elif token.depth < len(parents) - 1:
+            key = parents.pop()
+        elif not token.in_key:
+            if piece == ",":
+                key = (*parents[-1], str(int(key[-1]) + 1))
+            elif piece != "\n":
+                yield key, token.line
+        elif piece in (",", "\n"):
+            key = parents[-1]
+        elif piece == "[":
+            key = ()
+        elif piece == "]":
+            if previous == "]":
+                repeats[key] = repeats.get(key, 0) + 1
+                key = (*key, str(repeats[key]))
+                yield key, token.line
+            parents = [key]
+        elif token.kind != "mark":
+            key = (*key, tomllib.loads(f"key = {piece}")["key"] if token.kind == "text" else piece)
+            yield key, token.line
+        previous = piece
