@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from ._cache import cached
     from ._dice.aim import Aim
     from ._engine.strategy import SKIP, Strategy
+    from ._engine.view import View
     from ._errors import BotError, InputError
     from ._jit import compiled
     from ._results.results import Results
@@ -25,6 +26,7 @@ __all__ = [
     "Results",
     "Rules",
     "Strategy",
+    "View",
     "__version__",
     "cached",
     "compiled",
@@ -41,6 +43,7 @@ _HOMES = {
     "Rules": "._rules.model",
     "SKIP": "._engine.strategy",
     "Strategy": "._engine.strategy",
+    "View": "._engine.view",
     "cached": "._cache",
     "compiled": "._jit",
 }

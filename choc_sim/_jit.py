@@ -9,7 +9,9 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core import types
 from numba.core.caching import FunctionCache
+from numba.extending import lower_cast
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -39,7 +41,29 @@ def kernel(function: Function) -> Function:
     Having no Python wrapper and no reference counts makes it quick both to compile and to call.
     """
     options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
-    return cast(Function, numba.njit(function, error_model="numpy", **options))
+    dispatcher = numba.njit(function, error_model="numpy", **options)
+    if not numba.config.DISABLE_JIT:
+        specialise = dispatcher.get_call_template
+        dispatcher.get_call_template = lambda given, named: specialise(
+            tuple(map(_general_type, given)), named
+        )
+    return cast(Function, dispatcher)
+
+
+def _general_type(given: Any) -> Any:
+    """Left alone, Numba compiles a kernel anew for each constant and each length of array."""
+    if isinstance(given, types.NestedArray):
+        return types.Array(given.dtype, given.ndim, "C")
+    if isinstance(given, types.Integer) and given not in (types.uint32, types.uint64):
+        return types.int64
+    return types.unliteral(given)
+
+
+@lower_cast(types.NestedArray, types.Array)  # type: ignore[untyped-decorator]
+def _pass_record_field_as_array(
+    context: Any, builder: Any, given: Any, wanted: Any, array: Any
+) -> Any:
+    return array
 
 
 class _SourceKeyedCache(FunctionCache):  # type: ignore[misc]

@@ -1,7 +1,9 @@
 """An aim: a way of keeping dice, stated as what each series is worth."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from numbers import Integral, Real
 
 from .._rules.model import Character
 
@@ -20,6 +22,13 @@ class Aim:
     """Extra worth by series name."""
     rolls: int | None = None
     """Stop after this many rolls, even if the rules allow more."""
+
+    def __post_init__(self) -> None:
+        weights = (self.damage, self.mana, self.heal, *self.bonus.values())
+        if not all(isinstance(weight, Real) and math.isfinite(weight) for weight in weights):
+            raise ValueError(f"an aim's weights must be finite numbers, not {weights}")
+        if self.rolls is not None and not (isinstance(self.rolls, Integral) and self.rolls >= 1):
+            raise ValueError(f"an aim's rolls must be a whole number from 1 up, not {self.rolls!r}")
 
     def worths(self, character: Character) -> tuple[float, ...]:
         """What each series of the character's board is worth, in the board's order."""

@@ -1,0 +1,1 @@
+"""The rules as short branch-free loops over the lanes, which LLVM turns into vector code."""

@@ -1,0 +1,91 @@
+"""The attack dice. An aim fixes the chance of each series, so one random number picks it."""
+
+import numpy as np
+
+from ..._jit import kernel
+from ..batch import NONE, Batch, Row
+from ..tally import DAMAGE, FIRST_CARD, FIRST_SERIES, HEAL, MANA
+from . import luck
+from .payouts import collect, collect_heal, collect_mana, count_uses, credit
+from .rows import add, copy, fill, index_where, look_up
+
+
+@kernel
+def offer_aim(batch: Batch, rolling: Row) -> None:
+    copy(batch, rolling, batch.asked)
+    fill(batch, batch.answer, 0)
+
+
+@kernel
+def roll_dice(batch: Batch) -> None:
+    attacker = batch.attacker
+    board = batch.seats[attacker].series
+    _claim_series(batch, luck.SERIES, batch.series, batch.dice_damage)
+    collect(batch, attacker, board, batch.series, FIRST_SERIES)
+    if look_up(batch, board.sure_damage, board.size, batch.series, batch.amount):
+        add(batch, batch.amount, batch.sure_damage)
+    for series in range(board.size):
+        count_uses(batch, attacker, FIRST_SERIES + series, batch.series, series)
+
+
+@kernel
+def roll_extra_dice(batch: Batch) -> None:
+    """Roll again, and tally what comes of it under the card that allowed it."""
+    attacker = batch.attacker
+    board, series = batch.seats[attacker].series, batch.extra_series
+    _claim_series(batch, luck.EXTRA_SERIES, series, batch.extra_damage)
+    if collect_heal(batch, attacker, board, series):
+        credit_extra_dice(batch, HEAL, batch.amount)
+    if collect_mana(batch, attacker, board, series):
+        credit_extra_dice(batch, MANA, batch.amount)
+    if look_up(batch, board.sure_damage, board.size, series, batch.amount):
+        add(batch, batch.amount, batch.sure_damage)
+        credit_extra_dice(batch, DAMAGE, batch.amount)
+
+
+@kernel
+def credit_extra_dice(batch: Batch, measure: int, amount: Row) -> None:
+    seat = batch.seats[batch.attacker]
+    totals = batch.counts.actions[batch.attacker][measure][FIRST_CARD:]
+    credit(batch, totals, amount, batch.card, seat.extra_dice_bound, seat.cards.size)
+
+
+@kernel
+def _claim_series(batch: Batch, purpose: int, series: Row, damage: Row) -> None:
+    seat = batch.seats[batch.attacker]
+    if batch.series_given:
+        index_where(batch, batch.answer, batch.asked, series)
+        batch.series_given = False
+    else:
+        luck.draw_luck(batch, purpose)
+        fill(batch, series, NONE)
+        for aim in range(seat.aims):
+            if _aiming(batch, aim):
+                _draw_series(batch, seat.odds[purpose][aim], seat.series.size, series)
+    if not look_up(batch, seat.series.damage, seat.series.size, series, damage):
+        fill(batch, damage, 0)
+
+
+@kernel
+def _aiming(batch: Batch, aim: int) -> bool:
+    """Mask the lanes that roll with this aim, and say whether there are any."""
+    wanted, found = np.int8(aim), np.int8(0)
+    for lane in range(batch.lanes):
+        aiming = (batch.asked[lane] != 0) & (batch.answer[lane] == wanted)
+        batch.mask[lane] = aiming
+        found = np.int8(found | aiming)
+    return bool(found)
+
+
+@kernel
+def _draw_series(batch: Batch, odds: Row, size: int, series: Row) -> None:
+    """From NONE, step one series further for each of the falling odds that the luck is within."""
+    # Eight compares a pass cover most boards at once. Odds past the board's end are 0.
+    for first in range(0, size, 8):
+        a, b, c, d = odds[first], odds[first + 1], odds[first + 2], odds[first + 3]
+        e, f, g, h = odds[first + 4], odds[first + 5], odds[first + 6], odds[first + 7]
+        for lane in range(batch.lanes):
+            roll = np.int32(batch.luck[lane] >> 1)
+            steps = (roll < a) + (roll < b) + (roll < c) + (roll < d)
+            steps += (roll < e) + (roll < f) + (roll < g) + (roll < h)
+            series[lane] += steps * (batch.mask[lane] != 0)

@@ -1,0 +1,111 @@
+"""Small operations on whole rows, from which the rules are built.
+
+What keeps a loop in vector instructions: no branch and no load inside a condition, `&` and `|` for
+`and` and `or`, and casts back to the row's own width, since Numba computes in 64 bits.
+"""
+
+import numpy as np
+
+from ..._jit import kernel
+from ..batch import NONE, Batch, Row
+
+_UINT16_MAX = 0xFFFF
+
+
+@kernel
+def fill(batch: Batch, row: Row, value: int) -> None:
+    for lane in range(batch.lanes):
+        row[lane] = value
+
+
+@kernel
+def copy(batch: Batch, source: Row, target: Row) -> None:
+    for lane in range(batch.lanes):
+        target[lane] = source[lane]
+
+
+@kernel
+def add(batch: Batch, amount: Row, target: Row) -> None:
+    for lane in range(batch.lanes):
+        target[lane] += amount[lane]
+
+
+@kernel
+def subtract(batch: Batch, amount: Row, target: Row) -> None:
+    for lane in range(batch.lanes):
+        target[lane] -= amount[lane]
+
+
+@kernel
+def keep_where(batch: Batch, row: Row, mask: Row) -> None:
+    """Zero the row outside the mask."""
+    for lane in range(batch.lanes):
+        row[lane] *= mask[lane] != 0
+
+
+@kernel
+def index_where(batch: Batch, index: Row, mask: Row, out: Row) -> None:
+    """The index inside the mask, and NONE outside it."""
+    for lane in range(batch.lanes):
+        inside = index[lane]
+        out[lane] = inside if mask[lane] else np.int8(NONE)
+
+
+@kernel
+def equals(batch: Batch, index: Row, entry: int, out: Row) -> None:
+    wanted = np.int8(entry)
+    for lane in range(batch.lanes):
+        out[lane] = index[lane] == wanted
+
+
+@kernel
+def anywhere(batch: Batch, mask: Row) -> bool:
+    found = np.int8(0)
+    for lane in range(batch.lanes):
+        found = np.int8(found | mask[lane])
+    return bool(found)
+
+
+@kernel
+def look_up(batch: Batch, table: Row, size: int, index: Row, out: Row) -> bool:
+    """`out = table[index]`, 0 for NONE. If the table is all zeros: False, and `out` is untouched.
+
+    A pass of compares for each entry beats a gather, which AVX2 lacks for narrow integers.
+    """
+    written = False
+    for entry in range(size):
+        value, wanted = table[entry], np.int8(entry)
+        if value and written:
+            for lane in range(batch.lanes):
+                out[lane] |= value * (index[lane] == wanted)
+        elif value:
+            for lane in range(batch.lanes):
+                out[lane] = value * (index[lane] == wanted)
+            written = True
+    return written
+
+
+@kernel
+def count_equal(batch: Batch, index: Row, entry: int) -> int:
+    count, wanted = np.uint16(0), np.int8(entry)
+    for lane in range(batch.lanes):
+        count = np.uint16(count + (index[lane] == wanted))
+    return int(count)
+
+
+@kernel
+def total_where(batch: Batch, amount: Row, index: Row, entry: int, bound: int) -> int:
+    """The sum of the amounts, each `bound` at most, in the lanes whose index is `entry`.
+
+    A 16-bit sum is twice as fast as a wider one, so it is taken in stretches that cannot overflow.
+    """
+    total, wanted = 0, np.int8(entry)
+    stretch = _UINT16_MAX // bound
+    stretch = stretch & -64 or stretch
+    for start in range(0, batch.lanes, stretch):
+        amounts, indices = amount[start:], index[start:]
+        partial = np.uint16(0)
+        for lane in range(min(stretch, batch.lanes - start)):
+            partial = np.uint16(partial + amounts[lane] * (indices[lane] == wanted))
+        total += int(partial)
+    return total
