@@ -40,7 +40,8 @@ def best_change(scene: Scene, contest: Contest, judge: Judge) -> Iterator[Findin
 def largest_moves(scene: Scene, contest: Contest) -> Iterator[Finding]:
     """The character that surely moves most: in each named variant, and over the sweep."""
     delta = contest.rates - contest.rates[scene.references]
-    sure = delta.difference_interval(delta.value.size).excludes_zero
+    comparisons = sum(other.rates.value.size for other in scene.characters)
+    sure = delta.difference_interval(comparisons).excludes_zero
     sizes = np.where(sure, np.abs(delta.value), 0)
     largest: dict[str, int] = {}
     for row in np.argsort(-sizes.max(axis=1), kind="stable"):
