@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from ._version import __version__
 
 if TYPE_CHECKING:
+    from ._api import load, run
     from ._cache import cached
     from ._dice.aim import Aim
     from ._engine.strategy import SKIP, Strategy
@@ -30,6 +31,8 @@ __all__ = [
     "__version__",
     "cached",
     "compiled",
+    "load",
+    "run",
 ]
 
 # Imported on first use, so that `--help` does not wait for Numba and pandas.
@@ -46,6 +49,8 @@ _HOMES = {
     "View": "._engine.view",
     "cached": "._cache",
     "compiled": "._jit",
+    "load": "._api",
+    "run": "._api",
 }
 
 

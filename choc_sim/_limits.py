@@ -13,6 +13,7 @@ CHARACTERS = 64
 AIMS = 64
 ROLLOUTS = 8_192
 GAMES = 2_000_000_000
+JOBS = 1_024
 SEED = 2**63 - 1
 
 # These keep the refusal of a mistaken file quick, and a plan small enough to hold.

@@ -7,6 +7,8 @@ from typer.core import TyperGroup
 
 from .._errors import InputError
 from .._version import __version__
+from .report import report
+from .run import run
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
@@ -60,3 +62,7 @@ def _options(
 
     To start: choc-sim init my-game
     """
+
+
+app.command()(run)
+app.command()(report)

@@ -29,6 +29,8 @@ TABLES = (
     "actions",
     "lengths",
 )
+FILES = (*(f"{name}.csv" for name in TABLES), "run.json", "results.xlsx", "report.html")
+"""What `save` replaces."""
 
 
 class Results:

@@ -1,0 +1,60 @@
+"""Keeps an output folder to one run at a time, and the user's own files in it safe."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from .._errors import InputError
+
+STORE_NAME = "tallies.sqlite"
+_PLAYING_LOCK, _WRITING_LOCK = ".choc-sim-playing.lock", ".choc-sim-writing.lock"
+
+
+def store_in(folder: Path) -> Path:
+    """The store of a folder that must have one."""
+    if not (folder / STORE_NAME).is_file():
+        raise InputError(
+            f"{folder} holds no stored run. Name the output folder of a run: it has {STORE_NAME}."
+        )
+    return folder / STORE_NAME
+
+
+def refuse_to_overwrite(folder: Path, names: Iterable[str]) -> None:
+    """The names are those that a run writes. They are ours only where a run has been before."""
+    if any((folder / mark).exists() for mark in (STORE_NAME, _WRITING_LOCK)):
+        return
+    if taken := [name for name in names if (folder / name).exists()]:
+        raise InputError(
+            f"{folder} holds no stored run, but has {', '.join(taken)}, which a run would "
+            "replace. Move that away, or choose another folder."
+        )
+
+
+@contextmanager
+def playing_in(folder: Path) -> Iterator[None]:
+    """Create the folder and hold it. The system lets go of the lock however the process ends."""
+    lock = FileLock(folder / _PLAYING_LOCK)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        lock.acquire(timeout=0)
+    except Timeout:
+        raise InputError(
+            f"Another run is already using {folder}. Wait for it to end, or choose another folder."
+        ) from None
+    except (FileExistsError, NotADirectoryError, PermissionError) as error:
+        raise InputError(
+            f"Cannot use {folder} as the output folder: {error.strerror}. Choose another."
+        ) from error
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+@contextmanager
+def writing_in(folder: Path) -> Iterator[None]:
+    """Take turns at the tables, so that a report of a run under way cannot outlast its end."""
+    with FileLock(folder / _WRITING_LOCK):
+        yield

@@ -1,0 +1,100 @@
+"""Worker processes on this machine, from joblib. They outlive neither the run nor its process."""
+
+import multiprocessing
+import os
+import pickle
+import signal
+import threading
+from collections import Counter
+from collections.abc import Iterator
+from concurrent.futures import BrokenExecutor, Future
+from contextlib import contextmanager, suppress
+from multiprocessing.connection import Connection
+
+from joblib.externals.loky import ProcessPoolExecutor
+
+from .store import Piece
+from .units import Unit, play_unit
+from .workers import crash_message
+
+_ATTEMPTS = 4
+_THREAD_LIMITS = "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"
+
+
+class Pool:
+    units_each = 1
+
+    def __init__(self, jobs: int) -> None:
+        self._jobs = jobs
+        self._losses: Counter[tuple[bytes, int]] = Counter()
+        # Nothing is sent: the system closes our end however this process stops.
+        self._lifeline, self._our_end = multiprocessing.Pipe(duplex=False)
+        self._executor = self._new_executor()
+
+    def count(self) -> int:
+        return self._jobs
+
+    def submit(self, unit: Unit) -> Future[list[Piece]]:
+        # Pickled here, so that a bot that cannot travel says so itself.
+        pickled = pickle.dumps(unit)
+        try:
+            return self._submit(pickled)
+        except BrokenExecutor:
+            self._executor.shutdown(kill_workers=True)
+            self._executor = self._new_executor()
+            return self._submit(pickled)
+
+    def pieces(self, unit: Unit, done: Future[list[Piece]]) -> list[Piece]:
+        try:
+            return done.result()
+        except BrokenExecutor as error:
+            match, games = unit.stretches[0]
+            self._losses[match.key, games.start] += 1
+            if self._losses[match.key, games.start] >= _ATTEMPTS:
+                raise ChildProcessError(crash_message(unit)) from error
+            return []
+
+    def close(self) -> None:
+        self._executor.shutdown(kill_workers=True)
+        self._our_end.close()
+        self._lifeline.close()
+
+    def _submit(self, pickled: bytes) -> Future[list[Piece]]:
+        with _interrupts_held():
+            future: Future[list[Piece]] = self._executor.submit(_play, pickled)
+        return future
+
+    def _new_executor(self) -> ProcessPoolExecutor:
+        one_thread = {name: os.environ.get(name, "1") for name in _THREAD_LIMITS}
+        return ProcessPoolExecutor(
+            self._jobs, initializer=_start_worker, initargs=(self._lifeline,), env=one_thread
+        )
+
+
+def _play(pickled: bytes) -> list[Piece]:
+    return play_unit(pickle.loads(pickled))
+
+
+def _start_worker(lifeline: Connection) -> None:
+    # A terminal sends Ctrl-C to every process, and only the parent should answer it.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_end_with_parent, args=(lifeline,), daemon=True).start()
+
+
+def _end_with_parent(lifeline: Connection) -> None:
+    with suppress(EOFError, OSError):
+        lifeline.recv_bytes()
+    os._exit(1)
+
+
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """Where the system allows, workers started inside are deaf to Ctrl-C even as they load."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
