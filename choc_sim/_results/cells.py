@@ -1,6 +1,6 @@
 """A table's cells as text, made once for both the CSV file and the workbook."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -28,12 +28,11 @@ class Sheet:
         self.length = len(table)
         self.columns = [_column(str(label), column) for label, column in table.items()]
 
-    def spelt(self, spell: Callable[[Column], list[str]], empty: str) -> list[Numbers]:
-        """Every column's values in the words of one file format, for `rows`."""
-        return [np.array([*spell(column), empty], dtype=object) for column in self.columns]
-
-    def rows(self, spelt: Sequence[Numbers], span: range) -> Iterator[Iterator[tuple[str, ...]]]:
-        """The cells of these rows, a block of rows at a time."""
+    def rows(
+        self, spell: Callable[[Column], list[str]], span: range
+    ) -> Iterator[Iterator[tuple[str, ...]]]:
+        """These rows a block at a time, with each column's values as `spell` writes them."""
+        spelt = [np.array([*spell(column), ""], dtype=object) for column in self.columns]
         for start in span[::ROWS_AT_ONCE]:
             block = slice(start, min(start + ROWS_AT_ONCE, span.stop))
             pairs = zip(spelt, self.columns, strict=True)

@@ -12,7 +12,7 @@ _NEEDS_QUOTES = re.compile(r'[,;"\t\r\n]')
 def csv_bytes(sheet: Sheet) -> bytes:
     """With a byte-order mark, without which a spreadsheet garbles accents."""
     header = ",".join(_text(column.name) for column in sheet.columns)
-    blocks = sheet.rows(sheet.spelt(_fields, empty=""), range(sheet.length))
+    blocks = sheet.rows(_fields, range(sheet.length))
     body = ("\n".join(map(",".join, rows)).encode() for rows in blocks)
     return b"\n".join([header.encode("utf-8-sig"), *body, b""])
 

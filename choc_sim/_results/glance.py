@@ -48,9 +48,10 @@ def headline(results: Results) -> str:
 
 def grids(results: Results) -> Iterator[Grid]:
     summary = results.summary[results.summary["variant"] == results.reference]
+    judged = set(results.verdicts["tournament"].unique())
     settings = sorted(
         map(Setting, summary["tournament"], summary["strategy"]),
-        key=lambda setting: results.strongest_first.index(setting.strategy),
+        key=lambda one: (one.tournament not in judged, results.strongest_first.index(one.strategy)),
     )
     if not settings:
         return
@@ -109,9 +110,7 @@ def _variants(results: Results, setting: Setting) -> Grid:
     """Every variant's win rates; of a large sweep, the reference and the most even ones."""
     summary = setting.of(results.summary)
     order = summary["character_gap"].where(summary["variant"] != results.reference, -1.0)
-    shown = summary.loc[order.nsmallest(MOST_ROWS).index]
-    if len(shown) == len(summary):
-        shown = summary
+    shown = summary if len(summary) <= MOST_ROWS else summary.loc[order.nsmallest(MOST_ROWS).index]
     table = setting.of(results.characters[results.characters["variant"].isin(shown["variant"])])
     rates = table.pivot(index="variant", columns="character", values="win_rate")
     names = _ends(list(rates.mean().sort_values(ascending=False).index), MOST_CHARACTER_COLUMNS)
@@ -123,8 +122,8 @@ def _variants(results: Results, setting: Setting) -> Grid:
         ]
         for row in shown.to_dict("records")
     ]
-    margin = (table["ci_high"] - table["ci_low"]).max() / 2
-    notes = [f"Margins up to ±{margin * 100:.1f}. Gap: the furthest from a fair share."]
+    margin = table[["ci_low", "ci_high"]].sub(table["win_rate"], axis=0).abs().max().max()
+    notes = [f"Margins up to {_margin(margin)}. Gap: the furthest from a fair share."]
     if len(shown) < len(summary):
         notes.append(f"The reference, then the smallest gaps of {len(summary):,} variants.")
     title = f"Win rate in % by variant, under {setting.strategy} in {setting.tournament}"
@@ -164,5 +163,9 @@ def _ends(ranked: list[str], most: int) -> list[str]:
 
 
 def _with_margin(value: float, low: float, high: float, sign: str = "") -> str:
-    margin = max(value - low, high - value) * 100
-    return f"{value * 100:{sign}.1f} ±{max(margin, 0.1) if margin else 0:.1f}"
+    return f"{value * 100:{sign}z.1f} {_margin(max(value - low, high - value))}"
+
+
+def _margin(margin: float) -> str:
+    """Only a figure that is known exactly shows no margin."""
+    return f"±{max(margin * 100, 0.1) if margin else 0:.1f}"

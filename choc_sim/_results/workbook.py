@@ -7,6 +7,7 @@ import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from html import escape
+from itertools import count
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from .cells import Column, Sheet
@@ -46,8 +47,8 @@ class _Strings:
     def __init__(self) -> None:
         self._numbers: dict[str, int] = {}
 
-    def cell(self, text: str, style: str = "") -> str:
-        return f'<c t="s"{style}><v>{self._numbers.setdefault(text, len(self._numbers))}</v></c>'
+    def number(self, text: str) -> int:
+        return self._numbers.setdefault(text, len(self._numbers))
 
     def xml(self) -> Iterator[str]:
         yield f"<sst {_MAIN}>"
@@ -89,9 +90,15 @@ def _pages(sheet: Sheet) -> Iterator[tuple[str, Sheet, range]]:
 
 
 def _worksheet(sheet: Sheet, span: range, strings: _Strings) -> Iterator[str]:
+    letters = {column.name: _letters(number) for number, column in enumerate(sheet.columns, 1)}
+
     def cells(column: Column) -> list[str]:
+        """With "#" where the row's number goes."""
+        start = f'<c r="{letters[column.name]}#"'
         return [
-            strings.cell(text) if isinstance(value, str | bool) else f"<c><v>{text}</v></c>"
+            f'{start} t="s"><v>{strings.number(text)}</v></c>'
+            if isinstance(value, str | bool)
+            else f"{start}><v>{text}</v></c>"
             for value, text in zip(column.values, column.texts, strict=True)
         ]
 
@@ -100,11 +107,16 @@ def _worksheet(sheet: Sheet, span: range, strings: _Strings) -> Iterator[str]:
     for number, column in enumerate(sheet.columns, 1):
         width = min(max(map(len, [column.name, *column.texts])) + 4, _WIDEST_COLUMN)
         yield f'<col min="{number}" max="{number}" width="{width}" customWidth="1"/>'
-    yield "</cols><sheetData><row>"
-    yield from (strings.cell(column.name, ' s="1"') for column in sheet.columns)
-    for rows in sheet.rows(sheet.spelt(cells, empty="<c/>"), span):
-        yield "</row><row>" + "</row><row>".join(map("".join, rows))
-    yield f'</row></sheetData><autoFilter ref="{area}"/></worksheet>'
+    yield '</cols><sheetData><row r="1">'
+    for name, letter in letters.items():
+        yield f'<c r="{letter}1" t="s" s="1"><v>{strings.number(name)}</v></c>'
+    yield "</row>"
+    numbers = map(str, count(2))
+    for rows in sheet.rows(cells, span):
+        yield "".join(
+            f'<row r="#">{"".join(row)}</row>'.replace("#", next(numbers)) for row in rows
+        )
+    yield f'</sheetData><autoFilter ref="{area}"/></worksheet>'
 
 
 def _letters(column: int) -> str:

@@ -25,14 +25,21 @@ MOST_CARDS = 3
 
 def cause(scene: Scene, contest: Contest, character: str, strong: bool) -> Iterator[Finding]:
     """Where a strong character gains life on its opponents, or a weak one loses it."""
-    swing = _life_swing(scene, contest, character) * (1 if strong else -1)
-    if swing.max() < 0.1:
+    swing = dict(zip(SOURCES.values(), _life_swing(scene, contest, character), strict=True))
+    sign = 1 if strong else -1
+    ranked = sorted(swing, key=lambda source: -sign * swing[source])
+    least = MINOR * sign * swing[ranked[0]]
+    if least <= 0:
         return
-    labels = list(SOURCES.values())
-    main = (at for at in np.argsort(-swing) if swing[at] >= MINOR * swing.max())
-    parts = listed(f"{swing[at]:.1f} through {labels[at]}" for at in main)
-    verb = "gains on" if strong else "loses to"
-    text = f"In life per game, {character} {verb} an opponent {parts}."
+    causes = [source for source in ranked if sign * swing[source] >= least]
+    offsets = [source for source in ranked if sign * swing[source] <= -least]
+    because, despite = (
+        listed(f"{source} ({swing[source]:+.1f})" for source in part) for part in (causes, offsets)
+    )
+    text = (
+        f"{scene.under(contest)}, {character}'s {'edge' if strong else 'weakness'} comes from "
+        f"{because}{despite and f', despite {despite}'}, in life per game against an opponent."
+    )
     where = scene.variant.name, contest.tournament.name, contest.strategy
     yield Finding("cause", text, (character,), *where)
 
@@ -61,10 +68,15 @@ def _card_clause(effects: dict[str, float], against_blank: bool) -> str:
 
     best = [name for name, effect in effects.items() if effect > 0]
     worst = [name for name, effect in reversed(effects.items()) if effect < 0]
-    parts = [f"gains most from {cards(best)}"] if best else []
-    parts += [f"loses most by {cards(worst)}"] if worst else []
-    measure = "against a blank" if against_blank else "in the opening hand"
-    return f"a player {', and '.join(parts)}, in points of win rate {measure}"
+    ahead, behind = (
+        ("a player would most miss", "a blank does better than")
+        if against_blank
+        else ("an opening hand gains most from", "the weakest start is with")
+    )
+    parts = [
+        f"{words} {cards(names)}" for words, names in ((ahead, best), (behind, worst)) if names
+    ]
+    return f"{', and '.join(parts)}, in points of win rate"
 
 
 def _life_swing(scene: Scene, contest: Contest, character: str) -> Floats:

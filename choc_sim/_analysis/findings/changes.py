@@ -8,7 +8,7 @@ from ..contests import Contest
 from ..estimates import Estimate, Flags
 from ..verdicts import BALANCED, TOO_STRONG, TOO_WEAK, Judge
 from .balance import within_tolerance
-from .finding import Finding, Kind, percent, points
+from .finding import Finding, Kind, percent, points, quoted
 from .scene import Scene
 
 MOST_MOVES = 3
@@ -21,7 +21,8 @@ def best_change(scene: Scene, contest: Contest, judge: Judge) -> Iterator[Findin
     helps = compared & _surely_narrower(contest.edges, against, judge.comparisons)
     if helps.any():
         best = int(np.where(helps, contest.gaps, np.inf).argmin())
-        name, reference = scene.plan.variants[best].name, scene.plan.variants[best].compared_to
+        variant = scene.plan.variants[best]
+        name, reference = quoted(variant.name), quoted(variant.compared_to)
         before, after = points(contest.gaps[scene.references[best]]), points(contest.gaps[best])
         clause = f"{name} narrows the {contest.of} gap to {after}, from {before} at {reference}"
         if (judge.verdicts(contest.edges[best]) == BALANCED).all():
@@ -51,8 +52,8 @@ def largest_moves(scene: Scene, contest: Contest) -> Iterator[Finding]:
         variant, at = scene.plan.variants[row], int(sizes[row].argmax())
         name, change = contest.names[at], delta.value[row, at]
         clause = (
-            f"{variant.name} moves {name} most: {'up' if change > 0 else 'down'} {points(change)} "
-            f"from {variant.compared_to}, to {percent(contest.rates.value[row, at])}"
+            f"{quoted(variant.name)} moves {name} most: {'up' if change > 0 else 'down'} "
+            f"{points(change)} from {quoted(variant.compared_to)}, to {percent(contest.rates.value[row, at])}"
         )
         verdict = scene.analysis.characters.verdicts(contest.edges[row])[at]
         if contest.even and verdict in (TOO_STRONG, TOO_WEAK):

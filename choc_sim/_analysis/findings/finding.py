@@ -57,9 +57,14 @@ def points(difference: float) -> str:
     return "1 point" if digits == "1.0" else f"{digits.removesuffix('.0')} points"
 
 
+def quoted(variant: str) -> str:
+    """A variant's name, kept in one piece if it has commas."""
+    return f'"{variant}"' if "," in variant else variant
+
+
 def listed(items: Iterable[str]) -> str:
-    """As in "a, b and c", cut short if there are many."""
+    """As in "a, b and c", cut short if there are many. Empty if there are none."""
     names = list(items)
     if len(names) > MOST_NAMES + 2:
         names[MOST_NAMES:] = [f"{len(names) - MOST_NAMES} more"]
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))

@@ -10,7 +10,7 @@ from ..batch import Batch
 from ..contests import Contest
 from ..tables import Analysis
 from ..variants import references
-from .finding import Finding, Kind
+from .finding import Finding, Kind, quoted
 
 # Strongest first. None stands for a user's bot, until games against the others place it.
 LADDER = ("optimal", "expert", "monte_carlo", "greedy", "hoarder", None, "random")
@@ -22,7 +22,7 @@ class Scene:
         self.references = references(self.plan)
         self.focus = self._focus()
         self.variant = self.plan.variants[self.focus]
-        self.at = f" at {self.variant.name}" if len(self.plan.variants) > 1 else ""
+        self.at = f" at {quoted(self.variant.name)}" if len(self.plan.variants) > 1 else ""
         self.layouts = {layout.tournament.name: layout for layout in analysis.layouts}
         self.strategies = self._strongest_first()
         self.characters = self._leading(analysis.characters.contests)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from ..._files.wording import counted
+from ..contests import Contest
 from .balance import character_verdicts, disagreement, seat_edges
 from .causes import cards_that_matter, cause
 from .changes import best_change, largest_moves
@@ -52,7 +53,7 @@ def _caveats(scene: Scene) -> Iterator[Finding]:
 
 def _balance(scene: Scene) -> Iterator[Finding]:
     explained = set()
-    for contest in [contest for contest in scene.characters if contest.even][:MOST_CONTESTS]:
+    for contest in _even(scene.characters)[:MOST_CONTESTS]:
         for finding in character_verdicts(scene, contest):
             yield finding
             unexplained = (
@@ -72,15 +73,13 @@ def _balance(scene: Scene) -> Iterator[Finding]:
 
 
 def _changes(scene: Scene) -> Iterator[Finding]:
-    for contest in [contest for contest in scene.characters if contest.even][:MOST_SWEEPS]:
+    for contest in _even(scene.characters)[:MOST_SWEEPS]:
         yield from best_change(scene, contest, scene.analysis.characters)
-    seats = (
-        finding
-        for contest in scene.seats
-        if contest.even
-        for finding in best_change(scene, contest, scene.analysis.seats)
-    )
-    yield from islice(seats, MOST_SWEEPS)
+    for_seats: dict[int, Finding] = {}
+    for contest in _even(scene.seats):
+        for finding in best_change(scene, contest, scene.analysis.seats):
+            for_seats.setdefault(contest.tournament.players, finding)
+    yield from for_seats.values()
     moves = (list(largest_moves(scene, contest)) for contest in scene.characters)
     yield from next(filter(None, moves), [])
 
@@ -100,3 +99,7 @@ def _meetings(scene: Scene) -> Iterator[Finding]:
         subjects = tuple(row["strategy"] for row in ranked)
         text = f"In {tournament!s}{scene.at}, {listed(rates)}."
         yield Finding("strategies", text, subjects, scene.variant.name, str(tournament))
+
+
+def _even(contests: list[Contest]) -> list[Contest]:
+    return [contest for contest in contests if contest.even]

@@ -1,0 +1,78 @@
+"""The lift and the worth of cards."""
+
+import pytest
+
+from choc_sim import Results, Rules
+from choc_sim._experiment.plan import Blank
+from tests.analysis.runs import Games, results_of
+
+DUEL = [{"characters": ["brute", "healer"]}]
+LIFT = ["opening_lift", "opening_lift_low", "opening_lift_high"]
+WORTH = ["worth", "worth_low", "worth_high"]
+EXTRA = {
+    "cards.dud": {"kind": "blank", "count": 4},
+    "cards.twin": {"kind": "attack", "amount": 4, "count": 6},
+    "cards.waiting": {"kind": "attack", "amount": 9, "count": 0},
+}
+
+
+@pytest.fixture(scope="module")
+def games():
+    return Games(games=20_000, add=EXTRA, card_worth=True, tournament=DUEL)
+
+
+@pytest.fixture(scope="module")
+def cards(games):
+    return Results(games).cards.set_index("card")
+
+
+def test_a_blank_is_worth_exactly_nothing_and_weakens_an_opening_hand(cards):
+    assert cards.loc["dud", WORTH].tolist() == [0, 0, 0]
+    assert cards.loc["dud", "opening_lift_high"] < 0
+
+
+def test_identical_cards_get_the_same_lift_and_worth(cards):
+    for value, low, high in (LIFT, WORTH):
+        width = cards.loc["strike", high] - cards.loc["strike", low]
+        assert abs(cards.loc["twin", value] - cards.loc["strike", value]) < width
+        assert cards.loc["twin", low] > 0
+
+
+def test_the_figures_follow_their_definitions(games, cards):
+    variant, (tournament,) = games.plan.variants[0], games.plan.tournaments
+    tally, jab = games.tallies(variant, tournament), list(variant.rules.cards).index("jab")
+    seats, wins = 2 * tally.games.sum(), tally.wins.sum()
+    held, held_wins = tally.dealt[:, :, jab].sum(), tally.dealt_wins[:, :, jab].sum()
+    blanked = sum(
+        games.tallies(variant, tournament, Blank(seat, "jab")).wins[:, seat].sum()
+        for seat in (0, 1)
+    )
+    expected = {
+        "dealt_win_rate": held_wins / held,
+        "played_win_rate": tally.played_wins[..., jab].sum() / tally.played[..., jab].sum(),
+        "opening_lift": held_wins / held - (wins - held_wins) / (seats - held),
+        "worth": (wins - blanked) / seats,
+    }
+    assert cards.loc["jab", list(expected)].to_dict() == pytest.approx(expected)
+
+
+def test_a_card_that_is_not_dealt_has_no_figures(cards):
+    assert cards.loc["waiting", ["copies", "plays_per_game"]].tolist() == [0, 0]
+    assert cards.loc["waiting", ["dealt_win_rate", "played_win_rate", *LIFT, *WORTH]].isna().all()
+
+
+def test_a_card_that_everybody_holds_has_no_lift():
+    only_jabs = {"cards.*.count": 0, "cards.jab.count": 20}
+    jab = results_of(games=100, tournament=DUEL, set=only_jabs).cards.set_index("card").loc["jab"]
+    assert jab["dealt_win_rate"] == 0.5
+    assert jab[LIFT].isna().all()
+    assert "worth" not in jab
+
+
+def test_a_game_without_cards_has_an_empty_table():
+    rules = Rules.model_validate(
+        Rules.default().changed({"game.hand_size": 0}).model_dump(exclude={"cards"})
+    )
+    cards = results_of(games=10, rules=rules, card_worth=True, tournament=DUEL).cards
+    assert cards.empty
+    assert list(cards.columns[-3:]) == WORTH

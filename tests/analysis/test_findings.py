@@ -1,0 +1,111 @@
+"""Findings say what the games show, and nothing that they do not."""
+
+import pytest
+
+from tests.analysis.runs import ADD_TRIPLETS, TRIPLETS, results_of, texts
+
+
+def triplets(changes=None, strategies=("greedy",), **experiment):
+    tournament = {"characters": TRIPLETS, "strategies": list(strategies)}
+    experiment = {"games": 10_000, "tolerance": 0.02} | experiment
+    return results_of(add=ADD_TRIPLETS, set=changes or {}, tournament=[tournament], **experiment)
+
+
+def subjects(results, kind):
+    return [finding.subjects for finding in results.findings if finding.kind == kind]
+
+
+def test_equal_characters_are_balanced_and_the_bots_agree():
+    results = triplets(strategies=["hoarder", "greedy"])
+    kinds = [finding.kind for finding in results.findings]
+    assert kinds == ["assumed", "balanced", "balanced", "seats", "cards"]
+    assert results.findings[1].strategy == "greedy"
+    assert set(results.verdicts["verdict"]) == {"balanced"}
+    assert subjects(results, "seats") == [("seat 1",)]
+    assert "too strong" not in repr(results)
+
+
+def test_few_games_are_not_taken_for_balance():
+    results = triplets({"characters.ada.power.damage": 14}, games=20)
+    assert set(results.verdicts["verdict"]) == {"undecided"}
+    assert "too few games to tell" in texts(results, "undecided")[0]
+
+
+@pytest.mark.parametrize(("tolerance", "strong"), [(0.02, [("ada",)]), (0.3, [])])
+def test_the_tolerance_decides_who_is_too_strong(tolerance, strong):
+    results = triplets({"characters.ada.power.damage": 16}, tolerance=tolerance)
+    assert subjects(results, "too_strong") == strong
+
+
+def test_more_variants_make_a_verdict_harder_to_reach():
+    def width(costs):
+        verdicts = triplets(games=500, sweep={"game.power_cost": costs}).verdicts
+        first = verdicts.iloc[0]
+        return first["edge_high"] - first["edge_low"]
+
+    assert width(list(range(5, 25))) > 1.3 * width([5])
+
+
+@pytest.mark.parametrize(
+    ("change", "source"),
+    [
+        ({"characters.ada.power.damage": 18}, "powers"),
+        ({"characters.ada.defence.*.block": 4}, "dice and blocks"),
+        ({"characters.ada.defence.*.counter": 2}, "defence counters and healing"),
+    ],
+)
+def test_the_cause_of_an_edge_is_named_first(change, source):
+    sentence = texts(triplets(change, games=2_000), "cause")[0]
+    assert f"ada's edge comes from {source} (+" in sentence
+
+
+def test_the_bots_disagree_about_the_guardian():
+    results = results_of(games=3_000, tournament=[{"strategies": ["greedy", "hoarder"]}])
+    assert subjects(results, "disagreement") == [("guardian",)]
+
+
+def test_the_change_that_evens_the_characters_is_found():
+    sweep = {"characters.ada.power.damage": [6, 10, 13, 16, 19]}
+    results = triplets({"characters.ada.power.damage": 16}, sweep=sweep)
+    (helped,) = (f for f in results.findings if f.kind == "helped" and "character gap" in f.text)
+    assert helped.variant == "characters.ada.power.damage=10"
+    assert "leaves every character within 2 points" in helped.text
+    assert "best of 3 variants" in helped.text
+    assert "ada most: down" in texts(results, "moved")[0]
+
+
+def test_luck_is_not_taken_for_help():
+    results = triplets(games=200, sweep={"series.four_of_a_kind.damage": list(range(40))})
+    assert not [text for text in texts(results, "helped") if "character" in text]
+    assert not texts(results, "moved")
+    assert len(texts(results, "no_help")) == 1
+
+
+def test_mana_for_the_second_seat_helps_the_seats():
+    results = triplets(sweep={"game.start_mana.2": [0, 2]})
+    assert "game.start_mana.2=2 narrows the seat gap" in texts(results, "helped")[0]
+
+
+def test_fixed_seats_give_no_verdict():
+    seats = ["brute:greedy", "healer:greedy"]
+    changes = {"characters.brute.start_life": 200}
+    results = results_of(games=1_000, set=changes, tournament=[{"seats": seats}])
+    assert results.verdicts.empty
+    assert texts(results, "no_verdict")
+    assert not texts(results, "seats")
+
+
+def test_games_between_the_bots_decide_which_one_leads():
+    bots = {"first": {"strategy": "hoarder", "reserve": 25}, "second": {"strategy": "hoarder"}}
+    apart = {"name": "apart", "strategies": ["random", *bots], "characters": ["brute", "rogue"]}
+    mixed = apart | {"name": "mixed", "mix": True}
+    assert results_of(bots=bots, games=10, tournament=[apart]).strongest_first[0] == "first"
+    results = results_of(bots=bots, games=3_000, tournament=[apart, mixed])
+    assert results.strongest_first == ["second", "first", "random"]
+    assert results.findings[1].strategy == "second"
+    assert subjects(results, "strategies") == [("second", "first", "random")]
+
+
+def test_time_outs_are_flagged_and_real_values_are_not():
+    results = triplets({"game.max_turns": 15, "assumed": False}, games=100)
+    assert [finding.kind for finding in results.findings if finding.is_caveat] == ["timeouts"]
