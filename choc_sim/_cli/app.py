@@ -7,6 +7,8 @@ from typer.core import TyperGroup
 
 from .._errors import InputError
 from .._version import __version__
+from .check import check
+from .init import init
 from .report import report
 from .run import run
 
@@ -66,3 +68,5 @@ def _options(
 
 app.command()(run)
 app.command()(report)
+app.command()(init)
+app.command()(check)

@@ -74,11 +74,17 @@ class Experiment:
         variants = counted(len(self._outline.variants), "variant")
         return f"<Experiment {self.title!r}: {variants} of {counted(lineups, 'line-up')}>"
 
+    def __getstate__(self) -> Request:
+        return self._request
+
+    def __setstate__(self, request: Request) -> None:
+        self._settle(request)
+
     def _repr_html_(self) -> str:
-        from .._files.display import as_html
+        from .._files.grids import as_html
         from .describing import described
 
-        return as_html(described(self.title, self._outline))
+        return as_html(described(self.title, list(self.variants), self._outline.tournaments))
 
     def _settle(self, request: Request) -> None:
         mistakes: list[Mistake] = []

@@ -6,7 +6,7 @@ from pydantic import BeforeValidator, ConfigDict, JsonValue, model_validator
 
 from .. import _limits
 from .._files.sections import Section
-from .._files.values import EntryName, Flag, Name, Text, decimal, limited, sized, whole
+from .._files.values import EntryName, Flag, Length, Name, Text, decimal, limited, whole
 
 Games = Annotated[int, whole(1, _limits.GAMES)]
 Seed = Annotated[int, whole(0, _limits.SEED)]
@@ -24,7 +24,7 @@ def _as_list(value: object) -> object:
 
 Names = Annotated[
     list[Name],
-    sized(1, _limits.CHARACTERS, f"1 to {_limits.CHARACTERS} names"),
+    Length(1, _limits.CHARACTERS, f"1 to {_limits.CHARACTERS} names"),
     BeforeValidator(_as_list),
 ]
 
@@ -71,7 +71,7 @@ class TournamentEntry(Section):
     """Instead, play every seating of the strategies in which they are not all the same."""
     mirrors: Flag = False
     """Let a character sit more than once."""
-    seats: Annotated[list[Text], sized(2, _limits.PLAYERS, "2 to 4 seats")] | None = None
+    seats: Annotated[list[Text], Length(2, _limits.PLAYERS, "2 to 4 seats")] | None = None
     """Exactly one line-up, in playing order, as in ["brute:greedy", "healer:hoarder"]."""
     games: Games | None = None
     """Games per line-up and variant, in place of the experiment's games or precision."""

@@ -1,7 +1,9 @@
 """Works an experiment out as far as possible without loading a bot, noting every mistake."""
 
+import math
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +22,8 @@ from .sweeps import Axis, Knob, axes, knobs
 from .tournaments import Seater
 from .variants import BASELINE, Draft, drafts, families
 
-_RULES_ONLY = {"game", "series", "characters"}
+_ENOUGH_VARIANTS = 1_000
+_TABLES_OF_RULES = {"game", "readings", "series", "characters", "cards"}
 
 
 @dataclass
@@ -78,8 +81,7 @@ class Outline:
 
 def is_rules_file(keys: Mapping[str, Any]) -> bool:
     """Whether a file is meant as rules, not as an experiment."""
-    folded = {fold(key) for key in keys}
-    return bool(folded & _RULES_ONLY) and "tournament" not in folded
+    return bool(_tables_of_rules(keys)) and not spelling("tournament", keys)
 
 
 def read_request(written: Mapping[str, Any], source: Source) -> Request:
@@ -90,6 +92,10 @@ def read_request(written: Mapping[str, Any], source: Source) -> Request:
         )
     mistakes: list[Mistake] = []
     keys = plain(written, mistakes)
+    for key in _tables_of_rules(keys):
+        del keys[key]
+        message = f"this belongs in a rules file. To change the rules here, write [set.{key}]."
+        mistakes.append(Mistake((key,), message))
     rules_key = spelling("rules", keys) or "rules"
     given = keys.pop(rules_key) if isinstance(keys.get(rules_key), Rules | Mapping) else None
     file = checked(ExperimentFile, keys, (), mistakes) or sound_part(ExperimentFile, keys)
@@ -110,25 +116,30 @@ def outline(request: Request, objects: Collection[str], mistakes: list[Mistake])
     rules = applied(rules, added, mistakes)
     seater = Seater(rules.characters, [*file.bots, *objects], mistakes)
     tournaments = seater.tournaments(file)
-    bots: dict[str, BotKeys] = {name: entry.model_dump() for name, entry in file.bots.items()}
-    bots |= {
-        name: {"strategy": name}
-        for name in seater.strategies
-        if name not in bots and name not in objects
-    }
+    declared = [name for name in file.bots if not spelling(name, objects)]
+    bots: dict[str, BotKeys] = {name: file.bots[name].model_dump() for name in declared}
+    for name in seater.strategies:
+        if name not in objects:
+            bots.setdefault(name, {"strategy": name})
 
-    changes = settings([with_bots(places_of(rules), bots, file.bots)], file.set, ("set",), mistakes)
+    changes = settings([with_bots(places_of(rules), bots, declared)], file.set, ("set",), mistakes)
     rules = applied(rules, [change for change in changes if not is_for_bot(change)], mistakes)
     base = Draft(BASELINE, BASELINE, (), [*added, *changes], rules, changed_bots(bots, changes))
 
-    top = with_bots(places_of(rules), base.bots, file.bots)
+    top = with_bots(places_of(rules), base.bots, declared)
     swept = axes(top, file.sweep, 1 + len(file.variants), mistakes)
     named = families(top, file.variants, swept, mistakes)
     players = max((tournament.players for tournament in tournaments), default=2)
-    variants = drafts(base, named, swept, players, mistakes)
-    _check_size(len(variants), tournaments, mistakes)
     free = knobs(places_of(rules), file.tune.vary, mistakes) if file.tune else []
+    _check_size(len(named) * math.prod(len(axis.steps) for axis in swept), tournaments, mistakes)
+    # An experiment that will be refused anyway is not kept waiting for all its variants.
+    most = _ENOUGH_VARIANTS if mistakes or request.mistakes else None
+    variants = list(islice(drafts(base, named, swept, players, mistakes), most))
     return Outline(base, swept, variants, tournaments, seater.strategies, free)
+
+
+def _tables_of_rules(keys: Mapping[str, Any]) -> list[str]:
+    return [key for key in keys if fold(key) in _TABLES_OF_RULES and isinstance(keys[key], Mapping)]
 
 
 def _rules(

@@ -1,6 +1,7 @@
 """From an experiment to a plan, in which every variant and every bot is known to be valid."""
 
 import os
+import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -38,11 +39,15 @@ def make_plan(
     request = _request(experiment)
     objects, overrides = _arguments(bots or {}, games, seed)
     mistakes: list[Mistake] = []
-    known = isinstance(experiment, Experiment) and not objects
-    sketch = experiment._outline if known else outline(request, objects, mistakes)
+    if isinstance(experiment, Experiment) and not objects:
+        sketch = experiment._outline
+    else:
+        sketch = outline(request, objects, mistakes)
     loader = _BotLoader(request, sketch, objects, mistakes)
     loaded = [loader.bots_of(draft) for draft in sketch.variants]
     request.refuse(mistakes)
+    if idle := [name for name in objects if name not in sketch.strategies]:
+        warnings.warn(f"No tournament names {', '.join(idle)} among its strategies.", stacklevel=3)
     tournaments = sketch.tournaments
     if "games" in overrides:
         tournaments = [
@@ -103,7 +108,7 @@ class _BotLoader:
         return find_bot(strategy, parameters, self._request.source.folder)
 
     def _origin(self, name: str, draft: Draft) -> Key:
-        for change in reversed([*self._sketch.base.changes, *draft.changes]):
+        for change in [*self._sketch.base.changes, *draft.changes][::-1]:
             if change.place.key[:2] == ("bots", name):
                 return change.origin
         return ("bots", name) if name in self._request.file.bots else self._sketch.strategies[name]

@@ -1,6 +1,6 @@
 """Crosses the named variants with the sweep, and checks the rules of every one."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -56,28 +56,26 @@ def drafts(
     swept: Sequence[Axis],
     players: int,
     mistakes: list[Mistake],
-) -> list[Draft]:
+) -> Iterator[Draft]:
     """Every family at every point of the sweep, the baseline first."""
-    found: dict[str, Draft] = {}
-    faults: list[Mistake] = []
+    names = set()
     for (family, own), *steps in product(named.items(), *(axis.steps for axis in swept)):
         name = _name(family, swept, steps)
-        if name in found:
-            faults.append(Mistake(("variants",), f"two variants would be called {shown(name)}."))
+        if name in names:
+            mistakes.append(Mistake(("variants",), f"two variants would be called {shown(name)}."))
+        names.add(name)
         changes = [*own, *(change for step in steps for change in step.changes)]
-        rules = _rules(base, changes, players, faults)
-        found[name] = Draft(name, family, steps, changes, rules, changed_bots(base.bots, changes))
-        if len(faults) >= MOST_LISTED:
-            break
-    mistakes += dict.fromkeys(faults)
-    return list(found.values())
+        rules = _rules(base, changes, players, mistakes)
+        yield Draft(name, family, steps, changes, rules, changed_bots(base.bots, changes))
+        if len(mistakes) >= MOST_LISTED:
+            return
 
 
-def _rules(base: Draft, changes: Sequence[Change], players: int, faults: list[Mistake]) -> Rules:
-    before = len(faults)
-    rules = applied(base.rules, [change for change in changes if not is_for_bot(change)], faults)
-    if len(faults) == before:
-        faults += [
+def _rules(base: Draft, changes: Sequence[Change], players: int, mistakes: list[Mistake]) -> Rules:
+    before = len(mistakes)
+    rules = applied(base.rules, [change for change in changes if not is_for_bot(change)], mistakes)
+    if len(mistakes) == before:
+        mistakes += [
             blamed(mistake, [*base.changes, *changes], ("tournament",))
             for mistake in short_deck(rules, players)
         ]

@@ -69,14 +69,18 @@ class Source:
 
     def _line(self, key: Key) -> int:
         """The line of the key or, if the file omits it, of the table that should hold it."""
-        path = fold(dotted(key))
-        while path and path not in self._lines:
+        path = dotted(key)[:1_000]
+        while path:
+            if line := self._lines.get(path) or self._lines.get(fold(path)):
+                return line
             path = path.rpartition(".")[0]
-        return self._lines.get(path, 0)
+        return 0
 
     @cached_property
     def _lines(self) -> dict[str, int]:
-        return {fold(dotted(key)): line for key, line in reversed(list(key_lines(self.text)))}
+        """The first line of each key, both as written and folded."""
+        written = {dotted(key): line for key, line in reversed(list(key_lines(self.text)))}
+        return {fold(path): line for path, line in written.items()} | written
 
 
 def _worded(mistake: Mistake) -> str:

@@ -10,11 +10,14 @@ from .. import _limits
 from .._errors import InputError
 from .mistakes import MOST_LISTED, Source
 from .tokens import Token, tokens
+from .values import THOUSANDS, WRITING_NUMBERS
 from .wording import printable
 
 _PLAIN_KEY = re.compile(r"[A-Za-z0-9_-]+")
 _OTHER_KEY = re.compile(r"[\w-]+|\*")
-_ESCAPE = re.compile(r'\\(?:[\\"]|u[0-9A-Fa-f]{4}|U[0-9A-Fa-f]{8})')
+_MEANT_ESCAPE = re.compile(r'\\(?:[\\"]|u[0-9A-Fa-f]{4}|U[0-9A-Fa-f]{8})')
+_STRAY_BACKSLASH = re.compile(r"\\[^btnfr]")
+_PATH = re.compile(r'\.(toml|py)(:\w+)?"$', re.IGNORECASE)
 _WHERE = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)$")
 _BACKSLASH = (
     "a backslash between double quotes starts an escape. Write a Windows path with / "
@@ -28,9 +31,8 @@ _SLIPS = {
             'curly quotes, as a word processor makes them. Use straight quotes: "name".'
         ),
         "\u2019": 'a name with a curly apostrophe needs straight quotes around it: "name".',
-        r"= *[-+]?\d+(,\d+(?![\w ]*=)|( \d{3})+\b)": (
-            "a decimal comma, or a separator in a number. Write decimals with a point (0.002) "
-            "and large numbers as 50000 or 50_000."
+        r"= *[-+]?\d+(,\d+(?![\w ]*=)|( \d{3})+\b)|\d,0\d": (
+            f"a decimal comma, or a separator in a number. {WRITING_NUMBERS}"
         ),
         r"[=\[,] *[\d.]+ *%": "a percentage. Write a fraction, 0.02, or block_percent = 50.",
         r"^ *\[* *[\w.-]+ +\w[\w .-]*[=\]]": 'a name with spaces needs quotes: "Black Knight".',
@@ -57,7 +59,7 @@ def parse(source: Source) -> tuple[dict[str, Any], str]:
     lines = text.split("\n")
     problems = dict(_too_deep(pieces))
     if not problems:
-        problems = {token.line: _BACKSLASH for token in pieces if _has_stray_backslash(token)}
+        problems = dict(_ambiguities(pieces))
         try:
             data = tomllib.loads(text)
         except tomllib.TOMLDecodeError:
@@ -81,10 +83,18 @@ def _mended(token: Token) -> str:
     return f'"{token.text}"' if needs_quotes else token.text
 
 
-def _has_stray_backslash(token: Token) -> bool:
-    """In "C:\\new", a parser would read a line break where the user sees a folder."""
-    is_quoted = token.text.startswith('"') and not token.text.startswith('"""')
-    return is_quoted and "\\" in _ESCAPE.sub("", token.text)
+def _ambiguities(pieces: list[Token]) -> Iterator[tuple[int, str]]:
+    """What a parser might accept, and read otherwise than the user does."""
+    for at, token in enumerate(pieces):
+        if token.text.startswith('"') and not token.text.startswith('"""'):
+            text = _MEANT_ESCAPE.sub("", token.text)
+            # In "games\new.toml", a parser sees a line break where the user sees a folder.
+            if _STRAY_BACKSLASH.search(text) or ("\\" in text and _PATH.search(text)):
+                yield token.line, _BACKSLASH
+        elif token.text == "000" and not token.in_key:
+            number = "".join(piece.text for piece in pieces[at - 2 : at + 1])
+            if THOUSANDS.fullmatch(number):
+                yield token.line, f"{number} may be meant as thousands. {WRITING_NUMBERS}"
 
 
 def _too_deep(pieces: list[Token]) -> Iterator[tuple[int, str]]:

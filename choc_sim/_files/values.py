@@ -3,17 +3,28 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from decimal import Decimal
 from numbers import Integral, Real
 from typing import Annotated, Any, NoReturn, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    GetCoreSchemaHandler,
+    GetJsonSchemaHandler,
+)
+from pydantic_core import CoreSchema, core_schema
 
 from .. import _limits
 from .wording import fold, is_control, nearest, shown, spelling
 
 _NUMBER = re.compile(r"[-+]?(\d{1,30}(_\d{1,30}){0,9}(\.\d{0,30})?|\.\d{1,30})([eE][-+]?\d{1,2})?")
-_SEPARATED = re.compile(r"\d[,\s]\d")
+_SEPARATED = re.compile(r"\d[,\s]\d|\d\.000")
+THOUSANDS = re.compile(r"[1-9]\d{0,2}\.000")
+"""Fifty to a parser, but fifty thousand in much of Europe."""
+WRITING_NUMBERS = "Write decimals with a point (0.002), and large numbers as 50000 or 50_000."
 
 
 def whole(low: int, high: int) -> BeforeValidator:
@@ -55,8 +66,10 @@ def one_of(names: Iterable[str], noun: str) -> BeforeValidator:
 
 def as_number(value: object) -> int | float | None:
     """The number that a value stands for, if any. True is not 1."""
-    if isinstance(value, str) and _NUMBER.fullmatch(value.strip()):
-        exact = Decimal(value.strip())
+    if isinstance(value, str) and _NUMBER.fullmatch(text := value.strip()):
+        if THOUSANDS.fullmatch(text):
+            return None
+        exact = Decimal(text)
         return int(exact) if exact == int(exact) else float(exact)
     if isinstance(value, bool) or not isinstance(value, Real):
         return None
@@ -66,7 +79,7 @@ def as_number(value: object) -> int | float | None:
 def _refuse(value: object, wanted: str) -> NoReturn:
     hint = ""
     if isinstance(value, str) and _SEPARATED.search(value):
-        hint = " Write decimals with a point, not a comma, and large numbers without separators."
+        hint = f" It has a decimal comma or a separator. {WRITING_NUMBERS}"
     raise ValueError(f"{shown(value)} is not allowed. It must be {wanted}.{hint}")
 
 
@@ -81,7 +94,7 @@ def _flag(value: object) -> bool:
 def _text(value: object) -> str:
     if not isinstance(value, str):
         _refuse(value, 'a text between quotes, "like this"')
-    if any(is_control(letter) for letter in set(value) - {"\n", "\t"}):
+    if not value.isprintable() and any(map(is_control, set(value) - {"\n", "\t"})):
         raise ValueError(f"{shown(value)} holds a control character. Remove it.")
     return unicodedata.normalize("NFC", value)
 
@@ -109,6 +122,9 @@ class FrozenTable(dict[str, Any]):
     __setitem__ = __delitem__ = __ior__ = _refuse
     clear = pop = popitem = setdefault = update = _refuse
 
+    def __hash__(self) -> int:  # type: ignore[override]
+        return hash(frozenset(self.items()))
+
     def __reduce__(self) -> tuple[type[Self], tuple[dict[str, Any]]]:
         return type(self), (dict(self),)
 
@@ -124,17 +140,28 @@ def limited(most: int, noun: str) -> BeforeValidator:
     return BeforeValidator(read)
 
 
-def sized(fewest: int, most: int, wanted: str) -> BeforeValidator:
+@dataclass(frozen=True)
+class Length:
     """Checks a list's length before its entries, whose own mistakes must not change the count."""
 
-    def read(entries: object) -> object:
-        if not isinstance(entries, list | tuple):
-            _refuse(entries, f"a list of {wanted}")
-        if not fewest <= len(entries) <= most:
-            raise ValueError(f"{shown(entries)} has {len(entries):,} entries. It needs {wanted}.")
-        return entries
+    fewest: int
+    most: int
+    wanted: str
 
-    return BeforeValidator(read)
+    def __get_pydantic_core_schema__(self, kind: Any, handler: GetCoreSchemaHandler) -> CoreSchema:
+        return core_schema.no_info_before_validator_function(self._read, handler(kind))
+
+    def __get_pydantic_json_schema__(
+        self, schema: CoreSchema, handler: GetJsonSchemaHandler
+    ) -> dict[str, Any]:
+        return handler(schema) | {"minItems": self.fewest, "maxItems": self.most}
+
+    def _read(self, entries: object) -> object:
+        if not isinstance(entries, list | tuple):
+            _refuse(entries, f"a list of {self.wanted}")
+        if not self.fewest <= len(entries) <= self.most:
+            raise ValueError(f"the list needs {self.wanted}, and has {len(entries):,}.")
+        return entries
 
 
 Flag = Annotated[bool, BeforeValidator(_flag)]

@@ -4,11 +4,13 @@ import difflib
 import json
 import unicodedata
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 
 _LONGEST_QUOTE = 80
 _LONGEST_LIST = 16
 
 
+@lru_cache(maxsize=4_096)
 def fold(name: str) -> str:
     """What is left of a name without its letter case, its Unicode form and outer spaces."""
     return unicodedata.normalize("NFC", name.strip().casefold())

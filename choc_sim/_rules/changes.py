@@ -90,7 +90,7 @@ def applied(rules: SomeRules, changes: Sequence[Change], mistakes: list[Mistake]
             table = table[part]
         table[change.place.key[-1]] = change.value
     try:
-        return type(rules)(**keys)
+        return rules._from_plain(keys)
     except MistakesError as error:
         mistakes += [blamed(mistake, changes, changes[-1].origin) for mistake in error.mistakes]
         return rules
@@ -120,7 +120,9 @@ def _opened(value: Any) -> Any:
     """The value as a dict or a list of this copy's own."""
     if isinstance(value, Section):
         given = value.model_fields_set
-        return {name: entry for name, entry in value if name in given or type(entry) is not int}
+        entries = vars(value).items()
+        # A number that was left out stays out, so that a card's missing amount is still noticed.
+        return {name: entry for name, entry in entries if name in given or type(entry) is not int}
     if isinstance(value, FrozenTable):
         return dict(value)
     return list(value) if isinstance(value, tuple) else value

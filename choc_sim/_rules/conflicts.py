@@ -71,7 +71,7 @@ def _board_conflicts(
             key, f"{size} series on one board are too many: the limit is {_limits.SERIES}."
         )
     for name, series in board.items():
-        shared = common.get(name) or common.get(spelling(name, common) or "")
+        shared = common.get(name if name in common else spelling(name, common) or "")
         pattern = series.pattern or (shared and shared.pattern) or name
         if pattern not in PATTERNS and not shared:
             message = (

@@ -12,7 +12,7 @@ from pydantic import ValidationError, ValidationInfo, field_validator
 
 from .._files.mistakes import Mistake, MistakesError, Source
 from .._files.reading import read_toml
-from .._files.sections import Section, explained, plain
+from .._files.sections import Section, explained, fields_of, plain
 from .._files.values import Flag, FrozenTable, Text
 from .._files.wording import counted, spelling
 from .changes import additions, applied, settings
@@ -87,15 +87,7 @@ class Rules(Section):
 
     def __init__(self, /, **keys: Any) -> None:
         mistakes: list[Mistake] = []
-        keys = plain(keys, mistakes)
-        try:
-            super().__init__(**keys)
-        except ValidationError as error:
-            mistakes += explained(error, Rules)
-            mistakes += conflicts_despite(mistakes, keys)
-        else:
-            mistakes += conflicts(self)
-        Source("Rules").refuse(mistakes)
+        self._fill(plain(keys, mistakes), mistakes)
 
     @classmethod
     @cache
@@ -171,18 +163,36 @@ class Rules(Section):
     __str__ = __repr__
 
     def _repr_html_(self) -> str:
-        from .._files.display import as_html
+        from .._files.grids import as_html
         from .describing import described
 
         return as_html(described(self))
 
+    @classmethod
+    def _from_plain(cls, keys: dict[str, Any]) -> Self:
+        """Quicker than the constructor, for keys that are known to be plain data or sections."""
+        rules = cls.__new__(cls)
+        rules._fill(keys, [])
+        return rules
+
+    def _fill(self, keys: dict[str, Any], mistakes: list[Mistake]) -> None:
+        try:
+            super().__init__(**keys)
+        except ValidationError as error:
+            mistakes += explained(error, Rules)
+            mistakes += conflicts_despite(mistakes, keys)
+        else:
+            mistakes += conflicts(self)
+        Source("Rules").refuse(mistakes)
+
     def _keys(self) -> dict[str, Any]:
-        return {name: self.__dict__[name] for name in type(self).model_fields}
+        return {name: vars(self)[name] for name in fields_of(type(self))}
 
     def _with(self, **tables: dict[str, Any]) -> Self:
         """An unchecked copy, for changes that cannot make rules invalid."""
-        frozen = {name: FrozenTable(table) for name, table in tables.items()}
-        return self.model_construct(**(self._keys() | frozen))
+        rules = super().model_copy(update={key: FrozenTable(new) for key, new in tables.items()})
+        vars(rules).pop("fingerprint", None)
+        return rules
 
     @field_validator("characters")
     @classmethod

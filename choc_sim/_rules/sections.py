@@ -7,7 +7,7 @@ from pydantic import AfterValidator, model_validator
 
 from .. import _limits
 from .._files.sections import Section
-from .._files.values import FROZEN, EntryName, Flag, FrozenTable, limited, one_of, sized, whole
+from .._files.values import FROZEN, EntryName, Flag, FrozenTable, Length, limited, one_of, whole
 from .._files.wording import fold, spelling
 
 CardKind = Literal["attack", "shield", "heal", "mana", "drain", "extra_dice", "steal", "blank"]
@@ -40,11 +40,11 @@ Positive = Annotated[int, whole(1, _limits.AMOUNT)]
 Rolls = Annotated[int, whole(1, _limits.ROLLS)]
 StartMana = Annotated[
     tuple[Amount, ...],
-    sized(2, _limits.PLAYERS, "2 to 4 amounts, one for each seat"),
+    Length(2, _limits.PLAYERS, "2 to 4 amounts, one for each seat"),
     AfterValidator(_for_every_seat),
 ]
 DieFaces = Annotated[
-    tuple[Annotated[int, whole(1, 6)], ...], sized(1, 6, "1 to 6 faces"), AfterValidator(_distinct)
+    tuple[Annotated[int, whole(1, 6)], ...], Length(1, 6, "1 to 6 faces"), AfterValidator(_distinct)
 ]
 
 
@@ -116,7 +116,7 @@ def with_pattern(name: str, series: Series, common: Mapping[str, Series]) -> Ser
 
 
 def _patterns_in_lower_case(board: dict[str, Series]) -> dict[str, Series]:
-    return {spelling(name, PATTERNS) or name: series for name, series in board.items()}
+    return {fold(name) if fold(name) in PATTERNS else name: each for name, each in board.items()}
 
 
 Board = Annotated[
@@ -168,7 +168,7 @@ class CharacterEntry(Section):
     """Its own starting life. By default, game.start_life."""
     power: Power
     """Its power, as in { damage = 10, heal = 3 }."""
-    defence: Annotated[tuple[Face, ...], sized(6, 6, "6 tables, one for each face of the die")]
+    defence: Annotated[tuple[Face, ...], Length(6, 6, "6 tables, one for each face of the die")]
     """The six faces of its defence die, as in [{}, {}, {}, {}, { block = 1 }, { counter = 2 }]."""
     series: Board = FrozenTable()
     """Its own payouts. Each replaces the whole payout of that series on the common board."""

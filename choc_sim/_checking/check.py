@@ -1,0 +1,108 @@
+"""Checks a file and says what it means. Nothing slow is imported until the file is known valid."""
+
+from collections.abc import Iterable, Iterator
+from itertools import permutations
+from pathlib import Path
+
+from .. import _limits
+from .._bots.finding import find_bot
+from .._experiment.outline import is_rules_file
+from .._experiment.plan import Plan
+from .._experiment.planning import make_plan
+from .._files.grids import as_text
+from .._files.reading import read_toml
+from .._files.wording import counted, printable
+from .._rules.conflicts import short_deck
+from .._rules.model import Rules
+
+_TRIED_VARIANTS = 12
+_MOST_WARNINGS = 30
+
+
+def checked(file: Path) -> Iterator[str]:
+    """The paragraphs to print, each as soon as it is known."""
+    keys, _ = read_toml(file)
+    yield from _rules(Rules.from_file(file)) if is_rules_file(keys) else _plan(make_plan(file))
+    yield f"{printable(str(file))} is valid."
+
+
+def _rules(rules: Rules) -> Iterator[str]:
+    from .._rules.describing import described
+    from .oddities import oddities
+    from .timeouts import timeouts
+
+    yield as_text(described(rules))
+    names = list(rules.characters)
+    duels = list(permutations(names, 2)) or [(names[0], names[0])]
+    short = [found.message for players in (3, 4) for found in short_deck(rules, players)]
+    greedy = find_bot("greedy", {}, Path())
+    yield from _warnings(
+        [*oddities(rules, _limits.PLAYERS), *short[:1], *timeouts(rules, duels, greedy)]
+    )
+
+
+def _plan(plan: Plan) -> Iterator[str]:
+    from .._experiment.describing import described
+    from .._rules.describing import described as described_rules
+    from .._running.estimate import estimate_seconds
+
+    reference = next(variant for variant in plan.variants if variant.compared_to == variant.name)
+    yield as_text(described_rules(reference.rules))
+    yield as_text(described(plan.title, [each.name for each in plan.variants], plan.tournaments))
+    yield from _warnings([*_unused(plan), *_in_variants(plan)])
+    most = "At most " if any(tournament.precision for tournament in plan.tournaments) else ""
+    yield (
+        f"{most}{counted(_games(plan), 'game')} in all, seed {plan.seed}: "
+        f"about {_duration(estimate_seconds(plan, None))} on this machine."
+    )
+
+
+def _unused(plan: Plan) -> Iterator[str]:
+    for name in plan.experiment.get("bots", {}):
+        if name not in plan.variants[0].bots:
+            yield f"the bot {name} plays in no tournament."
+    if "max_games" in plan.experiment and not any(each.precision for each in plan.tournaments):
+        yield "max_games does nothing without precision."
+
+
+def _in_variants(plan: Plan) -> Iterator[str]:
+    from .oddities import oddities
+    from .timeouts import spread, timeouts
+
+    players = max(tournament.players for tournament in plan.tournaments)
+    casts = [*{lineup.characters: None for each in plan.tournaments for lineup in each.lineups}]
+    seated = {character for cast in casts for character in cast}
+    tried = {variant.name for variant in spread(plan.variants, _TRIED_VARIANTS)}
+    greedy = find_bot("greedy", {}, Path())
+    found: dict[str, list[str]] = {}
+    for variant in plan.variants:
+        warnings = list(oddities(variant.rules.only(seated), players))
+        warnings += timeouts(variant.rules, casts, greedy) if variant.name in tried else ()
+        for warning in warnings:
+            found.setdefault(warning, []).append(variant.name)
+    for warning, (first, *others) in found.items():
+        more = f" and {counted(len(others), 'other variant')}" if others else ""
+        yield warning if len(others) + 1 == len(plan.variants) else f"in {first}{more}, {warning}"
+
+
+def _warnings(warnings: Iterable[str]) -> Iterator[str]:
+    lines = [f"Warning: {printable(warning)}" for warning in warnings]
+    if len(lines) > _MOST_WARNINGS:
+        lines[_MOST_WARNINGS:] = [f"... and {len(lines) - _MOST_WARNINGS:,} more."]
+    if lines:
+        yield "\n".join(lines)
+
+
+def _games(plan: Plan) -> int:
+    return sum(
+        len(tournament.lineups) * tournament.games * (1 + len([*plan.blanks(variant, tournament)]))
+        for variant in plan.variants
+        for tournament in plan.tournaments
+    )
+
+
+def _duration(seconds: float) -> str:
+    for unit, length in [("day", 86_400), ("hour", 3_600), ("minute", 60)]:
+        if seconds >= 2 * length:
+            return counted(round(seconds / length), unit)
+    return counted(max(1, round(seconds)), "second")

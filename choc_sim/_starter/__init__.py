@@ -1,0 +1,1 @@
+"""What `init` gives a designer to start from."""

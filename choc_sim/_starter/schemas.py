@@ -1,0 +1,76 @@
+"""JSON Schemas of both files. After changing a model: python -m choc_sim._starter.schemas"""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
+from pydantic_core.core_schema import NullableSchema, WithDefaultSchema
+
+from .._experiment.model import ExperimentFile, Range
+from .._files.sections import Section
+from .._rules.model import Rules
+from .._rules.sections import Game, Readings
+
+FOLDER = Path(__file__).resolve().parents[1] / "schemas"
+
+
+class _ForToml(GenerateJsonSchema):
+    """TOML has no null: an optional key is left out instead."""
+
+    def nullable_schema(self, schema: NullableSchema) -> JsonSchemaValue:
+        return self.generate_inner(schema["schema"])
+
+    def default_schema(self, schema: WithDefaultSchema) -> JsonSchemaValue:
+        if isinstance(schema.get("default"), int | float | str | tuple):
+            return super().default_schema(schema)
+        return self.generate_inner(schema["schema"])
+
+    def field_title_should_be_set(self, schema: Any) -> bool:
+        return False
+
+
+def schemas() -> dict[str, str]:
+    """The text of each schema, by file name."""
+    rules = _schema(Rules) | {"title": "CHOC rules", "description": "A rules file of choc-sim."}
+    found = {"rules.schema.json": rules, "experiment.schema.json": _experiment_schema()}
+    dialect = {"$schema": _ForToml.schema_dialect}
+    return {name: json.dumps(dialect | schema, indent=2) + "\n" for name, schema in found.items()}
+
+
+def _experiment_schema() -> dict[str, Any]:
+    """Other paths hold the names of the user's own rules, so only `check` can judge them."""
+    sections: dict[str, type[Section]] = {"game": Game, "readings": Readings}
+    paths = {
+        f"{table}.{key}": schema
+        for table, section in sections.items()
+        for key, schema in _schema(section)["properties"].items()
+    }
+    lists = {
+        path: {
+            "description": schema["description"],
+            "anyOf": [{"type": "array", "items": schema, "minItems": 1}, {"$ref": "#/$defs/Range"}],
+        }
+        for path, schema in paths.items()
+    }
+    schema = _schema(ExperimentFile)
+    schema.update(title="CHOC experiment", required=["tournament"])
+    schema["$defs"] |= {
+        "Range": _schema(Range),
+        "Changes": {"type": "object", "properties": paths},
+        "Values": {"type": "object", "properties": lists},
+    }
+    keys = schema["properties"]
+    keys["set"]["$ref"] = "#/$defs/Changes"
+    keys["variants"]["additionalProperties"] = {"$ref": "#/$defs/Changes"}
+    keys["sweep"]["$ref"] = schema["$defs"]["Tune"]["properties"]["vary"]["$ref"] = "#/$defs/Values"
+    return schema
+
+
+def _schema(section: type[Section]) -> dict[str, Any]:
+    return section.model_json_schema(schema_generator=_ForToml)
+
+
+if __name__ == "__main__":
+    for file_name, text in schemas().items():
+        (FOLDER / file_name).write_text(text, encoding="utf-8", newline="\n")
