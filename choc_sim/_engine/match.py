@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from .._files.wording import fold
 from .._rules.model import Rules
 from .seating import Player, PreparedSeat
 
@@ -28,7 +29,7 @@ class Match:
         self._blanks = [blank[1] if blank and blank[0] == s else None for s in range(len(players))]
         self.seats = [prepare(*seated) for seated in zip(players, self._blanks, strict=True)]
         # Rules and strategies stay out of the address on purpose: variants share their luck.
-        address = json.dumps([seed, [player.character for player in players]]).encode()
+        address = json.dumps([seed, [fold(player.character) for player in players]]).encode()
         digest = hashlib.blake2b(address, digest_size=16).digest()
         self.game_stream, self.strategy_stream = np.frombuffer(digest, "<u8")
 
