@@ -96,14 +96,16 @@ def test_fixed_seats_give_no_verdict():
 
 
 def test_games_between_the_bots_decide_which_one_leads():
-    bots = {"first": {"strategy": "hoarder", "reserve": 25}, "second": {"strategy": "hoarder"}}
-    apart = {"name": "apart", "strategies": ["random", *bots], "characters": ["brute", "rogue"]}
+    mana_wins = {"characters.*.power.damage": 50, "game.power_cost": 8}
+    strategies = ["random", "hoarder", "greedy"]
+    apart = {"name": "apart", "strategies": strategies, "characters": ["brute", "rogue"]}
     mixed = apart | {"name": "mixed", "mix": True}
-    assert results_of(bots=bots, games=10, tournament=[apart]).strongest_first[0] == "first"
-    results = results_of(bots=bots, games=3_000, tournament=[apart, mixed])
-    assert results.strongest_first == ["second", "first", "random"]
-    assert results.findings[1].strategy == "second"
-    assert subjects(results, "strategies") == [("second", "first", "random")]
+    results = results_of(set=mana_wins, games=500, tournament=[apart])
+    assert results.strongest_first == ["greedy", "hoarder", "random"]
+    results = results_of(set=mana_wins, games=500, tournament=[apart, mixed])
+    assert results.strongest_first == ["hoarder", "greedy", "random"]
+    assert results.findings[1].strategy == "hoarder"
+    assert subjects(results, "strategies") == [("hoarder", "greedy", "random")]
 
 
 def test_time_outs_are_flagged_and_real_values_are_not():

@@ -53,7 +53,8 @@ def largest_moves(scene: Scene, contest: Contest) -> Iterator[Finding]:
         name, change = contest.names[at], delta.value[row, at]
         clause = (
             f"{quoted(variant.name)} moves {name} most: {'up' if change > 0 else 'down'} "
-            f"{points(change)} from {quoted(variant.compared_to)}, to {percent(contest.rates.value[row, at])}"
+            f"{points(change)} from {quoted(variant.compared_to)}, "
+            f"to {percent(contest.rates.value[row, at])}"
         )
         verdict = scene.analysis.characters.verdicts(contest.edges[row])[at]
         if contest.even and verdict in (TOO_STRONG, TOO_WEAK):
