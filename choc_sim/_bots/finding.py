@@ -10,6 +10,7 @@ from pydantic_core import to_jsonable_python
 
 from .._engine.strategy import Strategy
 from .._errors import BotError
+from .._files.reading import existing
 from .._files.wording import nearest, spelling
 from .bot import Bot
 from .describing import Description
@@ -82,15 +83,12 @@ def _locate(place: str, class_name: str, folder: Path) -> tuple[str, Sources]:
     return place, {}
 
 
-def _existing_file(path: Path) -> Path:
-    """The file, whatever the letter case or the Unicode form in which its name was written."""
+def _existing_file(written: Path) -> Path:
+    path = existing(written)
     if not path.is_file():
         beside = sorted(file.name for file in path.parent.glob("*.py"))
-        name = spelling(path.name, beside)
-        if name is None:
-            advice = nearest(path.name, beside) if beside else ""
-            raise BotError(f"There is no bot file {path}. {advice}".strip())
-        path = path.with_name(name)
+        advice = nearest(path.name, beside) if beside else ""
+        raise BotError(f"There is no bot file {path}. {advice}".strip())
     return Path(os.path.normpath(path.absolute()))
 
 

@@ -28,8 +28,7 @@ def root_of(module: str) -> Path | None:
         spec = find_spec(module.partition(".")[0])
     except (ImportError, ValueError):
         return None
-    places = spec and (spec.submodule_search_locations or [spec.origin])
-    place = next(iter(places), None) if places else None
+    place = spec and next(iter(spec.submodule_search_locations or ()), spec.origin)
     return Path(place).parent if place and Path(place).exists() else None
 
 

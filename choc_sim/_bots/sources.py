@@ -5,10 +5,13 @@ import hashlib
 import json
 import sys
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import lru_cache
 from importlib.util import decode_source
 from pathlib import Path
 from typing import NamedTuple
+
+from .._files.reading import decoded
 
 
 class Source(NamedTuple):
@@ -35,7 +38,11 @@ def texts(sources: Sources) -> dict[str, str]:
 
 
 def read_source(path: Path) -> Source:
-    return Source(str(path), decode_source(path.read_bytes()))
+    content = path.read_bytes()
+    if b"\0" not in content:
+        with suppress(SyntaxError, UnicodeError):
+            return Source(str(path), decode_source(content))
+    return Source(str(path), decoded(content))  # Python would refuse it, but Notepad wrote it.
 
 
 def is_reserved(module: str) -> bool:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from .._bots.bot import Bot
 from .._rules.model import Rules
+from .._version import ENGINE_VERSION, __version__
 
 
 class Lineup(NamedTuple):
@@ -64,6 +65,9 @@ class Plan:
     """What the user asked for, as plain data in the shape of an experiment file."""
     source: str | None
     """The experiment file as the user named it, if there is one."""
+    package_version: str = __version__
+    engine_version: int = ENGINE_VERSION
+    """Of the release that played it, which for a stored plan need not be this one."""
 
     def blanks(self, variant: Variant, tournament: Tournament) -> Iterator[Blank]:
         """The blanks with which each line-up is played again, besides its ordinary games."""

@@ -72,6 +72,8 @@ def plan_from_json(data: Mapping[str, Any]) -> Plan:
         tolerance=data["tolerance"],
         experiment=data["experiment"],
         source=data["source"],
+        package_version=data["package_version"],
+        engine_version=data["engine_version"],
     )
 
 

@@ -28,7 +28,7 @@ def read_toml(path: str | os.PathLike[str]) -> tuple[dict[str, Any], Source]:
     name = os.fspath(path)
     try:
         found = existing(Path(name))
-        data, text = parse(Source(name, _decoded(_content(found))))
+        data, text = parse(Source(name, decoded(_content(found))))
     except OSError as error:
         raise InputError(f"{printable(name)} cannot be read: {error.strerror}.") from None
     except _UnreadableError as error:
@@ -71,7 +71,7 @@ def _content(path: Path) -> bytes:
     return content
 
 
-def _decoded(content: bytes) -> str:
+def decoded(content: bytes) -> str:
     for encoding in _encodings(content):
         try:
             text = content.decode(encoding)

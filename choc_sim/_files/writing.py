@@ -4,6 +4,9 @@ import os
 import secrets
 from pathlib import Path
 
+DRAFTS = f".{'[0-9a-f]' * 16}.part"
+"""Matches the files that are still being written."""
+
 
 def write_atomically(path: Path, data: bytes) -> None:
     """Create or replace the file, and its folder if need be."""

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from .._experiment.plan import Variant
-from .._version import ENGINE_VERSION, __version__
 
 if TYPE_CHECKING:
     from .results import Results
@@ -20,8 +19,8 @@ def run_json(results: Results) -> bytes:
     record = {
         "title": plan.title,
         "seed": plan.seed,
-        "package_version": __version__,
-        "engine_version": ENGINE_VERSION,
+        "package_version": plan.package_version,
+        "engine_version": plan.engine_version,
         "partial": results.partial,
         "games_played": results.games_played,
         "seconds": round(results.seconds, 3),

@@ -50,8 +50,8 @@ class Dispatcher:
                     self._hand_out(workers, backlog, out)  # Before waiting for the disk.
                 before, committed = committed, time.perf_counter()
                 self._commit(store, pieces, committed - before)
-            spent, left = backlog.seconds_spent, backlog.seconds_left
-            self._progress.update(spent and spent / (spent + left), left / max(workers.count(), 1))
+            seconds_left = backlog.seconds_left / max(workers.count(), 1)
+            self._progress.update(backlog.fraction_done, seconds_left)
 
     def _chosen(self, workers: Workers, backlog: Backlog, at_once: bool) -> Workers:
         worth_it = self._seconds_alone + backlog.seconds_left > _WORTH_A_POOL_SECONDS

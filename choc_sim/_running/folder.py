@@ -1,5 +1,6 @@
 """Keeps an output folder to one run at a time, and the user's own files in it safe."""
 
+import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from .._errors import InputError
+from .._files.writing import DRAFTS
 
 STORE_NAME = "tallies.sqlite"
 _PLAYING_LOCK, _WRITING_LOCK = ".choc-sim-playing.lock", ".choc-sim-writing.lock"
@@ -23,9 +25,8 @@ def store_in(folder: Path) -> Path:
 
 def refuse_to_overwrite(folder: Path, names: Iterable[str]) -> None:
     """The names are those that a run writes. They are ours only where a run has been before."""
-    if any((folder / mark).exists() for mark in (STORE_NAME, _WRITING_LOCK)):
-        return
-    if taken := [name for name in names if (folder / name).exists()]:
+    taken = [name for name in names if os.path.lexists(folder / name)]
+    if taken and not _has_held_a_run(folder):
         raise InputError(
             f"{folder} holds no stored run, but has {', '.join(taken)}, which a run would "
             "replace. Move that away, or choose another folder."
@@ -57,4 +58,12 @@ def playing_in(folder: Path) -> Iterator[None]:
 def writing_in(folder: Path) -> Iterator[None]:
     """Take turns at the tables, so that a report of a run under way cannot outlast its end."""
     with FileLock(folder / _WRITING_LOCK):
+        for draft in folder.glob(DRAFTS):  # Left by a process killed as it wrote.
+            draft.unlink()
         yield
+
+
+def _has_held_a_run(folder: Path) -> bool:
+    record = folder / "run.json"
+    written = record.is_file() and b'"engine_version"' in record.read_bytes()
+    return written or (folder / STORE_NAME).exists()

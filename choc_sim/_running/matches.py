@@ -5,7 +5,6 @@ import json
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from .. import _version
 from .._bots.bot import Bot
 from .._experiment.plan import Blank, Lineup, Plan, Tournament, Variant
 from .._rules.model import Rules
@@ -42,7 +41,7 @@ def matches(plan: Plan) -> Iterator[tuple[Tournament, Match]]:
     keys = None
     for variant, tournament, blank in sections(plan):
         if keys is None or keys.variant is not variant:
-            keys = _Keys(variant, plan.seed)
+            keys = _Keys(variant, plan)
         for lineup in tournament.lineups:
             yield tournament, Match(keys.of(lineup, blank), keys.setting, lineup, blank)
 
@@ -50,11 +49,11 @@ def matches(plan: Plan) -> Iterator[tuple[Tournament, Match]]:
 class _Keys:
     """The keys of one variant. A character that is not seated is no part of a key."""
 
-    def __init__(self, variant: Variant, seed: int) -> None:
+    def __init__(self, variant: Variant, plan: Plan) -> None:
         rules = variant.rules
         self.variant = variant
-        self.setting = Setting(rules, variant.bots, seed)
-        self._common = f"{_version.ENGINE_VERSION} {seed} {rules.only(()).fingerprint}"
+        self.setting = Setting(rules, variant.bots, plan.seed)
+        self._common = f"{plan.engine_version} {plan.seed} {rules.only(()).fingerprint}"
         self._characters = {
             name: _hashed(json.dumps(name) + entry.model_dump_json()).hex()
             for name, entry in rules.characters.items()

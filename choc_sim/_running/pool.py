@@ -5,19 +5,22 @@ import os
 import pickle
 import signal
 import threading
+import time
 from collections import Counter
-from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor, Future
-from contextlib import contextmanager, suppress
-from multiprocessing.connection import Connection
+from contextlib import suppress
+from multiprocessing.connection import Connection, wait
 
 from joblib.externals.loky import ProcessPoolExecutor
 
+from .interrupts import holding_interrupts
 from .store import Piece
 from .units import Unit, play_unit
 from .workers import crash_message
 
 _ATTEMPTS = 4
+_STUCK_SECONDS = 1.0
+_MOST_ON_WINDOWS = 60  # It cannot wait on more.
 _THREAD_LIMITS = "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"
 
 
@@ -25,13 +28,15 @@ class Pool:
     units_each = 1
 
     def __init__(self, jobs: int) -> None:
-        self._jobs = jobs
+        self._jobs = min(jobs, _MOST_ON_WINDOWS) if os.name == "nt" else jobs
         self._losses: Counter[tuple[bytes, int]] = Counter()
         # Nothing is sent: the system closes our end however this process stops.
         self._lifeline, self._our_end = multiprocessing.Pipe(duplex=False)
         self._executor = self._new_executor()
+        self._healthy_at = time.monotonic()
 
     def count(self) -> int:
+        self._free_reader()
         return self._jobs
 
     def submit(self, unit: Unit) -> Future[list[Piece]]:
@@ -60,9 +65,22 @@ class Pool:
         self._lifeline.close()
 
     def _submit(self, pickled: bytes) -> Future[list[Piece]]:
-        with _interrupts_held():
+        with holding_interrupts():
             future: Future[list[Piece]] = self._executor.submit(_play, pickled)
         return future
+
+    def _free_reader(self) -> None:
+        """If a worker dies halfway through an answer, the executor waits for the rest for ever.
+
+        Once nobody is left to write, it sees that it is broken. It has no public way to do this.
+        """
+        workers = list(self._executor._processes.values())
+        if not (workers and wait([worker.sentinel for worker in workers], timeout=0)):
+            self._healthy_at = time.monotonic()
+        elif time.monotonic() - self._healthy_at > _STUCK_SECONDS:
+            for worker in workers:
+                worker.terminate()
+            self._executor._result_queue._writer.close()
 
     def _new_executor(self) -> ProcessPoolExecutor:
         one_thread = {name: os.environ.get(name, "1") for name in _THREAD_LIMITS}
@@ -85,16 +103,3 @@ def _end_with_parent(lifeline: Connection) -> None:
     with suppress(EOFError, OSError):
         lifeline.recv_bytes()
     os._exit(1)
-
-
-@contextmanager
-def _interrupts_held() -> Iterator[None]:
-    """Where the system allows, workers started inside are deaf to Ctrl-C even as they load."""
-    if not hasattr(signal, "pthread_sigmask"):
-        yield
-        return
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)

@@ -44,7 +44,9 @@ class Snapshot:
         self.partial = not record.settled
         self.games_played = 0
         self._blobs: dict[tuple[str, str, Blank | None], list[bytes]] = {}
-        keys, sums, seconds = iter(record.keys), {}, {}
+        keys = iter(record.keys)
+        sums: dict[tuple[bytes, int], bytes] = {}
+        seconds: dict[int, float] = {}
         for variant, tournament, blank in sections(self.plan):
             blobs = self._blobs[variant.name, tournament.name, blank] = []
             for _ in tournament.lineups:

@@ -12,6 +12,7 @@ from .backlog import Backlog
 from .coverage import missing
 from .dispatch import Dispatcher
 from .folder import STORE_NAME, playing_in
+from .interrupts import insisting_on_interrupts
 from .matches import Match, matches
 from .played import Played
 from .precision import PrecisionTest, next_check
@@ -70,7 +71,9 @@ class Runner:
         self._begin(record)
         users_bots = any(bot.sources or bot.live for bot in plan.variants[0].bots.values())
         while True:
-            self._dispatcher.play(self._backlog(listed, games), self._store, users_bots=users_bots)
+            backlog = self._backlog(listed, games)
+            with insisting_on_interrupts():
+                self._dispatcher.play(backlog, self._store, users_bots=users_bots)
             played = Snapshot(replace(record, settled=True), self._store)
             unsure = [each for each in unsure if self._needs_more(played, each, games, is_precise)]
             games |= {each.name: next_check(each, games[each.name]) for each in unsure}
