@@ -129,7 +129,7 @@ def _steps(reach: Reach, values: Sequence[Any], mistakes: list[Mistake]) -> list
     faulty: list[Mistake] = []
     for value in values:
         before = len(faulty)
-        if isinstance(value, Mapping) and all(place.has_parts for place in reach.places):
+        if reach.takes_table(value):
             changes = settings(reach.places, value, reach.origin, faulty)
         else:
             changes = assignments(reach.places, value, reach.origin, faulty)

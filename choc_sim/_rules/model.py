@@ -12,7 +12,7 @@ from pydantic import ValidationError, ValidationInfo, field_validator
 
 from .._files.mistakes import Mistake, MistakesError, Source
 from .._files.reading import read_toml
-from .._files.sections import Section, explained, fields_of, plain
+from .._files.sections import Section, checked, explained, fields_of, plain
 from .._files.values import Flag, FrozenTable, Text
 from .._files.wording import counted, spelling
 from .changes import additions, applied, settings
@@ -113,9 +113,12 @@ class Rules(Section):
         0
         """
         mistakes: list[Mistake] = []
-        rules = applied(self, additions(self, plain(add or {}, mistakes), (), mistakes), mistakes)
-        found = settings([places_of(rules)], plain(changes or {}, mistakes), (), mistakes)
-        rules = applied(rules, found, mistakes)
+        new, values = (
+            checked(dict[str, Any], plain(table or {}, mistakes), (), mistakes) or {}
+            for table in (add, changes)
+        )
+        rules = applied(self, additions(self, new, (), mistakes), mistakes)
+        rules = applied(rules, settings([places_of(rules)], values, (), mistakes), mistakes)
         Source("Rules.changed").refuse(mistakes)
         return rules
 

@@ -17,7 +17,6 @@ if TYPE_CHECKING:
     from .model import Rules
 
 _NOUNS = {"cards": "card", "characters": "character", "series": "series", "bots": "bot"}
-RANGE_KEYS = {"min", "max", "step"}
 
 
 @dataclass(frozen=True)
@@ -67,25 +66,26 @@ class Reach(NamedTuple):
     origin: Key
     """Where the user wrote it."""
 
+    def takes_table(self, value: object) -> bool:
+        """Whether the value is a table whose keys go on from here."""
+        return isinstance(value, Mapping) and all(place.has_parts for place in self.places)
+
     def dead_end(self) -> Mistake:
         """Why `rest` could not be followed."""
-        place, name = self.places[0], self.rest[0].strip()
-        where = ".".join(self.path)
-        valid = [dotted(child.key[-1:]) for at in self.places for child in at.children.values()]
+        name = self.rest[0].strip()
+        return Mistake(self.origin, self._why_not(name), unknown=name)
+
+    def _why_not(self, name: str) -> str:
+        place, where, quoted = self.places[0], ".".join(self.path), shown(name)
         if not place.has_parts:
-            message = f"{where} is a single value, with no {shown(name)} inside it."
-        elif isinstance(place.value, tuple):
-            message = (
-                f"{where} has no position {shown(name)}. They count from 1 to {len(place.value)}."
-            )
-        elif isinstance(place.value, Mapping):
-            message = (
-                f"there is no {_NOUNS[str(place.key[-1])]} {shown(name)}. {nearest(name, valid)}"
-            )
-            message += " A new one goes in [add]." if place.key != ("bots",) else ""
-        else:
-            message = f"unknown key {shown(name)}. {nearest(name, valid)}{_deeper(place, name)}"
-        return Mistake(self.origin, message, unknown=name)
+            return f"{where} is a single value, with no {quoted} inside it."
+        if isinstance(place.value, tuple):
+            return f"{where} has no position {quoted}. They count from 1 to {len(place.value)}."
+        valid = [dotted(child.key[-1:]) for at in self.places for child in at.children.values()]
+        if isinstance(place.value, Mapping) and (noun := _NOUNS.get(str(place.key[-1]))):
+            remedy = f"A new one goes in [{'bots' if noun == 'bot' else 'add'}]."
+            return f"there is no {noun} {quoted}. {nearest(name, valid)} {remedy}"
+        return f"unknown key {quoted}. {nearest(name, valid)}{_deeper(place, name)}"
 
 
 def places_of(rules: Rules) -> Place:
@@ -109,19 +109,10 @@ def follow(
     """Where each path of the table leads. A table as a value holds further paths."""
     for written, value in table.items():
         reach = _descend(Reach(places, path, written.split("."), value, (*origin, written)))
-        goes_on = not reach.rest and isinstance(value, Mapping) and not is_range(value)
-        if goes_on and all(place.has_parts for place in reach.places):
+        if not reach.rest and reach.takes_table(value):
             yield from follow(reach.places, value, reach.origin, reach.path)
         else:
             yield reach
-
-
-def is_range(value: object) -> bool:
-    return (
-        isinstance(value, Mapping)
-        and bool(RANGE_KEYS & {fold(key) for key in value})
-        and not any(isinstance(entry, Mapping) for entry in value.values())
-    )
 
 
 def _descend(reach: Reach) -> Reach:
