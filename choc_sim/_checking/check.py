@@ -53,7 +53,7 @@ def _plan(plan: Plan) -> Iterator[str]:
     most = "At most " if any(tournament.precision for tournament in plan.tournaments) else ""
     yield (
         f"{most}{counted(_games(plan), 'game')} in all, seed {plan.seed}: "
-        f"about {_duration(estimate_seconds(plan, None))} on this machine."
+        f"about {_duration(estimate_seconds(plan))} on this machine."
     )
 
 

@@ -13,6 +13,8 @@ from .._rules.model import Rules
 from .._rules.sections import Game, Readings
 
 FOLDER = Path(__file__).resolve().parents[1] / "schemas"
+# Editors of TOML know this draft better than the later ones.
+_DIALECT = {"$schema": "http://json-schema.org/draft-07/schema#"}
 
 
 class _ForToml(GenerateJsonSchema):
@@ -34,8 +36,7 @@ def schemas() -> dict[str, str]:
     """The text of each schema, by file name."""
     rules = _schema(Rules) | {"title": "CHOC rules", "description": "A rules file of choc-sim."}
     found = {"rules.schema.json": rules, "experiment.schema.json": _experiment_schema()}
-    dialect = {"$schema": _ForToml.schema_dialect}
-    return {name: json.dumps(dialect | schema, indent=2) + "\n" for name, schema in found.items()}
+    return {name: json.dumps(_DIALECT | schema, indent=2) + "\n" for name, schema in found.items()}
 
 
 def _experiment_schema() -> dict[str, Any]:
@@ -49,26 +50,34 @@ def _experiment_schema() -> dict[str, Any]:
     lists = {
         path: {
             "description": schema["description"],
-            "anyOf": [{"type": "array", "items": schema, "minItems": 1}, {"$ref": "#/$defs/Range"}],
+            "anyOf": [
+                {"type": "array", "items": schema, "minItems": 1},
+                {"$ref": "#/definitions/Range"},
+            ],
         }
         for path, schema in paths.items()
     }
     schema = _schema(ExperimentFile)
     schema.update(title="CHOC experiment", required=["tournament"])
-    schema["$defs"] |= {
+    schema["definitions"] |= {
         "Range": _schema(Range),
         "Changes": {"type": "object", "properties": paths},
         "Values": {"type": "object", "properties": lists},
     }
     keys = schema["properties"]
-    keys["set"]["$ref"] = "#/$defs/Changes"
-    keys["variants"]["additionalProperties"] = {"$ref": "#/$defs/Changes"}
-    keys["sweep"]["$ref"] = schema["$defs"]["Tune"]["properties"]["vary"]["$ref"] = "#/$defs/Values"
+    keys["set"]["$ref"] = "#/definitions/Changes"
+    keys["variants"]["additionalProperties"] = {"$ref": "#/definitions/Changes"}
+    keys["sweep"]["$ref"] = schema["definitions"]["Tune"]["properties"]["vary"]["$ref"] = (
+        "#/definitions/Values"
+    )
     return schema
 
 
 def _schema(section: type[Section]) -> dict[str, Any]:
-    return section.model_json_schema(schema_generator=_ForToml)
+    schema = section.model_json_schema(
+        ref_template="#/definitions/{model}", schema_generator=_ForToml
+    )
+    return {"definitions" if key == "$defs" else key: value for key, value in schema.items()}
 
 
 if __name__ == "__main__":

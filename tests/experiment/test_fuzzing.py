@@ -4,6 +4,7 @@ import tomllib
 from contextlib import suppress
 
 import pytest
+from choc_sim.strategies.greedy import Greedy
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -11,26 +12,31 @@ from choc_sim import Experiment, InputError, Rules
 from choc_sim._engine.engine import Engine, Player
 from choc_sim._experiment.planning import make_plan
 from choc_sim._rules.model import DEFAULT_FILE
-from choc_sim.strategies.greedy import Greedy
 from tests.experiment.test_planning import FULL
 
 fuzzing = settings(derandomize=True, deadline=None, database=None, max_examples=150)
 
 RULES = DEFAULT_FILE.read_text(encoding="utf-8")
 WORDS = """* 0 1 2 7 min max step game readings series characters cards bots careful brute rogue jab
-    power defence damage heal cost block faces pattern pair full_house kind blank attack amount count
-    hand_size start_mana start_life reserve strategy greedy name brute:greedy""".split()  # noqa: SIM905
-STEMS = """game readings series series.* characters characters.* characters.brute.power cards cards.*
-    characters.rogue.defence.6 characters.rogue.series cards.jab bots.careful""".split()  # noqa: SIM905
+power defence damage heal cost block faces pattern pair full_house kind blank attack amount count
+hand_size start_mana start_life reserve strategy greedy name brute:greedy"""
+STEMS = """game readings series series.* characters characters.* characters.brute.power cards
+cards.* characters.rogue.defence.6 characters.rogue.series cards.jab bots.careful"""
 
-words = st.sampled_from(WORDS) | st.text(max_size=3)
+words = st.sampled_from(WORDS.split()) | st.text(max_size=3)
 paths = st.builds(
     lambda stem, rest: ".".join([stem, *rest]),
-    st.sampled_from(STEMS) | words,
+    st.sampled_from(STEMS.split()) | words,
     st.lists(words, max_size=2),
 )
 values = st.recursive(
-    st.integers(0, 6) | st.integers() | st.floats() | st.booleans() | st.dates() | st.none() | words,
+    st.integers(0, 6)
+    | st.integers()
+    | st.floats()
+    | st.booleans()
+    | st.dates()
+    | st.none()
+    | words,
     lambda inner: st.lists(inner, max_size=3) | st.dictionaries(words, inner, max_size=3),
     max_leaves=4,
 )
@@ -71,7 +77,9 @@ LOADERS = pytest.mark.parametrize("kind", ["rules", "experiment"])
 @fuzzing
 @given(data=st.data())
 def test_damaged_text(file, kind, data):
-    text = "\n".join(line.partition("#")[0] for line in RULES.split("\n")) if kind == "rules" else FULL
+    text = (
+        "\n".join(line.partition("#")[0] for line in RULES.split("\n")) if kind == "rules" else FULL
+    )
     for _ in range(data.draw(st.integers(1, 3))):
         at = data.draw(st.integers(0, len(text)))
         text = text[:at] + data.draw(scraps) + text[at + data.draw(st.integers(0, 4)) :]

@@ -4,12 +4,12 @@ import re
 
 import numpy as np
 import pytest
+from choc_sim.strategies.greedy import Greedy
 
 from choc_sim import Experiment, InputError, Rules
 from choc_sim._experiment.planning import make_plan
 from choc_sim._experiment.stored import plan_from_json, plan_to_json
 from choc_sim._rules.model import DEFAULT_FILE
-from choc_sim.strategies.greedy import Greedy
 
 FULL = """
 title = "Cost"
@@ -173,7 +173,10 @@ HEAL = "characters.*.power.heal"
         ({"sweep": {"game.start_mana": [0, 1]}}, "must be a list of 2 to 4"),
         ({"sweep": {HEAL: [1], "characters.rogue.power": [{"heal": 1}]}}, "also swept"),
         ({"sweep": {HEAL: [1]}, "variants": {"a": {"characters.rogue.power.heal": 2}}}, "overwr"),
-        ({"sweep": {"game.start_mana.2": [1]}, "variants": {"a": {"game.start_mana": [0, 0]}}}, "overwr"),
+        (
+            {"sweep": {"game.start_mana.2": [1]}, "variants": {"a": {"game.start_mana": [0, 0]}}},
+            "overwr",
+        ),
         ({"variants": {"Baseline": {}}}, "unchanged rules"),
         ({"sweep": {"bots.dep.rollouts": [1]}, "bots": {"deep": {"strategy": "greedy"}}}, '"deep"'),
         ({"bots": {"idle": {"strategy": "hoarder", "reserv": 1}}}, 'Did you mean "reserve"'),
@@ -241,7 +244,9 @@ def test_tune_moves_each_name_of_a_star_on_its_own():
 def test_an_experiment_is_changed_by_copy(saved):
     experiment = Experiment.from_file(saved(FULL))
     rules = Rules.default().changed({"game.rolls": 2})
-    other = experiment.changed(sweep={HAND: np.arange(2, 4)}, variants=None, precision=0.1, rules=rules)
+    other = experiment.changed(
+        sweep={HAND: np.arange(2, 4)}, variants=None, precision=0.1, rules=rules
+    )
     assert list(other.variants) == ["game.hand_size=2", "game.hand_size=3"]
     assert (other.title, other.rules.game.rolls, len(experiment.variants)) == ("Cost", 2, 12)
     assert Experiment(**other.to_dict()) == other == pickle.loads(pickle.dumps(other))

@@ -42,7 +42,7 @@ def test_what_has_one_meaning_is_mended(read, text):
 
 
 def test_mending_leaves_texts_and_comments_alone(read):
-    text = 'a.*.b = TRUE  # “x” = 1,5 C:\\x\nc = "True “é” 1,5\\n"\nd = \'C:\\new.toml\'\n'
+    text = "a.*.b = TRUE  # “x” = 1,5 C:\\x\nc = \"True “é” 1,5\\n\"\nd = 'C:\\new.toml'\n"
     assert read(text) == {"a": {"*": {"b": True}}, "c": "True “é” 1,5\n", "d": "C:\\new.toml"}
 
 

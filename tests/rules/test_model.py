@@ -122,7 +122,11 @@ def test_the_fingerprint_cannot_go_stale():
     assert rules.fingerprint == Rules.default().fingerprint
     assert (rules, hash(rules)) == (untouched, hash(untouched))
     game = rules.game.model_dump() | {"rolls": 2}
-    others = [rules.model_copy(update={"game": game}), rules.with_blank("jab"), rules.only(["rogue"])]
+    others = [
+        rules.model_copy(update={"game": game}),
+        rules.with_blank("jab"),
+        rules.only(["rogue"]),
+    ]
     assert len({each.fingerprint for each in [rules, *others]}) == 4
     with pytest.raises(InputError, match="rolls"):
         rules.model_copy(update={"game": game | {"rolls": 0}})
