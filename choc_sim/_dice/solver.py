@@ -29,7 +29,7 @@ FIRST_ROLL = _KEEP_COUNT - _ROLL_COUNT
 _POSITION = {keep: position for position, keep in enumerate(KEEPS)}
 WITH_ONE_MORE = np.array(
     [[_POSITION[tuple(sorted((*keep, face)))] for face in FACES] for keep in KEEPS[:FIRST_ROLL]],
-    dtype=np.int16,
+    dtype=np.uint16,  # Numba checks a signed index for being negative at every use.
 )
 """Shape (keeps of under five dice, faces): the keep that one more die makes."""
 # Keeps this close, relative to the largest worth, are equally good: rounding must not choose.
@@ -87,15 +87,17 @@ def _keep_best(value: Floats, best: Indices, keeps: Indices, tie: float) -> None
     """Turn the value of each roll into its value with one more reroll to come."""
     for keep in range(FIRST_ROLL - 1, -1, -1):
         total = 0.0
-        for larger in WITH_ONE_MORE[keep]:
-            total += value[larger]
+        for face in range(6):
+            total += value[WITH_ONE_MORE[keep, face]]
         value[keep] = total / 6
     for keep in range(_KEEP_COUNT):
         best[keep] = keep
     for keep in range(FIRST_ROLL):
-        for larger in WITH_ONE_MORE[keep]:
-            if value[keep] > value[larger] + tie:
-                value[larger], best[larger] = value[keep], best[keep]
+        worth, held = value[keep], best[keep]
+        for face in range(6):
+            larger = WITH_ONE_MORE[keep, face]
+            if worth > value[larger] + tie:
+                value[larger], best[larger] = worth, held
     for roll in range(_ROLL_COUNT):
         keeps[roll] = best[FIRST_ROLL + roll]
 
@@ -107,9 +109,10 @@ def _follow(keeps: Indices, claims: Indices, chance: Floats, chances: Floats) ->
         chance[keep] = keep == 0
     for reroll in range(len(keeps) + 1):
         for keep in range(FIRST_ROLL):
-            for larger in WITH_ONE_MORE[keep]:
-                chance[larger] += chance[keep] / 6
-            chance[keep] = 0
+            share, chance[keep] = chance[keep] / 6, 0
+            if share:
+                for face in range(6):
+                    chance[WITH_ONE_MORE[keep, face]] += share
         if reroll < len(keeps):
             for roll in range(_ROLL_COUNT):
                 reached, chance[FIRST_ROLL + roll] = chance[FIRST_ROLL + roll], 0
