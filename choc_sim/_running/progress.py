@@ -26,11 +26,14 @@ class Progress:
         self._started = self._shown = time.monotonic()
 
     def update(self, fraction: float, seconds_left: float) -> None:
+        left = f", about {duration(seconds_left)} left" if seconds_left else ""
+        self.show(fraction, f"{self.title}: {fraction:.0%}, {counted(self.games, 'game')}{left}")
+
+    def show(self, fraction: float, text: str) -> None:
+        """Unless something was shown too short a time ago."""
         now = time.monotonic()
         if self._display and now - self._shown >= self._display.seconds_between:
             self._shown = now
-            left = f", about {duration(seconds_left)} left" if seconds_left else ""
-            text = f"{self.title}: {fraction:.0%}, {counted(self.games, 'game')}{left}"
             self._display.show(fraction, printable(text))
 
     def wait(self, reason: str) -> None:
