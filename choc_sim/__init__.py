@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from ._results.results import Results
     from ._experiment.experiment import Experiment
     from ._rules.model import Character, Rules
+    from ._solve.solver import Solver
+    from ._solve.api import solve
 
 __all__ = [
     "SKIP",
@@ -26,6 +28,7 @@ __all__ = [
     "InputError",
     "Results",
     "Rules",
+    "Solver",
     "Strategy",
     "View",
     "__version__",
@@ -33,6 +36,7 @@ __all__ = [
     "compiled",
     "load",
     "run",
+    "solve",
 ]
 
 # Imported on first use, so that `--help` does not wait for Numba and pandas.
@@ -45,12 +49,14 @@ _HOMES = {
     "Results": "._results.results",
     "Rules": "._rules.model",
     "SKIP": "._engine.strategy",
+    "Solver": "._solve.solver",
     "Strategy": "._engine.strategy",
     "View": "._engine.view",
     "cached": "._cache",
     "compiled": "._jit",
     "load": "._api",
     "run": "._api",
+    "solve": "._solve.api",
 }
 
 

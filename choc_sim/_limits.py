@@ -26,3 +26,8 @@ BOTS = 256
 TOURNAMENTS = 1_000
 LINEUPS = 100_000
 LINEUPS_OVER_VARIANTS = 1_000_000
+
+# For `solve`: positions with one seat to move, cells of the tables of moves, values kept in memory.
+SOLVED_POSITIONS = 8_000_000
+SOLVED_MOVES = 2_000_000
+SOLVED_VALUES = 40_000_000

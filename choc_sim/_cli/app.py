@@ -11,6 +11,7 @@ from .check import check
 from .init import init
 from .report import report
 from .run import run
+from .solve import solve
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
@@ -70,3 +71,4 @@ app.command()(run)
 app.command()(report)
 app.command()(init)
 app.command()(check)
+app.command()(solve)

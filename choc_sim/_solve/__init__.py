@@ -1,0 +1,1 @@
+"""Duels without cards, solved exactly."""

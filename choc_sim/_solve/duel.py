@@ -1,0 +1,144 @@
+"""Every position of a duel without cards, and where each move leads from it."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._jit import compiled
+from .._rules.model import Face, Rules
+from .moves import Integers, Move, lives_after, manas_after, moves_of
+
+Floats = NDArray[np.float64]
+Flags = NDArray[np.bool_]
+Indices = NDArray[np.uint32]
+
+FACES = 6
+# Positions worked on together: their arrays should stay in the cache.
+BLOCK = 8192
+# The last rows of a table stand for games that are over.
+ENDINGS = 3
+FIRST_WINS, SECOND_WINS, DRAW = range(-ENDINGS, 0)
+
+
+class Positions(NamedTuple):
+    """Cells of a table that has a row for each pair of lives, a column for each pair of manas."""
+
+    rows: Indices
+    columns: Indices
+
+
+class Duel:
+    def __init__(self, rules: Rules, names: tuple[str, ...]) -> None:
+        self.rules = rules
+        self.characters = tuple(map(rules.character, names))
+        pool = rules.game.mana_pool
+        self._most_life = tuple(c.start_life + rules.readings.overheal for c in self.characters)
+        self.lives: Integers = np.indices(self._most_life).reshape(2, -1) + 1
+        """(seat, row), without the endings."""
+        first, both = np.triu_indices(pool + 1)
+        self.manas: Integers = np.array([first, both - first])
+        """(seat, column)"""
+        self.shape = self.lives.shape[1] + ENDINGS, self.manas.shape[1]
+        self._column = np.zeros((pool + 1, pool + 1), np.uint32)
+        self._column[first, both - first] = np.arange(self.shape[1])
+        self.next_rows, self.next_columns = zip(*map(self._successors, range(2)), strict=True)
+        """For each seat to move, (row or column, move, defence face)."""
+
+    @property
+    def start(self) -> Positions:
+        game = self.rules.game
+        first = min(game.start_mana[0], game.mana_pool)
+        second = min(game.start_mana[1], game.mana_pool - first)
+        lives = [[character.start_life] for character in self.characters]
+        return self.locate(np.array(lives), np.array([[first], [second]]))
+
+    def locate(self, lives: Integers, manas: Integers) -> Positions:
+        """The positions with these lives and manas, each given as (seat, position)."""
+        return Positions(self._row(lives[0], lives[1]), self._column[manas[0], manas[1]])
+
+    def blocks(self, rows: NDArray[np.intp]) -> Iterator[Positions]:
+        """Every position of these rows, a few whole rows at a time."""
+        columns = np.arange(self.shape[1], dtype=np.uint32)
+        size = max(1, BLOCK // len(columns))
+        for first in range(0, len(rows), size):
+            block = rows[first : first + size].astype(np.uint32)
+            yield Positions(block.repeat(len(columns)), np.tile(columns, len(block)))
+
+    def can_pay(self, seat: int, positions: Positions) -> Flags:
+        return self.manas[seat].take(positions.columns) >= self.characters[seat].power_cost
+
+    def move_values(self, seat: int, positions: Positions, ahead: Floats) -> Floats:
+        """(move, position): the mean, over the defence die, of what `ahead` holds a turn later."""
+        return _gather(ahead, self.next_rows[seat], self.next_columns[seat], *positions)
+
+    def spread(self, seat: int, positions: Positions, chances: Floats, ahead: Floats) -> None:
+        """Add `chances` (move, position) to the cells of `ahead` that those moves lead to."""
+        _scatter(ahead, self.next_rows[seat], self.next_columns[seat], *positions, chances)
+
+    def _successors(self, seat: int) -> tuple[Indices, Indices]:
+        moves = moves_of(self.characters[seat], self.rules.readings)
+        rows = np.empty((self.lives.shape[1], len(moves), FACES), np.uint32)
+        columns = np.empty((self.manas.shape[1], len(moves), FACES), np.uint32)
+        for m, move in enumerate(moves):
+            for f, face in enumerate(self.characters[1 - seat].defence):
+                rows[:, m, f], columns[:, m, f] = self._after(
+                    seat, move, face if move.defended else Face()
+                )
+        return rows, columns
+
+    def _after(self, seat: int, move: Move, face: Face) -> tuple[Indices, Indices]:
+        # Turns seat order into attacker and defender, and back.
+        turned = slice(None, None, -1 if seat else 1)
+        lives = lives_after(
+            move,
+            face,
+            tuple(self.lives[turned]),
+            self._most_life[turned],
+            self.rules.readings.dying_counter,
+        )
+        manas = manas_after(move, face, tuple(self.manas[turned]), self.rules.game.mana_pool)
+        return self._row(*lives[turned]), self._column[manas[turned]]
+
+    def _row(self, first: Integers, second: Integers) -> Indices:
+        both_alive = (first - 1) * self._most_life[1] + second - 1
+        rows = np.select(
+            [(first > 0) & (second > 0), first > 0, second > 0],
+            [both_alive, FIRST_WINS, SECOND_WINS],
+            DRAW,
+        )
+        return np.array(rows % self.shape[0], np.uint32)
+
+
+@compiled
+def _gather(
+    ahead: Floats, next_rows: Indices, next_columns: Indices, rows: Indices, columns: Indices
+) -> Floats:
+    values = np.empty((next_rows.shape[1], len(rows)))
+    for move in range(len(values)):
+        for i in range(len(rows)):
+            row, column = rows[i], columns[i]
+            total = 0.0
+            for face in range(FACES):
+                total += ahead[next_rows[row, move, face], next_columns[column, move, face]]
+            values[move, i] = total * (1 / FACES)
+    return values
+
+
+@compiled
+def _scatter(
+    ahead: Floats,
+    next_rows: Indices,
+    next_columns: Indices,
+    rows: Indices,
+    columns: Indices,
+    chances: Floats,
+) -> None:
+    for move in range(len(chances)):
+        for i in range(len(rows)):
+            row, column = rows[i], columns[i]
+            share = chances[move, i] / FACES
+            if share > 0:
+                for face in range(FACES):
+                    ahead[next_rows[row, move, face], next_columns[column, move, face]] += share
