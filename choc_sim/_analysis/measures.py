@@ -1,9 +1,7 @@
-"""What a run or a search needs to know while it plays, from one variant's stacked tally."""
+"""Wins and games by replicate from one variant's stacked tally, for a search to weigh."""
 
 from functools import lru_cache
 from typing import NamedTuple
-
-import numpy as np
 
 from .._engine.tally import Tally
 from .._experiment.plan import Tournament
@@ -32,14 +30,6 @@ def seat_record(tournament: Tournament, tally: Tally) -> Record:
     """Keyed by (strategy, seat), with seats counted from 1."""
     layout = _layout(tournament)
     return _record(Batch(layout, [tally]), layout.by_seat)
-
-
-def widest_margin(tournament: Tournament, tally: Tally) -> float:
-    """The furthest that an interval of the characters table reaches from its win rate."""
-    layout = _layout(tournament)
-    rate = Batch(layout, [tally]).win_rate(layout.by_character)
-    low, high = rate.rate_interval(layout.by_character.single)
-    return float(np.nan_to_num(np.maximum(rate.value - low, high - rate.value), nan=1.0).max())
 
 
 def _record(batch: Batch, pools: Pools) -> Record:

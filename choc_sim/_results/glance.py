@@ -54,6 +54,7 @@ def grids(results: Results) -> Iterator[Grid]:
         key=lambda one: (one.tournament not in judged, results.strongest_first.index(one.strategy)),
     )
     if not settings:
+        yield from _lineups(results)
         return
     several = len(results.plan.variants) > 1
     at = f" at {results.reference}" if several else ""
@@ -61,6 +62,20 @@ def grids(results: Results) -> Iterator[Grid]:
     if several:
         yield from (_variants(results, setting) for setting in settings[:MOST_SWEEPS])
     yield from _cards(results, settings, at)
+
+
+def _lineups(results: Results) -> Iterator[Grid]:
+    """All that there is to show early in a partial run."""
+    first_seats = results.matchups[results.matchups["seat"] == 1]
+    table = first_seats[first_seats["variant"].isin(first_seats["variant"].head(1))]
+    rows = [
+        [row["lineup"], _with_margin(row["win_rate"], row["ci_low"], row["ci_high"])]
+        for row in table.head(MOST_ROWS).to_dict("records")
+    ]
+    if rows:
+        title = f"Line-ups so far at {table['variant'].iloc[0]}: win rate in %"
+        note = "(the matchups table has more)" if len(rows) < len(first_seats) else ""
+        yield Grid(title, ["line-up", "seat 1"], rows, note)
 
 
 def _characters(results: Results, settings: list[Setting], at: str) -> Grid:

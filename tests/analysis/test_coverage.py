@@ -1,8 +1,9 @@
 """On real games whose truth is known, 95% intervals hold it about 95% of the time."""
 
+import pandas as pd
 import pytest
 
-from choc_sim import Results
+from choc_sim import Experiment, Results, run
 from tests.analysis.runs import ADD_TRIPLETS, TRIPLETS, Reruns, results_of
 
 SEEDS = 200
@@ -51,6 +52,15 @@ def test_a_change_for_everybody_covers_no_difference(count):
     table = triplets(count, variants={"cheap": {"game.power_cost": 4}}).characters
     changed = table[table["variant"] != table["compared_to"]]
     assert about_95_percent(coverage(changed, "delta_low", "delta_high", 0))
+    assert about_95_percent(coverage(table, "ci_low", "ci_high", 0.5))
+
+
+def test_runs_stopped_by_precision_cover_a_fair_share():
+    experiment = Experiment(
+        add=ADD_TRIPLETS, set=SHORT_GAMES, precision=0.025, tournament=[{"characters": TRIPLETS}]
+    )
+    table = pd.concat(run(experiment, seed=seed, jobs=1).characters for seed in range(SEEDS))
+    assert table["games"].nunique() > 1
     assert about_95_percent(coverage(table, "ci_low", "ci_high", 0.5))
 
 

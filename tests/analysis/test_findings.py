@@ -86,6 +86,13 @@ def test_mana_for_the_second_seat_helps_the_seats():
     assert "game.start_mana.2=2 narrows the seat gap" in texts(results, "helped")[0]
 
 
+def test_lopsided_characters_are_no_cure_for_the_seats():
+    results = triplets(sweep={"characters.ada.start_life": [50, 200]})
+    before, after = results.summary["seat_gap"]
+    assert after < before / 2
+    assert not texts(results, "helped")
+
+
 def test_fixed_seats_give_no_verdict():
     seats = ["brute:greedy", "healer:greedy"]
     changes = {"characters.brute.start_life": 200}

@@ -1,12 +1,15 @@
 """The tables of one run agree with each other, whatever its shape."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
 
 from choc_sim import Results
 from choc_sim._analysis import batch
-from choc_sim._analysis.measures import character_record, seat_record, widest_margin
+from choc_sim._analysis.measures import character_record, seat_record
+from choc_sim._analysis.precision import is_precise
 from tests.analysis.runs import Games, results_of
 
 THREE = ["brute", "healer", "rogue"]
@@ -211,7 +214,8 @@ def test_what_a_run_measures_as_it_plays_matches_the_tables():
     tally = games.tallies(games.plan.variants[0], tournament)
     table = results.characters
     reach = np.maximum(table["ci_high"] - table["win_rate"], table["win_rate"] - table["ci_low"])
-    assert widest_margin(tournament, tally) == reach.max()
+    assert is_precise(games, replace(tournament, precision=reach.max()))
+    assert not is_precise(games, replace(tournament, precision=reach.max() * 0.999))
     for measure, rows, key in (
         (character_record, table, "character"),
         (seat_record, results.seats, "seat"),

@@ -49,6 +49,13 @@ def test_the_summary_shows_the_rates_of_the_table(awkward):
     assert line.endswith("+")
 
 
+def test_early_in_a_partial_run_the_line_ups_are_shown():
+    results = results_of(
+        lambda _, lineup, __: 50 * (lineup.characters[0] == "rogue"), tournament=[{}]
+    )
+    assert repr(results).count("rogue:greedy vs") == 5
+
+
 def test_a_large_sweep_stays_short_and_narrow():
     sweep = {"game.power_cost": list(range(1, 21)), "game.start_life": list(range(10, 35))}
     results = results_of(games=8, sweep=sweep, tournament=[{"characters": ["brute", "healer"]}])

@@ -17,8 +17,14 @@ MOST_MOVES = 3
 def best_change(scene: Scene, contest: Contest, judge: Judge) -> Iterator[Finding]:
     """Of the variants that surely narrow the gap, the one that leaves it smallest."""
     compared = _compared(scene, contest)
-    against = contest.edges[scene.references]
-    helps = compared & _surely_narrower(contest.edges, against, judge.comparisons)
+    helps = compared & _surely_narrower(
+        contest.edges, contest.edges[scene.references], judge.comparisons
+    )
+    if contest.of == "seat":
+        # Lopsided characters make the seats matter less, which is no cure.
+        for other in scene.characters:
+            if (other.tournament, other.strategy) == (contest.tournament, contest.strategy):
+                helps &= ~_hurts(scene, other)
     if helps.any():
         best = int(np.where(helps, contest.gaps, np.inf).argmin())
         variant = scene.plan.variants[best]
@@ -31,7 +37,7 @@ def best_change(scene: Scene, contest: Contest, judge: Judge) -> Iterator[Findin
             clause += f"; it is the best of {helps.sum():,} variants that help"
         yield _finding("helped", scene, contest, clause, best)
     elif compared.any() and contest.of == "character":
-        hurts = compared & _surely_narrower(against, contest.edges, judge.comparisons)
+        hurts = compared & _hurts(scene, contest)
         clause = "no variant is shown to narrow the character gap"
         if hurts.any():
             clause += f", and it widens in {hurts.sum():,} of {compared.sum():,}"
@@ -65,6 +71,11 @@ def largest_moves(scene: Scene, contest: Contest) -> Iterator[Finding]:
 def _compared(scene: Scene, contest: Contest) -> Flags:
     others = np.arange(len(scene.references)) != scene.references
     return np.asarray(others & contest.known & contest.known[scene.references])
+
+
+def _hurts(scene: Scene, characters: Contest) -> Flags:
+    before = characters.edges[scene.references]
+    return _surely_narrower(before, characters.edges, scene.analysis.characters.comparisons)
 
 
 def _surely_narrower(edges: Estimate, others: Estimate, comparisons: int) -> Flags:
