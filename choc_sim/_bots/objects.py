@@ -1,12 +1,18 @@
 """Carries a bot that exists only as an object, such as one from a notebook cell."""
 
 import copy
+import functools
+import io
 import sys
 from collections.abc import Iterable
 from typing import Any
 
+import cloudpickle
+
 from .._engine.strategy import Strategy
 from .._errors import BotError
+
+_CACHED_FUNCTION = type(functools.cache(abs))
 
 
 class LiveObject:
@@ -30,13 +36,12 @@ class LiveObject:
         return _Arrived, (self.pickled(),)
 
     def _pickle(self) -> bytes:
-        import cloudpickle
-
         added = (self._modules & sys.modules.keys()) - cloudpickle.list_registry_pickle_by_value()
         for module in added:
             cloudpickle.register_pickle_by_value(sys.modules[module])
         try:
-            return bytes(cloudpickle.dumps(self._strategy))
+            _Pickler(file := io.BytesIO()).dump(self._strategy)
+            return file.getvalue()
         except Exception as error:
             raise BotError(
                 f'The bot "{type(self._strategy).__name__}" cannot be sent to workers: {error}. '
@@ -54,10 +59,26 @@ class _Arrived(LiveObject):
         self._pickled = pickled
 
     def copy(self) -> Strategy:
-        import cloudpickle
-
         strategy: Strategy = cloudpickle.loads(self.pickled())
         return strategy
+
+
+class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+    def reducer_override(self, thing: Any) -> Any:
+        """Left alone, a cached function goes by a name that workers lack, and a property fails."""
+        if isinstance(thing, functools.cached_property):
+            return type(thing), (thing.func,), {"attrname": thing.attrname}
+        if isinstance(thing, _CACHED_FUNCTION) and _goes_by_value(thing.__module__):
+            return _cached_again, (thing.__wrapped__, thing.cache_parameters())
+        return super().reducer_override(thing)
+
+
+def _goes_by_value(module: str) -> bool:
+    return module == "__main__" or module in cloudpickle.list_registry_pickle_by_value()
+
+
+def _cached_again(function: Any, parameters: dict[str, Any]) -> Any:
+    return functools.lru_cache(**parameters)(function)
 
 
 def _copied(strategy: Strategy) -> Strategy:

@@ -19,7 +19,7 @@ except ImportError:
     raise InputError('A cluster needs Dask. Install it: pip install "choc-sim[cluster]"') from None
 
 ANSWER_SECONDS = 10.0
-"""How long to wait for the scheduler, and at the start for a first worker."""
+FIRST_WORKER_SECONDS = 15.0
 RETURN_SECONDS = 30.0
 """How long to wait for a worker once all have gone."""
 _RECOUNT_SECONDS = 1.0
@@ -70,7 +70,7 @@ class Cluster:
             self._client.close(timeout=1)
 
     def _check_workers(self) -> None:
-        give_up = time.monotonic() + ANSWER_SECONDS
+        give_up = time.monotonic() + FIRST_WORKER_SECONDS
         while not (addresses := self._addresses()):
             if time.monotonic() > give_up:
                 raise InputError(f"The cluster has no workers. {self._how_to_start()}")
