@@ -47,6 +47,7 @@ class Store:
 
     def __init__(self, path: Path | None, *, writing: bool = True) -> None:
         self._path = path
+        self._entries: dict[str, bytes] = {}
         self._spans: dict[bytes, list[Span]] = defaultdict(list)
         with self._explained():
             self._database = sqlite3.connect(path or "", timeout=_BUSY_SECONDS)
@@ -89,22 +90,16 @@ class Store:
 
     def read(self, name: str) -> bytes | None:
         """An entry of the latest run."""
-        if self._is_blank:
-            return None
-        with self._explained():
-            query = "SELECT checksum, data FROM run WHERE name = ?"
-            checksum, data = self._database.execute(query, (name,)).fetchone() or (0, b"")
-            if zlib.crc32(data) != checksum:
-                raise self.damaged("the description of the run fails its checksum")
-        return data or None
+        return self._entries.get(name)
 
     def write(self, name: str, data: bytes) -> None:
+        self._entries[name] = data
         with self._explained():
             self._database.execute(
                 "REPLACE INTO run VALUES (?,?,?)", (name, zlib.crc32(data), data)
             )
 
-    def damaged(self, reason: object) -> InputError:
+    def _damaged(self, reason: object) -> InputError:
         return InputError(
             f"{self._path} is damaged, or is not a store of choc-sim: {reason}. It has been left "
             "as it is. Restore a copy, move it away to play again, or choose another folder."
@@ -113,17 +108,15 @@ class Store:
     def _open(self, writing: bool) -> None:
         if not writing:
             self._database.execute("BEGIN")  # One view of the file, while a run adds to it.
-        self._is_blank = not self._pragma("schema_version")
-        if not self._is_blank:
+        if self._pragma("schema_version"):
             self._check_header()
             self._index()
         elif writing:
             self._database.executescript(_SCHEMA)
-            self._is_blank = False
 
     def _check_header(self) -> None:
         if self._pragma("application_id") != _APPLICATION_ID:
-            raise self.damaged("it is a database of another kind")
+            raise self._damaged("it is a database of another kind")
         version = self._pragma("user_version")
         if version != FORMAT:
             raise InputError(
@@ -131,13 +124,18 @@ class Store:
                 f"reads format {FORMAT}. Upgrade choc-sim, or choose another folder."
             )
         if self._pragma("quick_check(1)") != "ok":
-            raise self.damaged("it fails SQLite's own check")
+            raise self._damaged("it fails SQLite's own check")
 
     def _index(self) -> None:
+        """Reads the whole file, so that damage shows before anything is added to it."""
+        for name, checksum, data in self._database.execute("SELECT * FROM run"):
+            if zlib.crc32(data) != checksum:
+                raise self._damaged("the description of the run fails its checksum")
+            self._entries[name] = data
         query = "SELECT rowid, key, first, stop, seconds, checksum, counts FROM tallies"
         for row, key, first, stop, seconds, checksum, counts in self._database.execute(query):
             if _checksum(key, first, stop, counts) != checksum:
-                raise self.damaged("a tally fails its checksum")
+                raise self._damaged("a tally fails its checksum")
             self._spans[key].append(Span(first, stop, row, seconds))
 
     def _pragma(self, name: str) -> object:
@@ -156,7 +154,7 @@ class Store:
                 f"Cannot use {self._path or 'a temporary file'}: {error}. "
                 "Check that the disk has room and that the folder can be written."
             )
-        return self.damaged(error)
+        return self._damaged(error)
 
 
 def _checksum(key: bytes, first: int, stop: int, counts: bytes) -> int:
