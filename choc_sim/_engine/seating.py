@@ -73,6 +73,8 @@ def prepare_seat(rules: Rules, player: Player) -> PreparedSeat:
     for phase, decision in DECISIONS.items():
         method = getattr(player.strategy, decision)
         seat["decides"][phase] = getattr(method, "__func__", None) is not vars(Strategy)[decision]
+    if rules.readings.standing_shield:  # A shield on the table stops the card, wanted or not.
+        seat["decides"][batch.SHIELD_OR_NOT] = False
     return PreparedSeat(character, aims, seat, bool(seat["decides"].any()))
 
 
