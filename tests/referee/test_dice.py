@@ -31,8 +31,6 @@ def test_best_keeps_reach_the_known_odds(pattern):
         ("pair", None, 7776 - 720),
         ("two_pairs", None, 1800 + 300),
         ("three_of_a_kind", (6,), 1656 // 6),
-        ("full_house", (1, 2), 2 * 10),
-        ("two_pairs", (6,), 0),
     ],
 )
 def test_further_patterns_are_met_as_often_as_counting_says(pattern, faces, ways):

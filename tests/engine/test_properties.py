@@ -1,0 +1,84 @@
+"""What holds in every game, whatever the rules."""
+
+import numpy as np
+from hypothesis import given
+
+from choc_sim import Rules, Strategy, _limits
+from choc_sim._engine.engine import DRAW, TIMEOUT, Engine, Player
+from choc_sim._engine.tally import REPLICATES, Tally
+from tests.engine.translating import players_of
+from tests.referee.generating import cases, examples
+from tests.referee.stage import RULES, merged
+
+
+@examples(30)
+@given(cases())
+def test_mana_and_cards_are_conserved_and_life_stays_in_bounds_after_every_phase(case):
+    rules, players = case.rules, players_of(case.lineup)
+    caps = [
+        rules.character(seat.character).start_life + rules.readings.overheal for seat in players
+    ]
+    copies = np.array([card.count for card in rules.cards.values()])
+    for moment in Engine(rules, seed=3).watch(players, game=0):
+        assert sum(moment.mana) + moment.pool == rules.game.mana_pool
+        assert min(*moment.mana, moment.pool) >= 0
+        assert all(0 <= life <= cap for life, cap in zip(moment.life, caps, strict=True))
+        # The engine keeps no discard pile: a card that is nowhere else is in it.
+        piles = np.vstack([moment.deck, moment.hands, moment.standing])
+        assert (piles >= 0).all()
+        assert (piles.sum(axis=0) <= copies).all()
+        if moment.event == "end" and not rules.readings.standing_shield:
+            full_hands = [rules.game.hand_size * (life > 0) for life in moment.life]
+            assert moment.hands.sum(axis=1).tolist() == full_hands
+
+
+@examples(20)
+@given(cases())
+def test_a_game_does_not_depend_on_its_batch(case):
+    players = players_of(case.lineup)
+    whole = Engine(case.rules, seed=3).tally(players, range(700), case.blank)
+    engine = Engine(case.rules, seed=3, batch_size=150)
+    splits = range(333, 700), range(1), range(1, 333)
+    parts = Tally.stack([engine.tally(players, games, case.blank) for games in splits])
+    assert np.array_equal(parts.counts.sum(axis=0), whole.counts)
+
+
+@examples(20)
+@given(cases())
+def test_every_game_ends_once_and_is_tallied_in_its_replicate(case):
+    engine, players, games = Engine(case.rules, seed=3), players_of(case.lineup), range(5, 505)
+    winner, turns = engine.outcomes(players, games)
+    assert 1 <= turns.min() <= turns.max() <= case.rules.game.max_turns
+    assert (turns[winner == TIMEOUT] == case.rules.game.max_turns).all()
+
+    tally, replicate = engine.tally(players, games), np.array(games) % REPLICATES
+    endings = {DRAW: tally.draws, TIMEOUT: tally.timeouts, **dict(enumerate(tally.wins))}
+    assert np.array_equal(sum(endings.values()), tally.games)
+    for ending, counts in endings.items():
+        assert np.array_equal(counts, np.bincount(replicate, winner == ending))
+    assert np.array_equal(tally.turns, np.bincount(replicate, turns))
+
+
+def test_a_game_that_nobody_can_win_stops_at_the_longest_turn_limit():
+    harmless = {"power": {"damage": 0}, "defence": [{"block": 99}] * 6}
+    changes = {
+        "game": {"max_turns": _limits.TURNS, "hand_size": 0},
+        "characters": {"ann": harmless},
+    }
+    engine = Engine(Rules.model_validate(merged(RULES, changes)), seed=3)
+    tally = engine.tally(players_of(["ann:greedy"] * 4), range(100))
+    assert tally.timeouts.sum() == tally.lengths[_limits.TURNS] == 100
+    assert tally.turns.sum() == 100 * _limits.TURNS
+
+
+def test_a_standing_shield_cannot_be_declined():
+    class NeverShields(Strategy):
+        def use_shield(self, view):
+            return False
+
+    engine = Engine(Rules.default().changed({"readings.standing_shield": True}), seed=3)
+    tallies = [
+        engine.tally([Player(name, bot, "bot") for name in ("brute", "rogue")], range(200))
+        for bot in (Strategy(), NeverShields())
+    ]
+    assert np.array_equal(*(tally.counts for tally in tallies))

@@ -1,0 +1,60 @@
+"""The referee, with its own dice and deck, finds every figure that the engine does."""
+
+from math import sqrt
+from random import Random
+
+import numpy as np
+from hypothesis import assume, given
+
+from choc_sim._engine.engine import Engine
+from tests.engine.translating import figures_of, players_of
+from tests.referee.bots import seat_bots
+from tests.referee.counting import CountedGame
+from tests.referee.dice import Roller
+from tests.referee.generating import cases, examples
+
+GAMES = 500
+BLOCKS = 24
+# Wide, because some ten thousand figures are compared.
+STANDARD_ERRORS = 5
+
+
+def ties_matter(roller, rolls):
+    """Whether equally good keeps or claims differ in their series, so that either may be right."""
+    chances = []
+    for nudge in (1e-9, -1e-9):
+        scale = nudge * max([1, *roller.worths.values()])
+        worths = enumerate(roller.worths.items(), start=2)
+        nudged = {name: worth + scale * sqrt(place) for place, (name, worth) in worths}
+        claims = Roller(roller.board, nudged).chances(rolls)
+        chances.append([claims[name] for name in roller.board])
+    return not np.allclose(*chances, rtol=0, atol=1e-4)
+
+
+def has_twins(player):
+    """Whether two cards have one kind and amount, so that either may be played first."""
+    effects = [(card.kind, card.amount) for card in player.cards.values() if card.count]
+    return len(set(effects)) < len(effects)
+
+
+@examples(20)
+@given(cases())
+def test_every_figure_agrees_within_sampling_error(case):
+    rules = case.rules
+    seats = seat_bots(rules, case.lineup)
+    assume(not any(map(has_twins, CountedGame(rules, seats, Random(0), case.blank).players)))
+    for rolls in {rules.game.rolls, rules.game.extra_rolls}:
+        assume(not any(ties_matter(bot.roller, rolls) for _, bot in seats))
+
+    luck = Random(1)
+    games = [CountedGame(rules, seats, luck, case.blank).play().figures() for _ in range(GAMES)]
+    engine, players = Engine(rules, seed=1), players_of(case.lineup)
+    ranges = [range(block * GAMES, (block + 1) * GAMES) for block in range(BLOCKS)]
+    blocks = [figures_of(engine.tally(players, games, case.blank), case) for games in ranges]
+
+    for key in set().union(*games, *blocks):
+        per_game = np.array([game[key] for game in games])
+        per_block = np.array([block[key] for block in blocks])
+        # Whichever side saw more of a rare event gives the better idea of its spread.
+        spread = max(per_game.std() * sqrt(GAMES), per_block.std(ddof=1)) * sqrt(1 + 1 / BLOCKS)
+        assert abs(per_game.sum() - per_block.mean()) <= STANDARD_ERRORS * spread, key
