@@ -17,7 +17,7 @@ JOBS = 1_024
 SEED = 2**63 - 1
 
 # These keep the refusal of a mistaken file quick, and a plan small enough to hold.
-FILE_BYTES = 500_000
+FILE_BYTES = 250_000
 NESTING = 16
 NAME_LENGTH = 200
 SWEPT_PATHS = 32

@@ -6,13 +6,13 @@ from pathlib import Path
 
 from .. import _limits
 from .._bots.finding import find_bot
-from .._experiment.outline import is_rules_file
+from .._experiment.outline import is_rules_file, read_request
 from .._experiment.plan import Plan
 from .._experiment.planning import make_plan
 from .._files.grids import as_text
 from .._files.reading import read_toml
 from .._files.wording import counted, printable
-from .._rules.conflicts import short_deck
+from .._rules.conflicts import deck_conflicts
 from .._rules.model import Rules
 
 _TRIED_VARIANTS = 12
@@ -21,8 +21,11 @@ _MOST_WARNINGS = 30
 
 def checked(file: Path) -> Iterator[str]:
     """The paragraphs to print, each as soon as it is known."""
-    keys, _ = read_toml(file)
-    yield from _rules(Rules.from_file(file)) if is_rules_file(keys) else _plan(make_plan(file))
+    keys, source = read_toml(file)
+    if is_rules_file(keys):
+        yield from _rules(Rules._from_toml(keys, source))
+    else:
+        yield from _plan(make_plan(read_request(keys, source)))
     yield f"{printable(str(file))} is valid."
 
 
@@ -34,7 +37,7 @@ def _rules(rules: Rules) -> Iterator[str]:
     yield as_text(described(rules))
     names = list(rules.characters)
     duels = list(permutations(names, 2)) or [(names[0], names[0])]
-    short = [found.message for players in (3, 4) for found in short_deck(rules, players)]
+    short = [found.message for players in (3, 4) for found in deck_conflicts(rules, players)]
     greedy = find_bot("greedy", {}, Path())
     yield from _warnings(
         [*oddities(rules, _limits.PLAYERS), *short[:1], *timeouts(rules, duels, greedy)]

@@ -22,7 +22,8 @@ from .sweeps import Axis, Knob, axes, knobs
 from .tournaments import Seater
 from .variants import BASELINE, Draft, drafts, families
 
-_ENOUGH_VARIANTS = 1_000
+# An experiment that will be refused anyway is not kept waiting for more variants than these.
+ENOUGH_VARIANTS = 200
 _TABLES_OF_RULES = {"game", "readings", "series", "characters", "cards"}
 
 
@@ -132,8 +133,7 @@ def outline(request: Request, objects: Collection[str], mistakes: list[Mistake])
     players = max((tournament.players for tournament in tournaments), default=2)
     free = knobs(places_of(rules), file.tune.vary, mistakes) if file.tune else []
     _check_size(len(named) * math.prod(len(axis.steps) for axis in swept), tournaments, mistakes)
-    # An experiment that will be refused anyway is not kept waiting for all its variants.
-    most = _ENOUGH_VARIANTS if mistakes or request.mistakes else None
+    most = ENOUGH_VARIANTS if mistakes or request.mistakes else None
     variants = list(islice(drafts(base, named, swept, players, mistakes), most))
     return Outline(base, swept, variants, tournaments, seater.strategies, free)
 

@@ -20,13 +20,13 @@ from .._rules.changes import Change
 from .bots import BotKeys, changed_bots, is_for_bot
 from .experiment import Experiment
 from .model import Games, Seed
-from .outline import Outline, Request, outline, read_request
+from .outline import ENOUGH_VARIANTS, Outline, Request, outline, read_request
 from .plan import Plan, Variant
 from .variants import Draft
 
 
 def make_plan(
-    experiment: Experiment | str | os.PathLike[str],
+    experiment: Experiment | Request | str | os.PathLike[str],
     *,
     bots: Mapping[str, Strategy] | None = None,
     games: int | None = None,
@@ -44,7 +44,10 @@ def make_plan(
     else:
         sketch = outline(request, objects, mistakes)
     loader = _BotLoader(request, sketch, objects, mistakes)
-    loaded = [loader.bots_of(draft) for draft in sketch.variants]
+    # A range most likely fails at its end, which should not wait for all that comes before.
+    loader.bots_of(sketch.variants[-1])
+    most = ENOUGH_VARIANTS if mistakes else None
+    loaded = [loader.bots_of(draft) for draft in sketch.variants[:most]]
     request.refuse(mistakes)
     if idle := [name for name in objects if name not in sketch.strategies]:
         warnings.warn(f"No tournament names {', '.join(idle)} among its strategies.", stacklevel=3)
@@ -92,7 +95,9 @@ class _BotLoader:
                     return None
                 self._loaded[identity] = None
                 unknown = "" if name in self._request.file.bots else name
-                self._mistakes.append(Mistake(self._origin(name, draft), str(error), unknown))
+                origin = self._origin(name, draft)
+                if all(mistake.key != origin for mistake in self._mistakes):
+                    self._mistakes.append(Mistake(origin, str(error), unknown))
         return self._loaded[identity]
 
     def _find(self, name: str, parameters: dict[str, Any]) -> Bot | None:
@@ -115,6 +120,8 @@ class _BotLoader:
 
 
 def _request(experiment: object) -> Request:
+    if isinstance(experiment, Request):
+        return experiment
     if isinstance(experiment, Experiment):
         return experiment._request
     if isinstance(experiment, str | os.PathLike):

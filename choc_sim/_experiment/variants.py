@@ -1,5 +1,6 @@
 """Crosses the named variants with the sweep, and checks the rules of every one."""
 
+from collections import ChainMap
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
 from typing import Any, NamedTuple
@@ -7,13 +8,15 @@ from typing import Any, NamedTuple
 from .._files.mistakes import MOST_LISTED, Mistake, dotted
 from .._files.wording import as_toml, fold, shown
 from .._rules.changes import Change, applied, blamed, settings
-from .._rules.conflicts import short_deck
+from .._rules.conflicts import deck_conflicts
 from .._rules.model import Rules
 from .._rules.places import Place
 from .bots import BotKeys, changed_bots, is_for_bot
 from .sweeps import Axis, Step, clash
 
 BASELINE = "baseline"
+# A character's own series depend on the common ones, so these tables change together.
+_BOARDS: tuple[str, ...] = ("series", "characters")
 
 
 class Draft(NamedTuple):
@@ -59,27 +62,44 @@ def drafts(
 ) -> Iterator[Draft]:
     """Every family at every point of the sweep, the baseline first."""
     names = set()
+    maker = _RulesMaker(base, players, mistakes)
     for (family, own), *steps in product(named.items(), *(axis.steps for axis in swept)):
         name = _name(family, swept, steps)
         if name in names:
             mistakes.append(Mistake(("variants",), f"two variants would be called {shown(name)}."))
         names.add(name)
         changes = [*own, *(change for step in steps for change in step.changes)]
-        rules = _rules(base, changes, players, mistakes)
+        rules = maker.rules([change for change in changes if not is_for_bot(change)])
         yield Draft(name, family, steps, changes, rules, changed_bots(base.bots, changes))
         if len(mistakes) >= MOST_LISTED:
             return
 
 
-def _rules(base: Draft, changes: Sequence[Change], players: int, mistakes: list[Mistake]) -> Rules:
-    before = len(mistakes)
-    rules = applied(base.rules, [change for change in changes if not is_for_bot(change)], mistakes)
-    if len(mistakes) == before:
-        mistakes += [
-            blamed(mistake, [*base.changes, *changes], ("tournament",))
-            for mistake in short_deck(rules, players)
-        ]
-    return rules
+class _RulesMaker:
+    """Checks each changed table once, since the points of a sweep share most of them."""
+
+    def __init__(self, base: Draft, players: int, mistakes: list[Mistake]) -> None:
+        self._base, self._players, self._mistakes = base, players, mistakes
+        self._tables: dict[tuple[int, ...], dict[str, Any]] = {}
+
+    def rules(self, changes: Sequence[Change]) -> Rules:
+        groups: dict[tuple[str, ...], tuple[int, ...]] = {}
+        for change in changes:
+            table = str(change.place.key[0])
+            group = _BOARDS if table in _BOARDS else (table,)
+            groups[group] = (*groups.get(group, ()), id(change))
+        if all(identity in self._tables for identity in groups.values()):
+            known = ChainMap(*(self._tables[identity] for identity in groups.values()))
+            rules = self._base.rules._with(**known)
+        else:
+            rules = applied(self._base.rules, changes, self._mistakes)
+            if rules is self._base.rules:
+                return rules
+            for group, identity in groups.items():
+                self._tables[identity] = {table: getattr(rules, table) for table in group}
+        for mistake in deck_conflicts(rules, self._players):
+            self._mistakes.append(blamed(mistake, [*self._base.changes, *changes], ("tournament",)))
+        return rules
 
 
 def _name(family: str, swept: Sequence[Axis], steps: Sequence[Step]) -> str:

@@ -33,10 +33,7 @@ def conflicts(rules: Rules | _Remains) -> Iterator[Mistake]:
         if character.series:
             key = ("characters", name, "series")
             yield from _board_conflicts(character.series, rules.series, key)
-    if (size := deck_size(rules)) > _limits.DECK_SIZE:
-        message = f"a deck of {size:,} cards is too large: the limit is {_limits.DECK_SIZE:,}."
-        yield Mistake(("cards",), message)
-    yield from short_deck(rules, players=2)
+    yield from deck_conflicts(rules, players=2)
 
 
 def conflicts_despite(mistakes: Sequence[Mistake], keys: Mapping[str, Any]) -> list[Mistake]:
@@ -53,9 +50,11 @@ def deck_size(rules: Rules | _Remains) -> int:
     return sum(card.count for card in rules.cards.values())
 
 
-def short_deck(rules: Rules | _Remains, players: int) -> Iterator[Mistake]:
-    """The mistake, if the deck cannot fill that many hands."""
-    if rules.game and (size := deck_size(rules)) < rules.game.hand_size * players:
+def deck_conflicts(rules: Rules | _Remains, players: int) -> Iterator[Mistake]:
+    if (size := deck_size(rules)) > _limits.DECK_SIZE:
+        message = f"a deck of {size:,} cards is too large: the limit is {_limits.DECK_SIZE:,}."
+        yield Mistake(("cards",), message)
+    if rules.game and size < rules.game.hand_size * players:
         yield Mistake(
             ("cards",),
             f"a deck of {counted(size, 'card')} cannot fill {players} hands of "

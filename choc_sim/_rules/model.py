@@ -98,11 +98,7 @@ class Rules(Section):
     @classmethod
     def from_file(cls, path: str | os.PathLike[str]) -> Self:
         """The rules in a TOML file."""
-        keys, source = read_toml(path)
-        try:
-            return cls(**keys)
-        except MistakesError as error:
-            raise source.error(error.mistakes) from None
+        return cls._from_toml(*read_toml(path))
 
     def changed(
         self, changes: Mapping[str, Any] | None = None, *, add: Mapping[str, Any] | None = None
@@ -172,6 +168,13 @@ class Rules(Section):
         return as_html(described(self))
 
     @classmethod
+    def _from_toml(cls, keys: dict[str, Any], source: Source) -> Self:
+        try:
+            return cls(**keys)
+        except MistakesError as error:
+            raise source.error(error.mistakes) from None
+
+    @classmethod
     def _from_plain(cls, keys: dict[str, Any]) -> Self:
         """Quicker than the constructor, for keys that are known to be plain data or sections."""
         rules = cls.__new__(cls)
@@ -191,9 +194,10 @@ class Rules(Section):
     def _keys(self) -> dict[str, Any]:
         return {name: vars(self)[name] for name in fields_of(type(self))}
 
-    def _with(self, **tables: dict[str, Any]) -> Self:
-        """An unchecked copy, for changes that cannot make rules invalid."""
-        rules = super().model_copy(update={key: FrozenTable(new) for key, new in tables.items()})
+    def _with(self, **tables: Any) -> Self:
+        """An unchecked copy."""
+        frozen = {key: FrozenTable(new) for key, new in tables.items() if type(new) is dict}
+        rules = super().model_copy(update=tables | frozen)
         vars(rules).pop("fingerprint", None)
         return rules
 

@@ -62,6 +62,19 @@ def test_changes_apply_in_order(saved):
     assert [each.bots["careful"].parameters["reserve"] for each in plan.variants[:2]] == [1, 5]
 
 
+def test_each_point_of_a_sweep_has_the_rules_of_its_own_changes():
+    sweep = {
+        "series.full_house.mana": [1, 3],
+        "characters.brute.series.full_house.damage": [6, 7],
+        "game.rolls": [1, 2],
+        "cards.jab.count": [0, 9],
+    }
+    variants = planned(sweep=sweep).variants
+    expected = [Rules.default().changed(variant.swept).fingerprint for variant in variants]
+    assert [variant.rules.fingerprint for variant in variants] == expected
+    assert len(set(expected)) == 16
+
+
 def test_a_named_variant_is_compared_with_the_baseline_at_its_point(saved):
     variants = make_plan(saved(FULL)).variants
     unswept = "game.power_cost=5, bots.careful.reserve=5"
