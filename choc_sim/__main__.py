@@ -1,5 +1,7 @@
 """The entry point of `python -m choc_sim` and of the installed `choc-sim`."""
 
+import atexit
+import gc
 import io
 import sys
 
@@ -11,6 +13,8 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             # A name that an old Windows console cannot show must not end the run.
             stream.reconfigure(errors="backslashreplace")
+    # Collecting Numba's objects on the way out takes nearly half a second, also after Ctrl-C.
+    atexit.register(gc.freeze)
     app(prog_name="choc-sim")
 
 

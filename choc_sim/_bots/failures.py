@@ -1,5 +1,6 @@
 """Turns an exception in a bot's code into a message that points at the user's line."""
 
+import linecache
 import re
 import traceback
 from collections.abc import Iterator
@@ -29,7 +30,8 @@ def blaming(strategy: str, doing: str) -> Iterator[None]:
 
 def _place(error: BaseException) -> str:
     if isinstance(error, SyntaxError) and error.filename:
-        return f"\n  {error.filename}, line {error.lineno}: {(error.text or '').strip()}"
+        line = linecache.getline(error.filename, error.lineno or 0).strip()
+        return f"\n  {error.filename}, line {error.lineno}: {line}"
     for frame in reversed(traceback.extract_tb(error.__traceback__)):
         path = Path(frame.filename)
         if not (path.is_relative_to(_PACKAGE) or is_library(path) or "<frozen" in frame.filename):

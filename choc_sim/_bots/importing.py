@@ -4,7 +4,9 @@ Each version of a bot gets a package of its own. So an edited file is never mist
 imported earlier, and two bots may each have their own `helpers.py`.
 """
 
+import ast
 import builtins
+import io
 import linecache
 import sys
 from collections.abc import Mapping, Sequence
@@ -17,6 +19,7 @@ from typing import Any
 from .sources import Sources, digest, is_reserved
 
 PACKAGE_PREFIX = "_choc_bot_"
+_NUMBA_DECORATORS = "jit", "njit", "vectorize", "guvectorize"
 
 
 def import_bot(module: str, sources: Sources) -> ModuleType:
@@ -27,6 +30,20 @@ def import_bot(module: str, sources: Sources) -> ModuleType:
     if package not in sys.modules:
         sys.meta_path.insert(0, _Importer(package, sources))
     return import_module(f"{package}.{module}")
+
+
+def remember_lines(path: str, lines: list[str]) -> None:
+    """Let tracebacks quote a file that is not here. With no date, the entry is never dropped."""
+    linecache.cache[path] = sum(map(len, lines)), None, lines, path
+
+
+def _without_numbas_cache(tree: ast.Module) -> ast.Module:
+    """That cache misses an edit to an imported file, and fails where the file itself is absent."""
+    for node in ast.walk(tree):
+        match node:
+            case ast.Call(ast.Name(name) | ast.Attribute(attr=name)) if name in _NUMBA_DECORATORS:
+                node.keywords = [keyword for keyword in node.keywords if keyword.arg != "cache"]
+    return tree
 
 
 class _Importer(MetaPathFinder, Loader):
@@ -44,11 +61,11 @@ class _Importer(MetaPathFinder, Loader):
     def exec_module(self, module: ModuleType) -> None:
         if source := self.sources.get(module.__name__):
             path, text = source
-            # With no date, the entry is never checked against a file that may be gone.
-            linecache.cache[path] = len(text), None, text.splitlines(keepends=True), path
+            remember_lines(path, io.StringIO(text).readlines())
             own_builtins = vars(builtins) | {"__import__": self._import}
             vars(module).update(__file__=path, __builtins__=own_builtins)
-            exec(compile(text, path, "exec", dont_inherit=True), vars(module))
+            tree = _without_numbas_cache(ast.parse(text, path))
+            exec(compile(tree, path, "exec", dont_inherit=True), vars(module))
 
     def _holds(self, name: str) -> bool:
         return any(f"{module}.".startswith(f"{name}.") for module in self.sources)

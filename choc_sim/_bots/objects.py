@@ -3,14 +3,18 @@
 import copy
 import functools
 import io
+import linecache
+import marshal
 import sys
 from collections.abc import Iterable
+from types import CodeType
 from typing import Any
 
 import cloudpickle
 
 from .._engine.strategy import Strategy
 from .._errors import BotError
+from .importing import remember_lines
 
 _CACHED_FUNCTION = type(functools.cache(abs))
 
@@ -65,7 +69,9 @@ class _Arrived(LiveObject):
 
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
     def reducer_override(self, thing: Any) -> Any:
-        """Left alone, a cached function goes by a name that workers lack, and a property fails."""
+        """Left alone, code loses its file's name, and what `functools` caches does not arrive."""
+        if isinstance(thing, CodeType):
+            return _code_again, (marshal.dumps(thing), linecache.getlines(thing.co_filename))
         if isinstance(thing, functools.cached_property):
             return type(thing), (thing.func,), {"attrname": thing.attrname}
         if isinstance(thing, _CACHED_FUNCTION) and _goes_by_value(thing.__module__):
@@ -75,6 +81,12 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
 
 def _goes_by_value(module: str) -> bool:
     return module == "__main__" or module in cloudpickle.list_registry_pickle_by_value()
+
+
+def _code_again(marshalled: bytes, lines: list[str]) -> CodeType:
+    code: CodeType = marshal.loads(marshalled)
+    remember_lines(code.co_filename, lines)
+    return code
 
 
 def _cached_again(function: Any, parameters: dict[str, Any]) -> Any:

@@ -107,6 +107,20 @@ def test_a_bot_travels_without_its_files_and_keeps_its_lines(folder):
     assert (frame.filename, frame.line) == (str(folder / "mine.py"), "return tools.late.MISSING")
 
 
+def test_numbas_own_cache_is_not_used_since_it_would_miss_an_edit(tmp_path):
+    source = """
+import choc_sim, numba
+from limits import MOST
+
+class Fast(choc_sim.Strategy):
+    most = staticmethod(numba.njit(cache=True)(lambda: MOST))
+"""
+    write(tmp_path, fast=source)
+    for most in (1, 2):
+        bot = find_bot("fast.py", {}, write(tmp_path, limits=f"MOST = {most}"))
+        assert bot.build().most() == most
+
+
 def test_a_file_may_have_the_name_of_a_standard_module(tmp_path):
     write(tmp_path, random="import random, choc_sim\nclass R(choc_sim.Strategy): r = random.Random")
     assert find_bot("random.py", {}, tmp_path).build().r.__module__ == "random"

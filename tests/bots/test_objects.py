@@ -1,10 +1,12 @@
 """Bots as a notebook makes them: classes with no file, which read the globals of their cells."""
 
+import linecache
 import os
 import pickle
 import subprocess
 import sys
 import threading
+import traceback
 from importlib import import_module
 
 import pytest
@@ -116,7 +118,15 @@ def test_a_bot_from_the_users_own_module_travels_with_its_code(tmp_path, monkeyp
         patch.syspath_prepend(tmp_path)
         sent = pickle.dumps(bot_from_object(import_module("my_cell").bot))
     del sys.modules["my_cell"]
-    assert pickle.loads(sent).build().limit == 29
+    (tmp_path / "my_cell.py").unlink()
+    linecache.clearcache()
+    arrived = pickle.loads(sent).build()
+    assert arrived.limit == 29
+    with pytest.raises(AttributeError) as caught:
+        arrived.use_power(None)
+    frame = traceback.extract_tb(caught.tb)[-1]
+    assert frame.filename == str(tmp_path / "my_cell.py")
+    assert frame.line.startswith("return kernel(view.mana)")
 
 
 def test_what_cannot_be_described_is_never_reused_and_says_that_it_cannot_travel():
