@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test bench
+.PHONY: run test wheel-test bench
 
 run: .venv/base
 	$(BIN)/python -m choc_sim run experiments/power_cost.toml
@@ -11,6 +11,16 @@ test: .venv/dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/python -m pytest -n auto
+
+wheel-test: .venv/dev
+	rm -rf .venv/wheel
+	$(BIN)/python -m build --outdir .venv/wheel
+	$(PYTHON) -m venv .venv/wheel/env
+	.venv/wheel/env/bin/python -m pip install --quiet .venv/wheel/*.whl
+	trial=$$(mktemp -d) && trap 'rm -rf "$$trial"' EXIT && cd "$$trial" \
+		&& "$(CURDIR)/.venv/wheel/env/bin/choc-sim" init . \
+		&& "$(CURDIR)/.venv/wheel/env/bin/choc-sim" run experiments/power_cost.toml --games 20 \
+		&& test -s results/power_cost/characters.csv
 
 bench: .venv/peers
 	$(BIN)/python -m benchmarks
