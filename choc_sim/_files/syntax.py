@@ -39,6 +39,7 @@ _SLIPS = {
         r"= *(?!true\b|false\b|inf\b|nan\b)[^\W\d]": (
             'a text needs straight quotes ("name"), and yes or no is written true or false.'
         ),
+        "^ *```": "a Markdown fence, copied along with an example. Delete this line.",
         ";": "a semicolon. Separate values with commas, and start a comment with #.",
     }.items()
 }

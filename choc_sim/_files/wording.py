@@ -8,12 +8,13 @@ from functools import lru_cache
 
 _LONGEST_QUOTE = 80
 _LONGEST_LIST = 16
+_NO_BREAK_SPACES = str.maketrans("\u00a0\u202f", "  ")
 
 
 @lru_cache(maxsize=4_096)
 def fold(name: str) -> str:
-    """What is left of a name without its letter case, its Unicode form and outer spaces."""
-    return unicodedata.normalize("NFC", name.strip().casefold())
+    """What is left of a name without letter case, Unicode form, odd and outer spaces."""
+    return unicodedata.normalize("NFC", name.strip().casefold().translate(_NO_BREAK_SPACES))
 
 
 def spelling(name: str, valid: Iterable[str]) -> str | None:

@@ -59,6 +59,7 @@ SLIPS = {
     "mix = oui": "true or false",
     "black knight = 1": "spaces",
     "list = [1; 2]": "semicolon",
+    "```toml": "Markdown",
     'open = "x': "closing quote",
 }
 
@@ -72,7 +73,7 @@ def test_a_slip_is_named_with_its_line(read, line, cause):
 
 def test_all_slips_are_listed_at_once(read):
     with pytest.raises(InputError, match=f"has {len(SLIPS) + 1} mistakes"):
-        read("\n".join([*SLIPS, "twice = 1", "twice = 2"]))
+        read("\n".join(["twice = 1", "twice = 2", *SLIPS]))
 
 
 def test_a_broken_line_of_a_long_list_does_not_blame_the_next(read):

@@ -58,6 +58,11 @@ def test_any_name_can_be_added_and_reached(name):
     assert (rules.character(name).power.damage, rules.character(name).power.heal) == (9, 2)
 
 
+def test_a_no_break_space_in_a_name_is_a_space():
+    rules = RULES.changed(add={"characters.Le\u00a0Noir": KNIGHT})
+    assert rules.changed({"characters.le noir.start_life": 9}) != rules
+
+
 def test_an_addition_may_be_spread_over_paths():
     whole = {"cards.fire": {"kind": "attack", "amount": 6, "count": 0}}
     spread = {"cards.fire.kind": "attack", "cards": {"Fire": {"amount": 6, "count": 0}}}
