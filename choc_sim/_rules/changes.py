@@ -113,7 +113,8 @@ def blamed(mistake: Mistake, changes: Sequence[Change], otherwise: Key) -> Mista
 
 def overlap(first: Key, second: Key) -> bool:
     """Whether one key is the other, or lies within it."""
-    return all(a == b for a, b in zip(first, second, strict=False))
+    # A bot's parameters are spelt as the user wrote them, so in any letter case.
+    return all(fold(str(a)) == fold(str(b)) for a, b in zip(first, second, strict=False))
 
 
 def _opened(value: Any) -> Any:

@@ -190,6 +190,7 @@ HEAL = "characters.*.power.heal"
             {"sweep": {"game.start_mana.2": [1]}, "variants": {"a": {"game.start_mana": [0, 0]}}},
             "overwr",
         ),
+        ({"sweep": {"bots.greedy.a": [1]}, "variants": {"v": {"bots.greedy.A": 2}}}, "overwr"),
         ({"variants": {"Baseline": {}}}, "unchanged rules"),
         ({"sweep": {"bots.dep.rollouts": [1]}, "bots": {"deep": {"strategy": "greedy"}}}, '"deep"'),
         ({"bots": {"idle": {"strategy": "hoarder", "reserv": 1}}}, 'Did you mean "reserve"'),

@@ -59,8 +59,8 @@ SLIPS = {
     "mix = oui": "true or false",
     "black knight = 1": "spaces",
     "list = [1; 2]": "semicolon",
-    "```toml": "Markdown",
     'open = "x': "closing quote",
+    "```toml": "Markdown",
 }
 
 
