@@ -51,7 +51,7 @@ def _accept(memory: Memory, phase: int, answers: NDArray[Any], lanes: int) -> in
         numbers[:] = answers
         return accept(memory.batches, numbers)
     if answers.dtype.kind == "b":
-        memory.answer[:lanes] = answers.view(np.int8)
+        memory.answer[:lanes] = answers
         return ALL_LEGAL
     memory.answer[:lanes] = answers != 0
     wrong = np.flatnonzero((answers != 0) & (answers != 1) & (memory.asked[:lanes] != 0))

@@ -24,6 +24,8 @@ _LANES = CAPACITY + 192
 
 NOBODY = NONE = -1
 FACES = 6
+# The bits of `marks`. Below these, each seat has one that says it was behind at mid-game.
+MID_GAME, DRY_POOL = 0x10, 0x20
 KINDS: tuple[str, ...] = get_args(CardKind)
 ATTACK, SHIELD, EXTRA_DICE, STEAL = map(KINDS.index, ("attack", "shield", "extra_dice", "steal"))
 
@@ -65,7 +67,7 @@ SEAT = _record(
         "decides": ("u1", END + 1),
         "aims": "i8",
         # By (extra dice or not, aim, series): the chance of this series or a later one, of 2**31.
-        "odds": ("i4", (2, _limits.AIMS, _limits.SERIES)),
+        "odds": ("i4", (2, _limits.AIMS, _limits.SERIES + 6)),
     }
 )
 
@@ -109,41 +111,48 @@ def _rows(dtype: str, *names: str, each: tuple[int, ...] = ()) -> dict[str, Any]
 
 
 # What outlives a game. `batch.final` holds the same by game number, since lanes get reordered.
-_STORY = (
+_STORY_BY_SEAT = (
     _rows("i2", "life", each=(_PLAYERS,))  # 0 once eliminated
-    | _rows("i2", "turns", "lead_changes")
     | _rows("u1", "played", each=(_PLAYERS, _CARD_BYTES))  # a bit per card
-    | _rows("u1", "behind")  # a bit per seat, and `pacing.MID_GAME`
-    | _rows("i1", "dry_pool")
 )
+_STORY = _rows("i2", "turns", "lead_changes", "marks")
 
 
 def _batch_record(card_count: str) -> np.dtype[np.void]:
-    game = (
+    """Rows are 16-bit, even flags, since changing width costs a vector loop more than arithmetic.
+
+    Only the piles of cards, which are many rows, and the rows that they meet are narrower.
+    """
+    # These come first: lying between plain rows, they would fail LLVM's tests for overlap.
+    indexed = (
         _rows("i2", "mana", each=(_PLAYERS,))
-        | _rows("i2", "pool", "game")
-        | _rows("i1", "running", "leader")
-        | _rows("u4", "key", each=(2,))
-        # Piles are a row of counts per card. The discards are whatever is nowhere else.
-        | _rows(card_count, "hand", "standing", each=(_PLAYERS, _CARDS))
+        | _STORY_BY_SEAT
+        # A pile is a row of counts per card. The discards are whatever is nowhere else.
+        | _rows(card_count, "hand", "standing", "opening_hand", each=(_PLAYERS, _CARDS))
         | _rows(card_count, "deck", each=(_CARDS,))
+        | _rows(card_count, "hand_size", each=(_PLAYERS,))
+    )
+    game = (
+        _STORY
+        | _rows("i2", "game", "running", "pool", "leader")
+        | _rows("u4", "key_low", "key_high")
         | _rows(card_count, "deck_size")
     )
     # Indices are NONE, and flags and amounts 0, in the lanes that they do not concern.
     turn = (
-        _rows("i1", "defender", "power", "series", "card", "extra_series", "victim", "shield")
-        | _rows("i1", "face", "held_shield", "rolling", "attacked", "drawing", "asked", "answer")
+        _rows("i2", "defender", "power", "series", "card", "extra_series", "victim", "shield")
+        | _rows("i2", "face", "rolling", "attacked", "skipped", "asked", "answer")
         | _rows("i2", "dice_damage", "extra_damage", "card_damage", "sure_damage")
+        | _rows("i1", "held_card")
     )
     scratch = (
-        _rows("i1", "mask", "index", "other_index", "reshuffling", "winner")
-        | _rows("i2", "amount", "other_amount", "top_life")
+        _rows("i2", "mask", "index", "other_index", "amount", "other_amount", "winner")
+        | _rows("i1", "drawing", "reshuffling")
         | _rows("u2", "origins", "places")
         | _rows("u4", "luck")
+        | _rows("i4", "steps")
         | _rows(card_count, "position", "count")
-        | _rows(card_count, "hand_size", each=(_PLAYERS,))
-        | _rows(card_count, "opening_hand", each=(_PLAYERS, _CARDS))
-        | {"final": _record(_STORY), "stripe": ("i4", STRIPE)}
+        | {"final": _record(_STORY_BY_SEAT | _STORY), "stripe": ("i4", STRIPE)}
     )
     progress = (
         # `step` counts the seats that have been up, eliminated ones included.
@@ -153,7 +162,7 @@ def _batch_record(card_count: str) -> np.dtype[np.void]:
         | dict.fromkeys(("anyone_asked", "series_given", "tallying", "watched"), "?")
     )
     tables = {"rules": COMMON_RULES, "seats": (SEAT, _PLAYERS), "counts": COUNTS}
-    return _record(game | _STORY | turn | scratch | tables | progress)
+    return _record(indexed | game | turn | scratch | tables | progress)
 
 
 # A vector holds twice as many 8-bit counts. Larger decks get kernels of their own, compiled once.

@@ -1,4 +1,4 @@
-"""Batches as Python sees them, and their reuse: fresh memory costs more than a small batch's games."""
+"""Batches as Python sees them. They are reused: fresh memory costs more than a thousand games."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..._dice.solver import solve_dice
-from ..._jit import compiled, kernel
+from ..._jit import compiled, inline, kernel
 from ..batch import AIM, CARD, NONE, VICTIM, Batch, Row
 from . import luck
 from .rows import anywhere
@@ -20,7 +20,7 @@ def accept(batches: Batch, answers: NDArray[np.int64]) -> int:
     batch = batches[0]
     for lane in range(batch.lanes):
         answer = answers[lane]
-        batch.answer[lane] = answer if np.int8(answer) == answer else _OUT_OF_RANGE
+        batch.answer[lane] = answer if np.int16(answer) == answer else _OUT_OF_RANGE
     if not find_illegal(batch):
         return ALL_LEGAL
     lane = 0
@@ -33,11 +33,11 @@ def accept(batches: Batch, answers: NDArray[np.int64]) -> int:
 def find_illegal(batch: Batch) -> bool:
     """Mask the lanes that were asked and whose answer the rules do not allow."""
     seat, illegal = batch.decider, batch.mask
-    aims = 0 if batch.phase in (CARD, VICTIM) else np.int8(batch.seats[seat].aims)
+    aims = 0 if batch.phase in (CARD, VICTIM) else batch.seats[seat].aims
     may_skip = batch.phase == CARD and batch.rules.card_optional
     for lane in range(batch.lanes):
         answer = batch.answer[lane]
-        legal = (np.uint8(answer) < np.uint8(aims)) | may_skip & (answer == NONE)
+        legal = (np.uint16(answer) < np.uint16(aims)) | may_skip & (answer == NONE)
         illegal[lane] = (batch.asked[lane] != 0) & ~legal
     if batch.phase == CARD:
         for card in range(batch.rules.card_types):
@@ -51,7 +51,7 @@ def find_illegal(batch: Batch) -> bool:
 
 @kernel
 def _allow(batch: Batch, answer: int, available: Row) -> None:
-    wanted = np.int8(answer)
+    wanted = np.int16(answer)
     for lane in range(batch.lanes):
         batch.mask[lane] &= (batch.answer[lane] != wanted) | (available[lane] == 0)
 
@@ -60,7 +60,7 @@ def _allow(batch: Batch, answer: int, available: Row) -> None:
 def roll_for_worths(
     batches: Batch, met: NDArray[np.bool_], worths: NDArray[np.float64], rolls: int
 ) -> None:
-    """Solve the dice lane by lane for worths of shape (lanes, series), and answer with the series."""
+    """Solve the dice for each lane's worths, shape (lanes, series), and answer with the series."""
     batch = batches[0]
     luck.draw_luck(batch, luck.SERIES if batch.phase == AIM else luck.EXTRA_SERIES)
     for lane in range(batch.lanes):
@@ -75,7 +75,7 @@ def roll_for_worths(
     batch.series_given = True
 
 
-@kernel
+@inline
 def strategy_key(batch: Batch, stream: np.uint64, lane: int, draw: int) -> np.uint64:
     """A key for the deciding strategy. It comes from a stream that the game itself never uses."""
     key = luck.branch(stream, batch.first_game + batch.game[lane])

@@ -8,19 +8,18 @@ from ..tally import FIRST_CARD
 from . import luck
 from .deck import count_hand, draw_card
 from .payouts import collect, count_uses, drain, steal
-from .rows import anywhere, copy, equals, fill, index_where, look_up
+from .rows import anywhere, copy, fill, index_for_seat, index_where, keep_where, look_up
 
 
 @kernel
 def offer_card(batch: Batch) -> None:
     attacker = batch.attacker
+    copy(batch, batch.rolling, batch.asked)
     if batch.rules.standing_shield or not batch.rules.hand_size:
         count_hand(batch, attacker)
-        for lane in range(batch.lanes):
-            batch.asked[lane] = (batch.rolling[lane] != 0) & (batch.count[lane] != 0)
-    else:
-        copy(batch, batch.rolling, batch.asked)
-    _first_held(batch, batch.hand[attacker], batch.seats[attacker].card_order, batch.answer)
+        keep_where(batch, batch.asked, batch.count)
+    _find_first_held(batch, batch.hand[attacker], batch.seats[attacker].card_order)
+    copy(batch, batch.held_card, batch.answer)
 
 
 @kernel
@@ -28,21 +27,22 @@ def play_card(batch: Batch) -> None:
     """Play the chosen card, with the effects that need no further decision."""
     attacker = batch.attacker
     cards = batch.seats[attacker].cards
-    index_where(batch, batch.answer, batch.asked, batch.card)
     for lane in range(batch.lanes):
-        skipped = (batch.asked[lane] != 0) & (batch.card[lane] == NONE)
-        batch.drawing[lane] = (batch.rolling[lane] != 0) & ~skipped
+        asked, answer = batch.asked[lane] != 0, batch.answer[lane]
+        batch.card[lane] = answer if asked else np.int16(NONE)
+        batch.skipped[lane] = asked & (answer == NONE)
+    copy(batch, batch.card, batch.held_card)
     for card in range(cards.size):
         _play_from_hand(batch, attacker, card, batch.card)
         if batch.rules.standing_shield and batch.seats[attacker].kind[card] == SHIELD:
-            _move_where_chosen(batch, batch.standing[attacker][card], card, batch.card, 1)
+            _change_pile(batch, batch.standing[attacker][card], card, 1)
     where_played(batch, ATTACK, batch.attacked)
     if not look_up(batch, cards.damage, cards.size, batch.card, batch.card_damage):
         fill(batch, batch.card_damage, 0)
     collect(batch, attacker, cards, batch.card, FIRST_CARD)
     for defender in range(batch.players):
         if batch.defends[defender]:
-            _card_against(batch, batch.defender, defender, batch.index)
+            index_for_seat(batch, batch.card, batch.defender, defender, batch.index)
             drain(batch, defender, cards, batch.index)
 
 
@@ -52,7 +52,7 @@ def where_played(batch: Batch, kind: int, out: Row) -> None:
     fill(batch, out, 0)
     for card in range(seat.cards.size):
         if seat.kind[card] == kind:
-            wanted = np.int8(card)
+            wanted = np.int16(card)
             for lane in range(batch.lanes):
                 out[lane] |= batch.card[lane] == wanted
 
@@ -66,7 +66,7 @@ def offer_victim(batch: Batch) -> None:
         most = batch.amount
         fill(batch, most, -1)
         for distance in range(1, batch.players):
-            seat = np.int8((batch.attacker + distance) % batch.players)
+            seat = np.int16((batch.attacker + distance) % batch.players)
             life, mana = batch.life[seat], batch.mana[seat]
             for lane in range(batch.lanes):
                 held, best, victim = mana[lane], most[lane], batch.answer[lane]
@@ -81,7 +81,7 @@ def steal_mana(batch: Batch) -> None:
     index_where(batch, batch.answer, batch.asked, batch.victim)
     for victim in range(batch.players):
         if victim != thief:
-            _card_against(batch, batch.victim, victim, batch.index)
+            index_for_seat(batch, batch.card, batch.victim, victim, batch.index)
             steal(batch, thief, victim, batch.seats[thief].cards, batch.index, FIRST_CARD)
 
 
@@ -89,11 +89,11 @@ def steal_mana(batch: Batch) -> None:
 def offer_shield(batch: Batch) -> None:
     defender = batch.decider
     piles = batch.standing if batch.rules.standing_shield else batch.hand
-    _first_held(batch, piles[defender], batch.seats[defender].shields, batch.held_shield)
-    wanted = np.int8(defender)
+    _find_first_held(batch, piles[defender], batch.seats[defender].shields)
+    wanted = np.int16(defender)
     for lane in range(batch.lanes):
         attacked = (batch.attacked[lane] != 0) & (batch.defender[lane] == wanted)
-        batch.asked[lane] = attacked & (batch.held_shield[lane] != NONE)
+        batch.asked[lane] = attacked & (batch.held_card[lane] != NONE)
     fill(batch, batch.answer, 1)
 
 
@@ -101,72 +101,73 @@ def offer_shield(batch: Batch) -> None:
 def use_shield(batch: Batch) -> None:
     defender, shield = batch.decider, batch.index
     for lane in range(batch.lanes):
-        held = batch.held_shield[lane]
+        held = np.int16(batch.held_card[lane])
         used = (batch.asked[lane] != 0) & (batch.answer[lane] != 0)
-        shield[lane] = held if used else np.int8(NONE)
+        shield[lane] = held if used else np.int16(NONE)
         batch.shield[lane] &= shield[lane]  # NONE is all ones
-        batch.mask[lane] = used
-    for lane in range(batch.lanes):
-        batch.card_damage[lane] *= batch.mask[lane] == 0
+        batch.card_damage[lane] *= ~used
+    copy(batch, shield, batch.held_card)
     for card in batch.seats[defender].shields:
         if card == NONE:
             break
         if batch.rules.standing_shield:
-            _move_where_chosen(batch, batch.standing[defender][card], card, shield, -1)
+            _change_pile(batch, batch.standing[defender][card], card, -1)
         else:
-            _play_from_hand(batch, defender, np.int64(card), shield)
+            _play_from_hand(batch, defender, card, shield)
     if not batch.rules.standing_shield:
-        draw_card(batch, defender, batch.mask, luck.REPLACEMENT)
+        for lane in range(batch.lanes):
+            batch.drawing[lane] = batch.held_card[lane] != NONE
+        draw_card(batch, defender, luck.REPLACEMENT)
 
 
 @kernel
 def refill_hand(batch: Batch) -> None:
     """Draw back up. Only standing shields can have kept a hand short from an earlier turn."""
-    attacker, drawing = batch.attacker, batch.drawing
-    for card in range(batch.rules.hand_size):
-        draw_card(batch, attacker, drawing, luck.DRAW + card)
+    attacker, hand_size = batch.attacker, batch.rules.hand_size
+    for lane in range(batch.lanes):
+        batch.drawing[lane] = (batch.rolling[lane] != 0) & (batch.skipped[lane] == 0)
+    for card in range(hand_size):
+        draw_card(batch, attacker, luck.DRAW + card)
         if not batch.rules.standing_shield:
             break
         count_hand(batch, attacker)
         for lane in range(batch.lanes):
-            drawing[lane] &= batch.count[lane] < batch.rules.hand_size
-        if not anywhere(batch, drawing):
+            batch.drawing[lane] &= batch.count[lane] < hand_size
+        if not anywhere(batch, batch.drawing):
             break
 
 
 @kernel
-def _first_held(batch: Batch, pile: Row, order: Row, out: Row) -> None:
-    """The first card of the order that the pile holds, or NONE."""
-    fill(batch, out, NONE)
+def _find_first_held(batch: Batch, pile: Row, order: Row) -> None:
+    """Fill `batch.held_card` with the first card of the order that the pile holds, or NONE."""
+    fill(batch, batch.held_card, NONE)
     for card in order:
         if card == NONE:
             break
         held = pile[card]
         for lane in range(batch.lanes):
-            chosen = out[lane]
-            out[lane] = card if (chosen == NONE) & (held[lane] != 0) else chosen
+            found = batch.held_card[lane]
+            batch.held_card[lane] = card if (found == NONE) & (held[lane] != 0) else found
 
 
 @kernel
 def _play_from_hand(batch: Batch, seat: int, card: int, chosen: Row) -> None:
-    hand, played = batch.hand[seat][card], batch.played[seat][card >> 3]
-    wanted, bit = np.int8(card), np.uint8(1 << (card & 7))
-    for lane in range(batch.lanes):
-        plays = chosen[lane] == wanted
-        hand[lane] -= plays
-        played[lane] |= bit * plays
+    """`batch.held_card` is the 8-bit twin of `chosen`."""
+    _discard(batch, batch.hand[seat][card], batch.played[seat][card >> 3], card, 1 << (card & 7))
     count_uses(batch, seat, FIRST_CARD + card, chosen, card)
 
 
 @kernel
-def _move_where_chosen(batch: Batch, pile: Row, card: int, chosen: Row, change: int) -> None:
+def _discard(batch: Batch, hand: Row, played: Row, card: int, bit: int) -> None:
     wanted = np.int8(card)
     for lane in range(batch.lanes):
-        pile[lane] += change * (chosen[lane] == wanted)
+        plays = batch.held_card[lane] == wanted
+        hand[lane] -= plays
+        played[lane] |= np.uint8(bit) if plays else np.uint8(0)
 
 
 @kernel
-def _card_against(batch: Batch, target: Row, seat: int, out: Row) -> None:
-    """The card played, in the lanes where `target` is this seat."""
-    equals(batch, target, seat, batch.mask)
-    index_where(batch, batch.card, batch.mask, out)
+def _change_pile(batch: Batch, pile: Row, card: int, change: int) -> None:
+    wanted = np.int8(card)
+    for lane in range(batch.lanes):
+        pile[lane] += change * (batch.held_card[lane] == wanted)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..._jit import compiled, kernel
-from ..batch import FACES, FIRST_FACE, STRIPE, Batch, Row
+from ..batch import DRY_POOL, FACES, FIRST_FACE, STRIPE, Batch, Row
 from ..tally import DAMAGE, DEFENCE, FIRST_SERIES, POWER, REPLICATES, USES
 from .packing import lanes_for
 from .rows import count_equal, equals, fill, keep_where
@@ -21,7 +21,8 @@ def count_games(batches: Batch) -> None:
     _add_by_replicate(batch, real, real, counts.games)
     _add_by_replicate(batch, final.turns, real, counts.turns)
     _add_by_replicate(batch, final.lead_changes, real, counts.lead_changes)
-    _add_by_replicate(batch, final.dry_pool, real, counts.dry_pools)
+    _has_bits(batch, final.marks, DRY_POOL, batch.mask)
+    _add_by_replicate(batch, batch.mask, real, counts.dry_pools)
     equals(batch, batch.winner, DRAW, batch.mask)
     _add_by_replicate(batch, batch.mask, real, counts.draws)
     equals(batch, batch.winner, TIMEOUT, batch.mask)
@@ -37,7 +38,7 @@ def count_games(batches: Batch) -> None:
 
 @compiled
 def take_counts(batches: Batch, numbers: Row, places: Row, out: Row) -> None:
-    """Move the counts to `out` from their `places` in `numbers`, which is `batch.counts` laid flat."""
+    """Move the counts to `out` from their `places` in `numbers`: `batch.counts` laid flat."""
     batch = batches[0]
     for seat in range(batch.players):
         totals, board = batch.counts.actions[seat], batch.seats[seat].series
@@ -58,10 +59,10 @@ def take_counts(batches: Batch, numbers: Row, places: Row, out: Row) -> None:
 def _find_winners(batch: Batch) -> None:
     fill(batch, batch.winner, DRAW)
     for seat in range(batch.players):
-        life, number = batch.final.life[seat], np.int8(seat)
+        life, number = batch.final.life[seat], np.int16(seat)
         for lane in range(batch.lanes):
             so_far = batch.winner[lane]
-            if_alive = number if so_far == DRAW else np.int8(TIMEOUT)
+            if_alive = number if so_far == DRAW else np.int16(TIMEOUT)
             batch.winner[lane] = if_alive if life[lane] > 0 else so_far
     fill(batch, batch.running, 1)
     for lane in range(batch.games, batch.lanes):
@@ -80,7 +81,7 @@ def _count_seat(batch: Batch, seat: int) -> None:
     equals(batch, batch.winner, seat, won)
     _add_by_replicate(batch, won, won, counts.wins[seat])
     _add_by_replicate(batch, final.life[seat], won, counts.winner_life)
-    _has_bits(batch, final.behind, 1 << seat, flag)
+    _has_bits(batch, final.marks, 1 << seat, flag)
     _add_by_replicate(batch, flag, won, counts.comebacks)
     for card in range(batch.rules.card_types):
         _has_bits(batch, batch.opening_hand[seat][card], -1, flag)
@@ -103,14 +104,19 @@ def _has_bits(batch: Batch, row: Row, bits: int, out: Row) -> None:
 def _add_by_replicate(batch: Batch, values: Row, mask: Row, totals: Row) -> None:
     """A stripe spans whole cycles of replicates, so stripes are summed as vectors first."""
     sums = batch.stripe
-    for lane in range(STRIPE):
-        sums[lane] = 0
-    for start in range(0, batch.lanes, STRIPE):
-        stripe, inside = values[start:], mask[start:]
-        for lane in range(STRIPE):
-            sums[lane] += stripe[lane] * (inside[lane] != 0)
+    _sum_stripes(batch, values, mask, sums)
     for lane in range(REPLICATES):
         total = 0
         for cycle in range(0, STRIPE, REPLICATES):
             total += sums[cycle + lane]
         totals[(batch.first_game + lane) & (REPLICATES - 1)] += total
+
+
+@kernel
+def _sum_stripes(batch: Batch, values: Row, mask: Row, sums: Row) -> None:
+    for lane in range(len(sums)):
+        sums[lane] = 0
+    for start in range(0, batch.lanes, STRIPE):
+        stripe, inside = values[start:], mask[start:]
+        for lane in range(len(sums)):
+            sums[lane] += np.int16(stripe[lane] * (inside[lane] != 0))

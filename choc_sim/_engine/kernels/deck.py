@@ -9,16 +9,16 @@ from .rows import add, fill, keep_where, subtract
 
 
 @kernel
-def draw_card(batch: Batch, seat: int, drawing: Row, purpose: int) -> None:
-    """The seat draws one card where `drawing` is set, unless there is none even in the discards."""
-    if _find_empty_decks(batch, drawing):
+def draw_card(batch: Batch, seat: int, purpose: int) -> None:
+    """The seat draws one card where `batch.drawing` is set, if the deck or discards hold one."""
+    if _find_empty_decks(batch):
         _reshuffle(batch)
     luck.draw_luck(batch, purpose)
     position, deck_size, count = batch.position, batch.deck_size, batch.count.dtype.type
     for lane in range(batch.lanes):
         position[lane] = luck.below(batch.luck[lane], deck_size[lane])
     for lane in range(batch.lanes):
-        draws = (drawing[lane] != 0) & (deck_size[lane] != 0)
+        draws = (batch.drawing[lane] != 0) & (deck_size[lane] != 0)
         deck_size[lane] -= draws
         position[lane] |= count(draws - 1)  # all ones: past the end of any deck
     for card in range(batch.rules.card_types):
@@ -48,10 +48,10 @@ def discard_all(batch: Batch, seat: int, staying: Row) -> None:
 
 
 @kernel
-def _find_empty_decks(batch: Batch, drawing: Row) -> bool:
+def _find_empty_decks(batch: Batch) -> bool:
     found = np.int8(0)
     for lane in range(batch.lanes):
-        empty = (drawing[lane] != 0) & (batch.deck_size[lane] == 0)
+        empty = (batch.drawing[lane] != 0) & (batch.deck_size[lane] == 0)
         batch.reshuffling[lane] = empty
         found = np.int8(found | empty)
     return bool(found)

@@ -8,7 +8,7 @@ from ..tally import DAMAGE, FIRST_CARD, FIRST_SERIES, POWER, USES
 from . import luck
 from .dice import credit_extra_dice
 from .payouts import collect, credit, drain, steal
-from .rows import count_equal, equals, index_where, look_up
+from .rows import count_equal, equals, index_where, look_up, unset_outside
 
 
 @kernel
@@ -19,14 +19,14 @@ def roll_defence(batch: Batch) -> None:
     for lane in range(batch.lanes):
         batch.face[lane] = luck.below(batch.luck[lane], FACES)
     if on_miss and not after_power:
-        index_where(batch, batch.face, batch.rolling, batch.face)
+        unset_outside(batch, batch.face, batch.rolling)
         return
     for lane in range(batch.lanes):
         pending = batch.dice_damage[lane] | batch.extra_damage[lane]
         pending |= batch.card_damage[lane] | batch.sure_damage[lane]
         after_dice = (batch.rolling[lane] != 0) & (on_miss | (pending != 0))
         batch.mask[lane] = after_dice | (after_power & (batch.power[lane] != NONE))
-    index_where(batch, batch.face, batch.mask, batch.face)
+    unset_outside(batch, batch.face, batch.mask)
 
 
 @kernel
@@ -42,7 +42,7 @@ def defend(batch: Batch, defender: int) -> None:
     _wound(batch, defender)
     if batch.rules.dying_counter:
         _counter(batch, defender, face)
-    index_where(batch, face, batch.mask, face)
+    unset_outside(batch, face, batch.mask)
     if not batch.rules.dying_counter:
         _counter(batch, defender, face)
     collect(batch, defender, faces, face, FIRST_FACE)
@@ -125,7 +125,7 @@ def _take_mana(batch: Batch, defender: int, face: Row) -> None:
     for lane in range(batch.lanes):
         batch.mask[lane] &= life[lane] > 0
     index_where(batch, batch.power, batch.mask, used)
-    index_where(batch, face, batch.mask, face)
+    unset_outside(batch, face, batch.mask)
     steal(batch, attacker, defender, power, used, POWER)
     drain(batch, defender, power, used)
     steal(batch, defender, attacker, faces, face, FIRST_FACE)

@@ -57,11 +57,12 @@ def _claim_series(batch: Batch, purpose: int, series: Row, damage: Row) -> None:
         index_where(batch, batch.answer, batch.asked, series)
         batch.series_given = False
     else:
-        luck.draw_luck(batch, purpose)
         fill(batch, series, NONE)
+        luck.draw_luck(batch, purpose)
         for aim in range(seat.aims):
             if _aiming(batch, aim):
-                _draw_series(batch, seat.odds[purpose][aim], seat.series.size, series)
+                _draw_series(batch, seat.odds[purpose][aim], seat.series.size)
+                _keep_series(batch, batch.steps, batch.mask, series)
     if not look_up(batch, seat.series.damage, seat.series.size, series, damage):
         fill(batch, damage, 0)
 
@@ -69,23 +70,29 @@ def _claim_series(batch: Batch, purpose: int, series: Row, damage: Row) -> None:
 @kernel
 def _aiming(batch: Batch, aim: int) -> bool:
     """Mask the lanes that roll with this aim, and say whether there are any."""
-    wanted, found = np.int8(aim), np.int8(0)
+    wanted, found = np.int16(aim), np.int16(0)
     for lane in range(batch.lanes):
         aiming = (batch.asked[lane] != 0) & (batch.answer[lane] == wanted)
         batch.mask[lane] = aiming
-        found = np.int8(found | aiming)
+        found = np.int16(found | aiming)
     return bool(found)
 
 
 @kernel
-def _draw_series(batch: Batch, odds: Row, size: int, series: Row) -> None:
-    """From NONE, step one series further for each of the falling odds that the luck is within."""
-    # Eight compares a pass cover most boards at once. Odds past the board's end are 0.
-    for first in range(0, size, 8):
-        a, b, c, d = odds[first], odds[first + 1], odds[first + 2], odds[first + 3]
-        e, f, g, h = odds[first + 4], odds[first + 5], odds[first + 6], odds[first + 7]
+def _draw_series(batch: Batch, odds: Row, size: int) -> None:
+    """Count in `batch.steps` the falling odds that the luck is within; past the board, 0."""
+    # Six compares a pass: they fit in registers, and cover most boards at once.
+    for first in range(0, max(size, 1), 6):
+        a, b, c = odds[first], odds[first + 1], odds[first + 2]
+        d, e, f = odds[first + 3], odds[first + 4], odds[first + 5]
         for lane in range(batch.lanes):
-            roll = np.int32(batch.luck[lane] >> 1)
-            steps = (roll < a) + (roll < b) + (roll < c) + (roll < d)
-            steps += (roll < e) + (roll < f) + (roll < g) + (roll < h)
-            series[lane] += steps * (batch.mask[lane] != 0)
+            roll, before = np.int32(batch.luck[lane] >> 1), batch.steps[lane] * (first > 0)
+            within = (roll < a) + (roll < b) + (roll < c) + (roll < d) + (roll < e) + (roll < f)
+            batch.steps[lane] = before + within
+
+
+@kernel
+def _keep_series(batch: Batch, steps: Row, aiming: Row, series: Row) -> None:
+    """Step on from NONE, where the dice were rolled with this aim."""
+    for lane in range(batch.lanes):
+        series[lane] += np.int16(steps[lane]) * (aiming[lane] != 0)

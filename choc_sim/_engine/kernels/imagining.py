@@ -53,7 +53,7 @@ def sum_scores(
 ) -> None:
     """Sum each run of finished rollouts. `scores` is by life margin, with 0 at its middle."""
     batch = batches[0]
-    own, best = batch.final.life[seat], batch.top_life
+    own, best = batch.final.life[seat], batch.amount
     for lane in range(batch.games):
         best[lane] = 0
     for opponent in range(batch.players):
@@ -75,10 +75,10 @@ def _move_turn(real: Batch, batch: Batch, count: int, copies: int) -> None:
     move(batch, real.defender, batch.defender, count, copies)
     move(batch, real.power, batch.power, count, copies)
     move(batch, real.card, batch.card, count, copies)
-    move(batch, real.held_shield, batch.held_shield, count, copies)
+    move(batch, real.held_card, batch.held_card, count, copies)
     move(batch, real.rolling, batch.rolling, count, copies)
     move(batch, real.attacked, batch.attacked, count, copies)
-    move(batch, real.drawing, batch.drawing, count, copies)
+    move(batch, real.skipped, batch.skipped, count, copies)
     move(batch, real.dice_damage, batch.dice_damage, count, copies)
     move(batch, real.extra_damage, batch.extra_damage, count, copies)
     move(batch, real.card_damage, batch.card_damage, count, copies)
@@ -101,5 +101,5 @@ def _redeal_unseen_cards(batch: Batch) -> None:
             held = batch.hand_size[seat]
             for card in range(batch.rules.hand_size):
                 for lane in range(batch.lanes):
-                    batch.mask[lane] = (batch.running[lane] != 0) & (held[lane] > np.uint8(card))
-                draw_card(batch, seat, batch.mask, luck.deal_purpose(seat, card))
+                    batch.drawing[lane] = (batch.running[lane] != 0) & (held[lane] > np.uint8(card))
+                draw_card(batch, seat, luck.deal_purpose(seat, card))

@@ -5,7 +5,7 @@ Nothing is consumed, so a game is the same in any batch, and variants and bots s
 
 import numpy as np
 
-from ..._jit import kernel
+from ..._jit import inline, kernel
 from ..batch import Batch
 
 # Purposes. A draw of several cards adds the number of each.
@@ -16,12 +16,12 @@ _PURPOSES = 256
 _GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)
 
 
-@kernel
+@inline
 def deal_purpose(seat: int, card: int) -> int:
     return _DEAL + seat * _CARDS_PER_SEAT + card
 
 
-@kernel
+@inline
 def branch(key: np.uint64, number: int) -> np.uint64:
     """The `number`-th independent key under this one, by SplitMix64."""
     bits = key + np.uint64(number + 1) * _GOLDEN_RATIO
@@ -33,7 +33,7 @@ def branch(key: np.uint64, number: int) -> np.uint64:
 @kernel
 def give_keys(batch: Batch, stream: np.uint64, first: int, lane: int, count: int) -> None:
     """Key `count` lanes from `lane` on with the stream's keys from number `first` on."""
-    low, high = batch.key[0][lane:], batch.key[1][lane:]
+    low, high = batch.key_low[lane:], batch.key_high[lane:]
     for offset in range(count):
         key = branch(stream, first + offset)
         low[offset], high[offset] = np.uint32(key), np.uint32(key >> np.uint64(32))
@@ -47,7 +47,7 @@ def draw_luck(batch: Batch, purpose: int) -> None:
     """
     salt = branch(np.uint64(0), batch.step * _PURPOSES + purpose)
     low_salt, high_salt = np.uint32(salt), np.uint32(salt >> np.uint64(32))
-    low, high, luck = batch.key[0], batch.key[1], batch.luck
+    low, high, luck = batch.key_low, batch.key_high, batch.luck
     for lane in range(batch.lanes):
         bits = np.uint32((low[lane] ^ low_salt) * 0x21F0AAAD)
         bits = np.uint32((bits ^ bits >> 16 ^ high_salt) * 0x735A2D97)
@@ -55,7 +55,7 @@ def draw_luck(batch: Batch, purpose: int) -> None:
         luck[lane] = np.uint32((bits ^ bits >> 16) * 0x846CA68B)
 
 
-@kernel
+@inline
 def below(luck: np.uint32, limit: int) -> np.uint32:
     """A uniform whole number under a 16-bit limit: `luck * limit >> 32`, within 32-bit lanes."""
     low = np.uint32(np.uint32(luck & 0xFFFF) * limit)

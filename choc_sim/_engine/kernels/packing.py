@@ -1,6 +1,6 @@
 """Moving games between lanes, so that finished ones stop costing time."""
 
-from ..._jit import kernel
+from ..._jit import inline, kernel
 from ..batch import STRIPE, Batch, Row
 from .rows import count_equal
 
@@ -8,9 +8,9 @@ from .rows import count_equal
 _IDLE_SHARE = 0.2
 
 
-@kernel
+@inline
 def lanes_for(games: int) -> int:
-    return -(-games // STRIPE) * STRIPE
+    return (games + STRIPE - 1) // STRIPE * STRIPE
 
 
 @kernel
@@ -43,13 +43,14 @@ def move_games(source: Batch, target: Batch, count: int, copies: int) -> None:
                 move(
                     target, source.standing[seat][card], target.standing[seat][card], count, copies
                 )
-    for half in range(2):
-        move(target, source.key[half], target.key[half], count, copies)
+    move(target, source.key_low, target.key_low, count, copies)
+    move(target, source.key_high, target.key_high, count, copies)
     move(target, source.deck_size, target.deck_size, count, copies)
     move(target, source.pool, target.pool, count, copies)
     move(target, source.game, target.game, count, copies)
     move(target, source.running, target.running, count, copies)
-    move(target, source.leader, target.leader, count, copies)
+    if target.tallying:
+        move(target, source.leader, target.leader, count, copies)
 
 
 @kernel
@@ -72,8 +73,7 @@ def _move_story(batch: Batch, source: Row, target: Row, count: int, copies: int)
         move(batch, source.life[seat], target.life[seat], count, copies)
     if batch.tallying:
         move(batch, source.lead_changes, target.lead_changes, count, copies)
-        move(batch, source.behind, target.behind, count, copies)
-        move(batch, source.dry_pool, target.dry_pool, count, copies)
+        move(batch, source.marks, target.marks, count, copies)
         for seat in range(batch.players):
             for byte in range((batch.rules.card_types + 7) // 8):
                 move(batch, source.played[seat][byte], target.played[seat][byte], count, copies)
@@ -81,7 +81,7 @@ def _move_story(batch: Batch, source: Row, target: Row, count: int, copies: int)
 
 @kernel
 def _list_lanes(batch: Batch, start: int, running: int, out: Row) -> int:
-    """List the lanes from `start` on that are, or are not, running; without a branch to mispredict."""
+    """List the lanes from `start` on that are, or are not, running. It has no branch to miss."""
     count = 0
     for lane in range(start, batch.lanes):
         out[count] = lane

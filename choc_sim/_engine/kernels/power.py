@@ -25,7 +25,7 @@ def use_power(batch: Batch) -> None:
     for lane in range(batch.lanes):
         used = (batch.asked[lane] != 0) & (batch.answer[lane] != 0)
         batch.rolling[lane] = (batch.defender[lane] != NOBODY) & ~used
-        batch.power[lane] = np.int8(0) if used else np.int8(NONE)
+        batch.power[lane] = np.int16(0) if used else np.int16(NONE)
     cost, damage = seat.power_cost, seat.power.sure_damage[0]
     for lane in range(batch.lanes):
         used = batch.power[lane] != NONE

@@ -1,7 +1,8 @@
 """Small operations on whole rows, from which the rules are built.
 
 What keeps a loop in vector instructions: no branch and no load inside a condition, `&` and `|` for
-`and` and `or`, and casts back to the row's own width, since Numba computes in 64 bits.
+`and` and `or`, and casts back to the row's own width, since Numba computes in 64 bits. A loop takes
+either all of its plain rows as arguments or none, or LLVM takes them to overlap and stays scalar.
 """
 
 import numpy as np
@@ -45,24 +46,40 @@ def keep_where(batch: Batch, row: Row, mask: Row) -> None:
 
 @kernel
 def index_where(batch: Batch, index: Row, mask: Row, out: Row) -> None:
-    """The index inside the mask, and NONE outside it."""
+    """The index inside the mask, and NONE outside it. To change a row in place, see below."""
     for lane in range(batch.lanes):
         inside = index[lane]
-        out[lane] = inside if mask[lane] else np.int8(NONE)
+        out[lane] = inside if mask[lane] else np.int16(NONE)
+
+
+@kernel
+def unset_outside(batch: Batch, index: Row, mask: Row) -> None:
+    for lane in range(batch.lanes):
+        inside = index[lane]
+        index[lane] = inside if mask[lane] else np.int16(NONE)
+
+
+@kernel
+def index_for_seat(batch: Batch, index: Row, seats: Row, seat: int, out: Row) -> None:
+    """The index in the lanes where `seats` names this seat, and NONE elsewhere."""
+    wanted = np.int16(seat)
+    for lane in range(batch.lanes):
+        inside = index[lane]
+        out[lane] = inside if seats[lane] == wanted else np.int16(NONE)
 
 
 @kernel
 def equals(batch: Batch, index: Row, entry: int, out: Row) -> None:
-    wanted = np.int8(entry)
+    wanted = np.int16(entry)
     for lane in range(batch.lanes):
         out[lane] = index[lane] == wanted
 
 
 @kernel
 def anywhere(batch: Batch, mask: Row) -> bool:
-    found = np.int8(0)
+    found = np.int16(0)
     for lane in range(batch.lanes):
-        found = np.int8(found | mask[lane])
+        found = np.int16(found | mask[lane])
     return bool(found)
 
 
@@ -74,7 +91,7 @@ def look_up(batch: Batch, table: Row, size: int, index: Row, out: Row) -> bool:
     """
     written = False
     for entry in range(size):
-        value, wanted = table[entry], np.int8(entry)
+        value, wanted = table[entry], np.int16(entry)
         if value and written:
             for lane in range(batch.lanes):
                 out[lane] |= value * (index[lane] == wanted)
@@ -87,7 +104,7 @@ def look_up(batch: Batch, table: Row, size: int, index: Row, out: Row) -> bool:
 
 @kernel
 def count_equal(batch: Batch, index: Row, entry: int) -> int:
-    count, wanted = np.uint16(0), np.int8(entry)
+    count, wanted = np.uint16(0), np.int16(entry)
     for lane in range(batch.lanes):
         count = np.uint16(count + (index[lane] == wanted))
     return int(count)
@@ -99,7 +116,7 @@ def total_where(batch: Batch, amount: Row, index: Row, entry: int, bound: int) -
 
     A 16-bit sum is twice as fast as a wider one, so it is taken in stretches that cannot overflow.
     """
-    total, wanted = 0, np.int8(entry)
+    total, wanted = 0, np.int16(entry)
     stretch = _UINT16_MAX // bound
     stretch = stretch & -64 or stretch
     for start in range(0, batch.lanes, stretch):

@@ -3,9 +3,9 @@
 import numpy as np
 
 from ..._jit import kernel
-from ..batch import NOBODY, Batch
+from ..batch import DRY_POOL, NOBODY, Batch
 from .deck import discard_all
-from .rows import fill
+from .rows import copy, fill
 
 
 @kernel
@@ -20,14 +20,14 @@ def find_defenders(batch: Batch) -> bool:
     fill(batch, batch.defender, NOBODY)
     batch.defends[attacker] = anyone_moves = False
     for distance in range(1, batch.players):
-        seat = np.int8((attacker + distance) % batch.players)
-        life, found = batch.life[seat], np.int8(0)
+        seat = np.int16((attacker + distance) % batch.players)
+        life, found = batch.life[seat], np.int16(0)
         for lane in range(batch.lanes):
             defends = (unopposed[lane] != 0) & (life[lane] > 0)
             nearer = batch.defender[lane]
             batch.defender[lane] = seat if defends else nearer
             unopposed[lane] &= ~defends
-            found = np.int8(found | defends)
+            found = np.int16(found | defends)
         batch.defends[seat] = found
         anyone_moves |= bool(found)
     return anyone_moves
@@ -41,7 +41,8 @@ def end_turn(batch: Batch) -> None:
         _eliminate(batch, seat)
     max_turns = batch.rules.max_turns
     for lane in range(batch.lanes):
-        batch.dry_pool[lane] |= (batch.running[lane] != 0) & (batch.pool[lane] == 0)
+        dry = (batch.running[lane] != 0) & (batch.pool[lane] == 0)
+        batch.marks[lane] |= np.int16(DRY_POOL) if dry else np.int16(0)
         batch.running[lane] &= (survivors[lane] > 1) & (batch.turns[lane] < max_turns)
 
 
@@ -49,15 +50,16 @@ def end_turn(batch: Batch) -> None:
 def _eliminate(batch: Batch, seat: int) -> None:
     """Count the seat among the survivors, or give its mana and cards back."""
     life, mana, alive, survivors = batch.life[seat], batch.mana[seat], batch.mask, batch.index
-    fallen = np.int8(0)
+    fallen = np.int16(0)
     for lane in range(batch.lanes):
         lives = life[lane] > 0
         alive[lane] = lives
         survivors[lane] += lives
-        fallen = np.int8(fallen | ~lives & (batch.defender[lane] != NOBODY))
+        fallen = np.int16(fallen | ~lives & (batch.defender[lane] != NOBODY))
     if fallen:
         for lane in range(batch.lanes):
             returned = mana[lane] * (alive[lane] == 0)
             mana[lane] -= returned
             batch.pool[lane] += returned
-        discard_all(batch, seat, alive)
+        copy(batch, alive, batch.count)
+        discard_all(batch, seat, batch.count)

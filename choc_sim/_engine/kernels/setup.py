@@ -21,8 +21,7 @@ def set_up(batches: Batch, stream: np.uint64, first_game: int, games: int) -> No
     fill(batch, batch.turns, 0)
     fill(batch, batch.lead_changes, 0)
     fill(batch, batch.leader, NOBODY)
-    fill(batch, batch.behind, 0)
-    fill(batch, batch.dry_pool, 0)
+    fill(batch, batch.marks, 0)
 
 
 @kernel
@@ -60,8 +59,9 @@ def _deal(batch: Batch) -> None:
                 fill(batch, batch.played[seat][card // 8], 0)
             if batch.rules.stands[card]:
                 fill(batch, batch.standing[seat][card], 0)
+    fill(batch, batch.drawing, 1)
     for seat in range(batch.players):
         for card in range(batch.rules.hand_size):
-            draw_card(batch, seat, batch.running, deal_purpose(seat, card))
+            draw_card(batch, seat, deal_purpose(seat, card))
         for card in range(batch.rules.card_types):
             copy(batch, batch.hand[seat][card], batch.opening_hand[seat][card])

@@ -1,4 +1,4 @@
-"""How functions are compiled, and how compiled code is kept on disk without going stale."""
+"""Compiled functions that Python calls, kept on disk without ever going stale."""
 
 import hashlib
 import os
@@ -6,17 +6,15 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
-from numba.core import types
 from numba.core.caching import FunctionCache
-from numba.extending import lower_cast
 
-Function = TypeVar("Function", bound=Callable[..., Any])
+from .kernels import Function
 
-_PACKAGE = Path(__file__).parent
-_COMPILED_SOURCES = ("_jit.py", "_limits.py", "_dice/*.py", "_engine/**/*.py")
+_PACKAGE = Path(__file__).parents[1]
+_COMPILED_SOURCES = ("_jit/*.py", "_limits.py", "_dice/*.py", "_engine/**/*.py")
 # Settings that change the machine code and that Numba leaves out of its own cache key.
 _CODE_SETTINGS = ("NUMBA_LOOP_VECTORIZE", "NUMBA_SLP_VECTORIZE", "NUMBA_OPT", "NUMBA_BOUNDSCHECK")
 
@@ -33,37 +31,6 @@ def compiled(function: Function) -> Function:
         with suppress(RuntimeError):  # No folder is writable.
             dispatcher._cache = _SourceKeyedCache(function, _digest(source.parent))
     return cast(Function, dispatcher)
-
-
-def kernel(function: Function) -> Function:
-    """Compile a function that only compiled code calls, and that allocates nothing.
-
-    Having no Python wrapper and no reference counts makes it quick both to compile and to call.
-    """
-    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
-    dispatcher = numba.njit(function, error_model="numpy", **options)
-    if not numba.config.DISABLE_JIT:
-        specialise = dispatcher.get_call_template
-        dispatcher.get_call_template = lambda given, named: specialise(
-            tuple(map(_general_type, given)), named
-        )
-    return cast(Function, dispatcher)
-
-
-def _general_type(given: Any) -> Any:
-    """Left alone, Numba compiles a kernel anew for each constant and each length of array."""
-    if isinstance(given, types.NestedArray):
-        return types.Array(given.dtype, given.ndim, "C")
-    if isinstance(given, types.Integer) and given not in (types.uint32, types.uint64):
-        return types.int64
-    return types.unliteral(given)
-
-
-@lower_cast(types.NestedArray, types.Array)  # type: ignore[untyped-decorator]
-def _pass_record_field_as_array(
-    context: Any, builder: Any, given: Any, wanted: Any, array: Any
-) -> Any:
-    return array
 
 
 class _SourceKeyedCache(FunctionCache):  # type: ignore[misc]
