@@ -7,6 +7,7 @@ from ._version import __version__
 
 if TYPE_CHECKING:
     from ._api import load, run
+    from ._bots.conformance import check_strategy
     from ._cache import cached
     from ._dice.aim import Aim
     from ._engine.strategy import SKIP, Strategy
@@ -33,6 +34,7 @@ __all__ = [
     "View",
     "__version__",
     "cached",
+    "check_strategy",
     "compiled",
     "load",
     "run",
@@ -53,6 +55,7 @@ _HOMES = {
     "Strategy": "._engine.strategy",
     "View": "._engine.view",
     "cached": "._cache",
+    "check_strategy": "._bots.conformance",
     "compiled": "._jit",
     "load": "._api",
     "run": "._api",
