@@ -20,6 +20,7 @@ from .._rules.changes import Change
 from .bots import BotKeys, changed_bots, is_for_bot
 from .experiment import Experiment
 from .model import Games, Seed
+from .objections import objections
 from .outline import ENOUGH_VARIANTS, Outline, Request, outline, read_request
 from .plan import Plan, Variant
 from .variants import Draft
@@ -48,7 +49,7 @@ def make_plan(
     loader.bots_of(sketch.variants[-1])
     most = ENOUGH_VARIANTS if mistakes else None
     loaded = [loader.bots_of(draft) for draft in sketch.variants[:most]]
-    request.refuse(mistakes)
+    request.refuse(mistakes or list(objections(sketch, loaded)))
     if idle := [name for name in objects if name not in sketch.strategies]:
         warnings.warn(f"No tournament names {', '.join(idle)} among its strategies.", stacklevel=3)
     tournaments = sketch.tournaments
