@@ -67,7 +67,8 @@ class Duel:
             yield Positions(block.repeat(len(columns)), np.tile(columns, len(block)))
 
     def can_pay(self, seat: int, positions: Positions) -> Flags:
-        return self.manas[seat].take(positions.columns) >= self.characters[seat].power_cost
+        mana: Integers = self.manas[seat, positions.columns]
+        return mana >= self.characters[seat].power_cost
 
     def move_values(self, seat: int, positions: Positions, ahead: Floats) -> Floats:
         """(move, position): the mean, over the defence die, of what `ahead` holds a turn later."""

@@ -87,7 +87,7 @@ def check_size(rules: Rules, names: tuple[str, ...]) -> None:
     most_pairs = _limits.SOLVED_MOVES // moves
     if lives * manas > _limits.SOLVED_POSITIONS or lives + manas > most_pairs:
         raise InputError(
-            f"{shown(first.name)} against {shown(second.name)} has too many states to solve: "
+            "There are too many states to solve: "
             f"{lives:,} pairs of lives times {manas:,} pairs of mana counts. The limits are "
             f"{_limits.SOLVED_POSITIONS:,} for their product and {most_pairs:,} for their sum. "
             "Lower start_life, readings.overheal or game.mana_pool."
