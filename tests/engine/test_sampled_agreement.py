@@ -4,14 +4,15 @@ from math import sqrt
 from random import Random
 
 import numpy as np
-from hypothesis import assume, given
+from hypothesis import assume, example, given
 
+from choc_sim import Rules
 from choc_sim._engine.engine import Engine
 from tests.engine.translating import figures_of, players_of
 from tests.referee.bots import seat_bots
 from tests.referee.counting import CountedGame
 from tests.referee.dice import Roller
-from tests.referee.generating import cases, examples
+from tests.referee.generating import Case, cases, examples
 
 GAMES = 500
 BLOCKS = 24
@@ -39,6 +40,8 @@ def has_twins(player):
 
 @examples(20)
 @given(cases())
+@example(Case(Rules.default(), ["brute:greedy", "healer:hoarder"], blank=(0, "strike")))
+@example(Case(Rules.default(), ["rogue:greedy", "mystic:random"], blank=(1, "shield")))
 def test_every_figure_agrees_within_sampling_error(case):
     rules = case.rules
     seats = seat_bots(rules, case.lineup)

@@ -12,6 +12,7 @@ from .bots import BOTS
 from .dice import EQUAL_FACES
 
 KINDS_WITH_AN_AMOUNT = ("attack", "heal", "mana", "drain", "steal")
+BOARD_SIZES = (0, 2, 3, 3, 4, 4, 6, 6, 9, _limits.SERIES)
 SWITCHES = [name for name, field in Readings.model_fields.items() if field.annotation is bool]
 
 
@@ -47,7 +48,7 @@ class Designer:
 
     def case(self):
         players = self.luck.randint(2, _limits.PLAYERS)
-        game, board = self.game(), self.board(self.luck.choice([0, 2, 3, 4, 6, 9]))
+        game, board = self.game(), self.board(self.luck.choice(BOARD_SIZES))
         rules = {
             "game": game,
             "readings": {name: self.one_in(2) for name in SWITCHES}
@@ -68,7 +69,7 @@ class Designer:
             "hand_size": self.luck.choice([0, 1, 1, 2, 2, 3, 3, 3, 5, _limits.HAND_SIZE]),
             "mana_pool": self.luck.choice([0, *[self.mana(6), self.mana(30)] * 4]),
             "power_cost": self.mana(6),
-            "rolls": self.luck.choice([1, 2, 3, 3, 4]),
+            "rolls": self.luck.choice([1, 1, 2, 2, 3, 3, 3, 3, 4, _limits.ROLLS]),
             "extra_rolls": self.luck.randint(1, 3),
             "start_mana": [self.mana(5) * self.one_in(3) for _ in range(_limits.PLAYERS)],
             "max_turns": self.luck.choice([self.luck.randint(1, 12), 25, 40, 40]),
@@ -111,7 +112,8 @@ class Designer:
         )
 
     def deck(self, needed):
-        kinds = ["attack", "shield", *self.luck.choices(get_args(CardKind), k=8)]
+        others = _limits.CARD_TYPES - 2 if self.one_in(10) else 8
+        kinds = ["attack", "shield", *self.luck.choices(get_args(CardKind), k=others)]
         self.luck.shuffle(kinds)
         cards = [self.card(kind) for kind in kinds]
         if not self.one_in(4):  # Mostly, no two cards are alike but for their names.
