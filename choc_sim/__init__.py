@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from ._engine.view import View
     from ._errors import BotError, InputError
     from ._jit import compiled
+    from ._replay.replaying import replay
+    from ._replay.transcript import Replay
     from ._results.results import Results
     from ._experiment.experiment import Experiment
     from ._rules.model import Character, Rules
@@ -27,6 +29,7 @@ __all__ = [
     "Character",
     "Experiment",
     "InputError",
+    "Replay",
     "Results",
     "Rules",
     "Solver",
@@ -37,6 +40,7 @@ __all__ = [
     "check_strategy",
     "compiled",
     "load",
+    "replay",
     "run",
     "solve",
 ]
@@ -48,6 +52,7 @@ _HOMES = {
     "Character": "._rules.model",
     "Experiment": "._experiment.experiment",
     "InputError": "._errors",
+    "Replay": "._replay.transcript",
     "Results": "._results.results",
     "Rules": "._rules.model",
     "SKIP": "._engine.strategy",
@@ -58,6 +63,7 @@ _HOMES = {
     "check_strategy": "._bots.conformance",
     "compiled": "._jit",
     "load": "._api",
+    "replay": "._replay.replaying",
     "run": "._api",
     "solve": "._solve.api",
 }

@@ -9,6 +9,7 @@ from .._errors import InputError
 from .._version import __version__
 from .check import check
 from .init import init
+from .replay import replay
 from .report import report
 from .run import run
 from .solve import solve
@@ -69,6 +70,7 @@ def _options(
 
 app.command()(run)
 app.command()(report)
+app.command()(replay)
 app.command()(init)
 app.command()(check)
 app.command()(solve)

@@ -45,6 +45,7 @@ class Results:
         scene, tables = Scene(played, analysis), analysis.tables
         self.plan = played.plan
         """For the report and the summary. Its shape may change between releases."""
+        self._played = played  # A replay finds its game in the tallies.
         self.title = played.plan.title
         self.partial = played.partial
         """Whether games are still to be played."""

@@ -1,0 +1,1 @@
+"""Tells one game of a stored run, turn by turn."""
