@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import pandas as pd
 
 from .._analysis.verdicts import TOO_STRONG, TOO_WEAK
+from .._files.grids import Grid
 from .._files.wording import counted
 
 if TYPE_CHECKING:
@@ -18,15 +19,6 @@ MOST_COLUMNS = 4
 MOST_SWEEPS = 3
 MOST_CHARACTER_COLUMNS = 6
 MARKS = {TOO_STRONG: "+", TOO_WEAK: "-"}
-
-
-class Grid(NamedTuple):
-    """A table of text. Its first column holds names, and the others figures."""
-
-    title: str
-    header: list[str]
-    rows: list[list[str]]
-    note: str = ""
 
 
 class Setting(NamedTuple):

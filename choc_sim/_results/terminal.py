@@ -10,8 +10,9 @@ from rich.console import Console, RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from .._files.grids import Grid
 from .._files.wording import printable
-from .glance import Grid, grids, headline
+from .glance import grids, headline
 
 if TYPE_CHECKING:
     from .results import Results
@@ -60,6 +61,7 @@ def _parts(results: Results) -> Iterator[RenderableType]:
 
 
 def _table(grid: Grid) -> Table:
+    """The first column holds names, which may fold. The figures in the others never do."""
     table = Table(box=None, header_style="italic", pad_edge=False)
     for number, name in enumerate(grid.header):
         heading = Text("\n").join(map(_text, name.split("\n", 1)))
