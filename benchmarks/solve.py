@@ -1,13 +1,12 @@
 """The time and memory that `solve` takes for one match-up of the default rules."""
 
-import os
-import subprocess
-import sys
 import tempfile
-import time
 from pathlib import Path
 
-# A typical match-up, a best response, and the one whose games are longest.
+from .commands import REPEATS, Cost, _command
+from .rows import Row
+
+# A typical match-up, a best response, and a mirror with long games.
 LINEUPS = (
     ("brute:optimal", "healer:optimal"),
     ("brute:optimal", "healer:greedy"),
@@ -15,18 +14,17 @@ LINEUPS = (
 )
 
 
-def measure() -> list[tuple[str, float, str]]:
-    """What was measured, the figure, and its unit."""
+def measure() -> list[Row]:
     _solve(LINEUPS[0], start_life=5)  # Compiles the kernels.
     rows = []
     for seats in LINEUPS:
-        seconds, megabytes = _solve(seats)
-        name = f"solve {' vs '.join(seats)}"
-        rows += [(name, seconds, "s"), (f"{name}, peak memory", megabytes, "MB")]
+        seconds, megabytes = zip(*(_solve(seats) for _ in range(REPEATS)), strict=True)
+        rows.append(Row(" vs ".join(seats), seconds, "s", at_most=60))
+        rows.append(Row("its peak memory", megabytes, "MB", at_most=1000))
     return rows
 
 
-def _solve(seats: tuple[str, str], start_life: int = 50) -> tuple[float, float]:
+def _solve(seats: tuple[str, str], start_life: int = 50) -> Cost:
     """Through the command, with no solution on disk."""
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "duel.toml")
@@ -35,12 +33,4 @@ def _solve(seats: tuple[str, str], start_life: int = 50) -> tuple[float, float]:
             f"[[tournament]]\nseats = {list(seats)}\n",
             encoding="utf-8",
         )
-        command = [sys.executable, "-m", "choc_sim", "solve", str(file), "--out", folder]
-        environment = os.environ | {"CHOC_SIM_CACHE": folder}
-        started = time.perf_counter()
-        with subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL) as process:
-            _, status, usage = os.wait4(process.pid, 0)
-        if status:
-            raise subprocess.CalledProcessError(os.waitstatus_to_exitcode(status), command)
-        per_megabyte = 2**20 if sys.platform == "darwin" else 2**10
-        return time.perf_counter() - started, usage.ru_maxrss / per_megabyte
+        return _command("solve", str(file), "--out", folder, CHOC_SIM_CACHE=folder)
