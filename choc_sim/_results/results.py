@@ -2,6 +2,7 @@
 
 from os import PathLike
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import pandas as pd
 
@@ -17,6 +18,9 @@ from .display import as_html
 from .run_file import run_json
 from .terminal import as_text
 from .workbook import workbook_bytes
+
+if TYPE_CHECKING:
+    from .._report.plots import Plots
 
 TABLES = (
     "summary",
@@ -84,14 +88,24 @@ class Results:
         """The tables that `save` writes, by name."""
         return {name: getattr(self, name) for name in TABLES}
 
+    @property
+    def plot(self) -> "Plots":
+        """The report's figures one at a time, as in `results.plot.sweep()`."""
+        from .._report.plots import Plots
+
+        return Plots(self)
+
     def save(self, folder: str | PathLike[str]) -> None:
         """Write the CSV files, run.json, results.xlsx and the report, each replaced whole."""
+        from .._report.page import write_report  # Matplotlib is slow to import.
+
         folder = Path(folder)
         sheets = [Sheet(name, table) for name, table in self.tables.items()]
         for sheet in sheets:
             write_atomically(folder / f"{sheet.name}.csv", csv_bytes(sheet))
         write_atomically(folder / "run.json", run_json(self))
         write_atomically(folder / "results.xlsx", workbook_bytes(sheets))
+        write_report(self, folder)
 
     def __repr__(self) -> str:
         return as_text(self)

@@ -1,0 +1,1 @@
+"""Kinds of chart. They take names and numbers, and know nothing of the game."""

@@ -1,0 +1,137 @@
+"""Named figures along one axis, each with its band."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from matplotlib.axes import Axes
+from numpy.typing import NDArray
+
+from . import frame
+from .frame import GAP, LINE, WIDTH, Columns, Frame
+from .lettering import for_legend, labels, lettered, widest
+from .scale import Scale
+
+STYLES = (
+    ("o", frame.BLUE),
+    ("s", frame.RED),
+    ("^", frame.GREEN),
+    ("D", frame.PINK),
+    ("v", frame.ORANGE),
+    ("P", frame.SKY),
+    ("X", frame.GREY),
+)
+_HEIGHT = 185.0
+_LEFT = 44.0
+_MOST_MARKERS = 12
+
+
+class Curve(NamedTuple):
+    """One entry for each position of the scale. NaN leaves a gap."""
+
+    name: str
+    values: NDArray[np.float64]
+    lows: NDArray[np.float64]
+    highs: NDArray[np.float64]
+
+    @property
+    def ends(self) -> tuple[float, float]:
+        known = self.values[~np.isnan(self.values)]
+        return known[0], known[-1]
+
+
+@dataclass(frozen=True)
+class Curves:
+    scale: Scale
+    curves: Sequence[Curve]
+    """No more than there are `STYLES`."""
+    background: Sequence[Curve]
+    """Drawn thin and grey, without names."""
+    unit: str
+    line: float
+
+    @property
+    def frame(self) -> Frame:
+        columns = self._columns
+        return Frame(_HEIGHT, max(_LEFT, columns.reach), self._right, columns.depth + LINE + 2)
+
+    @property
+    def description(self) -> str:
+        return "; ".join("{} from {:.1f} to {:.1f}".format(c.name, *c.ends) for c in self.curves)
+
+    def draw(self, ax: Axes) -> None:
+        frame.bare(ax, grid="y")
+        everyone = [*self.curves, *self.background]
+        low = min(self.line, *(np.nanmin(curve.lows) for curve in everyone))
+        high = max(self.line, *(np.nanmax(curve.highs) for curve in everyone))
+        limits = frame.padded(low, high)
+        ax.set_ylim(limits)
+        ax.set_yticks([at for at in frame.round_ticks(*limits, most=6) if 0 <= at <= 100])
+        ax.set_xlim(self.scale.limits)
+        self._columns.draw(ax, list(self.scale.ticks))
+        frame.name_axis(ax, "x", self.scale.name, WIDTH - 2 * max(self._right - _LEFT, 0) - 40)
+        frame.name_axis(ax, "y", self.unit, _HEIGHT)
+        ax.axhline(self.line, color=frame.GREY, linewidth=1, linestyle="--")
+        for curve in self.background:
+            ax.plot(self.scale.positions, curve.values, color=frame.GREY, alpha=0.35, linewidth=0.7)
+        room = (limits[1] - limits[0]) * (LINE - 1) / frame.size_of(ax)[1]
+        levels = _apart([curve.ends[1] for curve in self.curves], room, *limits)
+        for at, level in enumerate(levels):
+            self._draw_curve(ax, at)
+            self._draw_name(ax, at, level)
+
+    def _draw_curve(self, ax: Axes, at: int) -> None:
+        curve, (marker, colour), x = self.curves[at], STYLES[at], self.scale.positions
+        if self.scale.ordered:
+            ax.fill_between(x, curve.lows, curve.highs, color=colour, alpha=0.17, linewidth=0)
+        else:
+            x = x + (at - (len(self.curves) - 1) / 2) * 0.06
+        # A band needs two neighbours, which a partial run may not have.
+        known = np.pad(~np.isnan(curve.values), 1)
+        alone = (known[1:-1] & ~known[:-2] & ~known[2:]) | (not self.scale.ordered)
+        if alone.any():
+            ax.vlines(x[alone], curve.lows[alone], curve.highs[alone], color=colour, linewidth=1.2)
+        marked = np.flatnonzero(known[1:-1])
+        ax.plot(
+            x,
+            curve.values,
+            color=colour,
+            linestyle="-" if self.scale.ordered else ":",
+            linewidth=1.5,
+            marker=marker,
+            markersize=4.5,
+            markevery=list(marked[:: -(len(marked) // _MOST_MARKERS + 1)]),
+            label=for_legend(self._names[at]),
+        )
+
+    def _draw_name(self, ax: Axes, at: int, level: float) -> None:
+        name, (marker, colour) = self._names[at], STYLES[at]
+        key = frame.beside(ax, GAP)
+        ax.plot(1, level, marker, color=colour, markersize=6, transform=key, clip_on=False)
+        place = frame.beside(ax, LINE - 1)
+        ax.text(1, level, name, transform=place, va="center", **lettered(name))
+
+    @cached_property
+    def _names(self) -> list[str]:
+        return labels([curve.name for curve in self.curves], frame.NAME_ROOM - 15)
+
+    @cached_property
+    def _right(self) -> float:
+        return widest(self._names) + LINE + 2
+
+    @cached_property
+    def _columns(self) -> Columns:
+        return Columns(
+            list(self.scale.ticks.values()), self.scale.room(WIDTH - _LEFT - self._right)
+        )
+
+
+def _apart(levels: Sequence[float], room: float, low: float, high: float) -> NDArray[np.float64]:
+    """The levels in the same order, within the limits, and with this much room between them."""
+    order = np.argsort(levels)
+    steps = np.arange(len(levels)) * room
+    bases = np.asarray(levels)[order] - steps
+    middle = (np.maximum.accumulate(bases) + np.minimum.accumulate(bases[::-1])[::-1]) / 2
+    return np.asarray((np.clip(middle, low, high - steps[-1]) + steps)[np.argsort(order)])

@@ -1,0 +1,111 @@
+"""A table of figures, coloured by their distance from a centre."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap
+from numpy.typing import NDArray
+
+from . import frame
+from .frame import GAP, LINE, WIDTH, Columns, Frame
+from .lettering import labels, lettered, widest
+
+MOST_COLUMNS = 8
+MOST_ROWS = 12
+# Light enough at both ends for dark text.
+_COLOURS = LinearSegmentedColormap.from_list("choc", ["#5aa5d6", "#f6f6f4", "#ee9150"])
+_CELL = 25.0
+# The strongest colour stands for at least this many points, so that noise stays pale.
+_LEAST_REACH = 10.0
+
+
+@dataclass(frozen=True)
+class Heat:
+    rows: Sequence[str]
+    columns: Sequence[str]
+    values: NDArray[np.float64]
+    """Shape (row, column). NaN leaves a cell empty."""
+    bold: NDArray[np.bool_]
+    centre: float
+    row_title: str
+    column_title: str
+    signed: bool = False
+
+    @property
+    def frame(self) -> Frame:
+        return Frame(self._height, self._left, self._right, self._columns.depth + LINE + 2)
+
+    @property
+    def description(self) -> str:
+        def cell(flat: np.intp) -> str:
+            row, column = divmod(int(flat), len(self.columns))
+            return (
+                f"{self.values[row, column]:.1f} for {self.rows[row]} with {self.columns[column]}"
+            )
+
+        return f"from {cell(np.nanargmin(self.values))}, to {cell(np.nanargmax(self.values))}"
+
+    def draw(self, ax: Axes) -> None:
+        frame.bare(ax)
+        reach = max(_LEAST_REACH, np.nanmax(np.abs(self.values - self.centre)))
+        ax.pcolormesh(
+            np.arange(len(self.columns) + 1) - 0.5,
+            np.arange(len(self.rows) + 1) - 0.5,
+            self.values,
+            cmap=_COLOURS,
+            vmin=self.centre - reach,
+            vmax=self.centre + reach,
+            edgecolors="white",
+            linewidth=1,
+        )
+        frame.name_rows(ax, self._rows)
+        self._columns.draw(ax, range(len(self.columns)))
+        across = WIDTH - abs(self._left - self._right)
+        frame.name_axis(ax, "x", self.column_title, across - GAP)
+        frame.name_axis(ax, "y", self.row_title, self._height + GAP)
+        style = {"ha": "center", "va": "center", "color": frame.INK, **lettered(size=9.5)}
+        for (row, column), text in self._texts().items():
+            ax.text(column, row, text, weight="bold" if self.bold[row, column] else None, **style)
+
+    def _texts(self) -> dict[tuple[int, int], str]:
+        """With a decimal for small figures, if the cells have room for it."""
+        sizes = np.abs(self.values)
+        digits = int(np.nanmax(sizes) < 20 and self._cell_width >= 29)
+        sign = "+" if self.signed else ""
+        return {
+            (row, column): f"{value:{sign}z.{digits if abs(value) < 9.95 else 0}f}".replace(
+                "-", "\N{MINUS SIGN}"
+            )
+            if value
+            else "0"
+            for (row, column), value in np.ndenumerate(self.values)
+            if not np.isnan(value)
+        }
+
+    @cached_property
+    def _rows(self) -> list[str]:
+        title = LINE + GAP if self.row_title else 0
+        return labels(self.rows, min(130, WIDTH - title - 2 * GAP - len(self.columns) * 26))
+
+    @cached_property
+    def _left(self) -> float:
+        return max(widest(self._rows) + GAP + (LINE + GAP if self.row_title else 0), 46)
+
+    @property
+    def _cell_width(self) -> float:
+        return min((WIDTH - self._left - GAP) / len(self.columns), 70)
+
+    @property
+    def _right(self) -> float:
+        return WIDTH - self._left - self._cell_width * len(self.columns)
+
+    @property
+    def _height(self) -> float:
+        return max(_CELL * len(self.rows), 110 if self.row_title else 0)
+
+    @cached_property
+    def _columns(self) -> Columns:
+        return Columns(self.columns, self._cell_width)

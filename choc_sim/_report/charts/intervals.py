@@ -1,0 +1,85 @@
+"""Named figures, one to a row, each with its interval."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum
+from functools import cached_property
+from typing import NamedTuple
+
+from matplotlib.axes import Axes
+
+from . import frame
+from .frame import GAP, LINE, ROW, WIDTH, Frame
+from .lettering import labels, lettered, widest
+
+
+class Mark(Enum):
+    """A marker and its colour."""
+
+    HIGH = "^", frame.RED
+    LOW = "v", frame.BLUE
+    PLAIN = "o", frame.GREY
+    UNSURE = "o", "white"
+
+
+class Row(NamedTuple):
+    name: str
+    value: float
+    low: float
+    high: float
+    mark: Mark = Mark.PLAIN
+
+    def figure(self, signed: bool) -> str:
+        """The value with its margin, which is rounded to 0 only if it is 0."""
+        margin = max(self.value - self.low, self.high - self.value)
+        return f"{self.value:{'+' if signed else ''}z.1f} ±{margin and max(margin, 0.1):.1f}"
+
+
+@dataclass(frozen=True)
+class Intervals:
+    rows: Sequence[Row]
+    unit: str
+    line: float
+    """The value to compare with."""
+    tolerance: float = 0
+    """How far to shade on each side of the line."""
+    signed: bool = False
+
+    @property
+    def frame(self) -> Frame:
+        left, right = widest(self._names) + GAP, widest(self._figures) + 2 * GAP
+        return Frame(ROW * max(len(self.rows), 2.5), left, right, 2 * LINE + GAP)
+
+    @property
+    def description(self) -> str:
+        return "; ".join(f"{row.name} {row.figure(self.signed)}" for row in self.rows)
+
+    def draw(self, ax: Axes) -> None:
+        frame.bare(ax, grid="x")
+        _, values, lows, highs, marks = zip(*self.rows, strict=True)
+        band = self.line - self.tolerance, self.line + self.tolerance
+        limits = frame.padded(min(*lows, *band), max(*highs, *band))
+        ax.set_xlim(limits)
+        ax.set_xticks(frame.round_ticks(*limits, most=int(frame.size_of(ax)[0] // 32) or 1))
+        frame.name_rows(ax, self._names)
+        frame.name_axis(ax, "x", self.unit, WIDTH)
+        if self.tolerance:
+            ax.axvspan(*band, color=frame.FAINT, linewidth=0)
+        ax.axvline(self.line, color=frame.GREY, linewidth=1, linestyle="--")
+        ax.hlines(range(len(values)), lows, highs, color=frame.GREY, linewidth=1.6)
+        for mark in dict.fromkeys(marks):
+            rows = [at for at, other in enumerate(marks) if other is mark]
+            marker, colour = mark.value
+            edge = frame.GREY if mark is Mark.UNSURE else colour
+            ax.plot([values[at] for at in rows], rows, marker, mfc=colour, mec=edge, ms=7)
+        margin = frame.beside(ax, widest(self._figures) + GAP)
+        for at, text in enumerate(self._figures):
+            ax.text(1, at, text, transform=margin, ha="right", va="center", **lettered())
+
+    @cached_property
+    def _names(self) -> list[str]:
+        return labels([row.name for row in self.rows], frame.NAME_ROOM + 15)
+
+    @cached_property
+    def _figures(self) -> list[str]:
+        return [row.figure(self.signed).replace("-", "\N{MINUS SIGN}") for row in self.rows]

@@ -1,0 +1,1 @@
+"""What each figure shows: from the tables of a run to a drawing."""

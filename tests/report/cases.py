@@ -1,0 +1,78 @@
+"""Small runs of every shape that a report has to cope with."""
+
+from functools import cache
+
+import choc_sim
+from choc_sim import Experiment, Rules
+
+TRIO = ["brute", "healer", "rogue"]
+PAIR = TRIO[:2]
+FIGHTER = {"power": {"damage": 9}, "defence": [{}] * 6}
+LONG = "Chevalière de la Table ronde " * 6
+AWKWARD = ["$5 or $x^$", "_hidden", "<b>&amp;\"x'", "龍の戦士🐉", f"{LONG}A", f"{LONG}B"]
+
+
+def _duels(**keys):
+    return [{"characters": TRIO, **keys}]
+
+
+def _awkward():
+    keys = Rules.default().model_dump(exclude_none=True)
+    keys["characters"] = dict(zip(AWKWARD, keys["characters"].values(), strict=True))
+    keys["cards"] = dict(zip(AWKWARD, keys["cards"].values(), strict=False))
+    return {
+        "title": "</title><script>document.title = 'run'</script> {{ 7 * 7 }}",
+        "rules": Rules(**keys),
+        "sweep": {"game.power_cost": [4, 5]},
+        "variants": {name: {"game.start_life": 30} for name in AWKWARD},
+        "bots": {"_$bot$": {"strategy": "greedy"}},
+        "tournament": [{"name": "../..\\CON: <i>$1$ " + LONG, "strategies": ["_$bot$"]}],
+    }
+
+
+KEYS = {
+    "plain": {"tournament": _duels()},
+    "full": {
+        "card_worth": True,
+        "sweep": {"game.power_cost": [7, 3, 5]},
+        "variants": {"frail": {"characters.brute.start_life": 30}, "same": {"game.rolls": 3}},
+        "tournament": [
+            *_duels(name="duels", strategies=["random", "greedy"]),
+            *_duels(name="meeting", strategies=["greedy", "hoarder"], mix=True),
+        ],
+    },
+    "many variants": {
+        "sweep": {"game.start_life": range(11, 61), "game.power_cost": range(1, 11)},
+        "tournament": [{"characters": PAIR}],
+    },
+    "words": {
+        "sweep": {
+            "cards.jab.kind": ["attack", "heal", "mana"],
+            "readings.card_optional": [False, True],
+            "game.start_mana": [[0, 0, 0, 0], [0, 2, 0, 0]],
+            "game.rolls": [2, 3],
+        },
+        "tournament": [{"characters": PAIR}],
+    },
+    "tables": {"tournament": [*_duels(players=3), {"players": 4, "characters": [*TRIO, "mystic"]}]},
+    "exact seats": {
+        "sweep": {"bots.saver.reserve": [1, 4, 16, 64]},
+        "bots": {"saver": {"strategy": "hoarder"}},
+        "tournament": [{"seats": ["brute:greedy", "brute:saver"]}],
+    },
+    "crowd without cards": {
+        "add": {
+            f"characters.fighter {n}": FIGHTER | {"start_life": 40 + 2 * n} for n in range(14)
+        },
+        "set": {"game.hand_size": 0},
+        "sweep": {"game.power_cost": [4, 5]},
+        "tournament": [{}],
+    },
+    "nobody wins": {"set": {"game.max_turns": 1}, "tournament": _duels()},
+    "awkward names": _awkward(),
+}
+
+
+@cache
+def results_of(case, games=100):
+    return choc_sim.run(Experiment(**KEYS[case]), games=games, jobs=1)
