@@ -39,3 +39,12 @@ class Aim:
             + self.bonus.get(name, 0.0)
             for name, series in character.series.items()
         )
+
+    def chances(self, character: Character, rolls: int) -> tuple[float, ...]:
+        """The exact chance of claiming each series, where the rules allow this many rolls."""
+        from .solver import plan_dice  # Naming an aim should not wait for Numba.
+
+        if rolls < 1:
+            raise ValueError(f"rolls must be 1 or more, not {rolls}")
+        plan = plan_dice(character, self.worths(character), min(self.rolls or rolls, rolls))
+        return tuple(plan.chances.tolist())

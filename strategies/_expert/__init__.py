@@ -1,0 +1,1 @@
+"""How the expert prepares from the rules, and how it looks ahead."""
