@@ -38,7 +38,7 @@ def tournament(strategy: str, players: int, games: int, jobs: int = 1) -> dict[s
 
 
 def monte_carlo(games: int) -> dict[str, float]:
-    """Games and rollout turns a second. A second, untimed run of the same games counts the turns."""
+    """Games and rollout turns a second. An untimed run of the same games counts the turns."""
     entry = {"characters": ["brute", "healer", "rogue"], "strategies": ["monte_carlo"]}
     experiment = Experiment(tournament=[entry])
     choc_sim.run(experiment, games=1, jobs=1)

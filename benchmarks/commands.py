@@ -33,7 +33,7 @@ def measure() -> list[Row]:
     cores = os.cpu_count() or 1
     _run(DUELS, 1, 1)
     trials = {
-        "help": lambda: _command("--help"),
+        "help": lambda: command("--help"),
         "tiny": lambda: _run(DUELS, 100, cores),
         "1 M": lambda: _run(DUELS, 10**6 // LINEUPS, cores),
         "10 M": lambda: _run(DUELS, 10**7 // LINEUPS, cores),
@@ -81,19 +81,19 @@ def _run(experiment: str, games: int, jobs: int) -> Cost:
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "experiment.toml")
         file.write_text(f"games = {games}\n{experiment}", encoding="utf-8")
-        return _command("run", str(file), "--out", f"{folder}/out", "--jobs", str(jobs))
+        return command("run", str(file), "--out", f"{folder}/out", "--jobs", str(jobs))
 
 
 def _first_run() -> Cost:
     with tempfile.TemporaryDirectory() as folder:
         arguments = "run", "experiments/power_cost.toml", "--out", f"{folder}/out"
-        return _command(*arguments, NUMBA_CACHE_DIR=f"{folder}/cache")
+        return command(*arguments, NUMBA_CACHE_DIR=f"{folder}/cache")
 
 
-def _command(*arguments: str, **env: str) -> Cost:
-    command, quiet = [sys.executable, "-m", "choc_sim", *arguments], subprocess.DEVNULL
+def command(*arguments: str, **env: str) -> Cost:
+    line, quiet = [sys.executable, "-m", "choc_sim", *arguments], subprocess.DEVNULL
     start, peak = time.perf_counter(), 0
-    process = psutil.Popen(command, cwd=ROOT, env=os.environ | env, stdout=quiet, stderr=quiet)
+    process = psutil.Popen(line, cwd=ROOT, env=os.environ | env, stdout=quiet, stderr=quiet)
     while True:
         try:
             if process.wait(timeout=0.2):

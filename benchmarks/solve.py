@@ -3,7 +3,7 @@
 import tempfile
 from pathlib import Path
 
-from .commands import REPEATS, Cost, _command
+from .commands import REPEATS, Cost, command
 from .rows import Row
 
 # A typical match-up, a best response, and a mirror with long games.
@@ -33,4 +33,4 @@ def _solve(seats: tuple[str, str], start_life: int = 50) -> Cost:
             f"[[tournament]]\nseats = {list(seats)}\n",
             encoding="utf-8",
         )
-        return _command("solve", str(file), "--out", folder, CHOC_SIM_CACHE=folder)
+        return command("solve", str(file), "--out", folder, CHOC_SIM_CACHE=folder)

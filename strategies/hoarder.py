@@ -27,4 +27,5 @@ class Hoarder(Strategy):
         mana, cost = view.mana, view.character.power_cost
         rich = mana - cost >= self.reserve
         lethal = mana // cost * view.character.power.damage >= view.opponent_life
-        return rich | lethal | (view.life <= self.panic_life) | (view.pool == 0)
+        spends: ArrayLike = rich | lethal | (view.life <= self.panic_life) | (view.pool == 0)
+        return spends

@@ -34,7 +34,7 @@ class Random(Strategy):
 def _draw_lot(view: View, tickets: NDArray[np.int32], blanks: int = 0) -> NDArray[np.int32]:
     """A row of `tickets` in proportion to its count, or the row after the last for a blank."""
     lot = (view.random() * (tickets.sum(axis=0, dtype=np.int32) + blanks)).astype(np.int32)
-    row = np.zeros_like(lot)
+    row = np.zeros(len(view), np.int32)
     for count in tickets:
         lot -= count
         row += lot >= 0

@@ -51,9 +51,10 @@ def play_rollouts(
 def _legal(real: Memory, options: NDArray[np.int64]) -> NDArray[np.bool_]:
     """Shape (options, lanes)."""
     lanes = real.lanes.item()
-    legal = np.tile(real.asked[:lanes] != 0, (len(options), 1))
+    legal: NDArray[np.bool_] = np.tile(real.asked[:lanes] != 0, (len(options), 1))
     if real.phase in (batch.POWER_OR_DICE, batch.SHIELD_OR_NOT):
-        return legal & np.isin(options, (False, True))[:, None]
+        legal[~np.isin(options, (False, True))] = False
+        return legal
     default = real.answer[:lanes].copy()
     for allowed, option in zip(legal, options, strict=True):
         if accept(real.batches, np.full(lanes, option)) != ALL_LEGAL:

@@ -83,7 +83,7 @@ def _enter_character(seat: Any, rules: Rules, character: Character) -> None:
     seat["start_life"] = character.start_life
     seat["most_life"] = character.start_life + rules.readings.overheal
     seat["power_cost"] = character.power_cost
-    seat["takes_mana"] = any(effect.steal or effect.drain for effect in (power, *faces))
+    seat["takes_mana"] = power.steal or power.drain or any(f.steal or f.drain for f in faces)
     _enter_payouts(seat["power"], [vars(power) | {"sure_damage": power.damage}])
     _enter_payouts(seat["faces"], [vars(face) | {"damage": face.counter} for face in faces])
     board = [

@@ -8,6 +8,7 @@ import numba
 from numba.core import types
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
+from numba.core.types.misc import unliteral
 from numba.extending import lower_cast
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -42,7 +43,7 @@ def _general_type(given: Any) -> Any:
         return types.Array(given.dtype, given.ndim, "C")
     if isinstance(given, types.Integer) and given != types.uint64:
         return types.int64
-    return types.unliteral(given)
+    return unliteral(given)
 
 
 @lower_cast(types.NestedArray, types.Array)  # type: ignore[untyped-decorator]

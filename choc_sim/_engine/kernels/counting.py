@@ -95,9 +95,9 @@ def _count_seat(batch: Batch, seat: int) -> None:
 
 @kernel
 def _has_bits(batch: Batch, row: Row, bits: int, out: Row) -> None:
-    wanted = np.uint8(bits)
+    wanted = np.int16(bits)
     for lane in range(batch.lanes):
-        out[lane] = np.uint8(row[lane] & wanted) != 0
+        out[lane] = np.int16(row[lane] & wanted) != 0
 
 
 @kernel

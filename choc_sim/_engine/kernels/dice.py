@@ -60,9 +60,10 @@ def _claim_series(batch: Batch, purpose: int, series: Row, damage: Row) -> None:
         fill(batch, series, NONE)
         luck.draw_luck(batch, purpose)
         for aim in range(seat.aims):
-            if _aiming(batch, aim):
+            if seat.aims == 1 or _aiming(batch, aim):
+                aiming = batch.asked if seat.aims == 1 else batch.mask
                 _draw_series(batch, seat.odds[purpose][aim], seat.series.size)
-                _keep_series(batch, batch.steps, batch.mask, series)
+                _keep_series(batch, batch.steps, aiming, series)
     if not look_up(batch, seat.series.damage, seat.series.size, series, damage):
         fill(batch, damage, 0)
 

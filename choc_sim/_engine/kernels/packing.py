@@ -4,8 +4,8 @@ from ..._jit import inline, kernel
 from ..batch import STRIPE, Batch, Row
 from .rows import count_equal
 
-# Packing costs about a turn's time, so it waits until this share of the lanes is idle.
-_IDLE_SHARE = 0.2
+# Moving a game costs less than a round of an idle lane. Only the search is worth putting off.
+_IDLE_SHARE = 0.06
 
 
 @inline

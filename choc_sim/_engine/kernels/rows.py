@@ -87,19 +87,26 @@ def anywhere(batch: Batch, mask: Row) -> bool:
 def look_up(batch: Batch, table: Row, size: int, index: Row, out: Row) -> bool:
     """`out = table[index]`, 0 for NONE. If the table is all zeros: False, and `out` is untouched.
 
-    A pass of compares for each entry beats a gather, which AVX2 lacks for narrow integers.
+    Compares beat a gather, which AVX2 lacks for narrow integers.
     """
-    written = False
-    for entry in range(size):
-        value, wanted = table[entry], np.int16(entry)
-        if value and written:
-            for lane in range(batch.lanes):
-                out[lane] |= value * (index[lane] == wanted)
-        elif value:
-            for lane in range(batch.lanes):
-                out[lane] = value * (index[lane] == wanted)
-            written = True
+    written, first = False, _next_nonzero(table, 0, size)
+    while first < size:
+        # Two entries a pass, since a pass is limited by its stores.
+        second = _next_nonzero(table, first + 1, size)
+        a, b = np.int16(first), np.int16(second)
+        a_value, b_value = table[first], table[second] if second < size else np.int16(0)
+        for lane in range(batch.lanes):
+            found = a_value * (index[lane] == a) | b_value * (index[lane] == b)
+            out[lane] = out[lane] | found if written else found
+        written, first = True, _next_nonzero(table, second + 1, size)
     return written
+
+
+@kernel
+def _next_nonzero(table: Row, entry: int, size: int) -> int:
+    while entry < size and not table[entry]:
+        entry += 1
+    return entry
 
 
 @kernel
