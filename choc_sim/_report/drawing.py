@@ -4,12 +4,11 @@ from dataclasses import dataclass
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.transforms import offset_copy
 
-from .charts.frame import GAP, GREY, LINE, WIDTH, Chart, size_of
-from .charts.lettering import SIZE, lettered, shortened
+from .charts.frame import GAP, LINE, WIDTH, Chart, size_of
+from .charts.lettering import lettered, shortened
 
-HEADING = 3 * LINE + GAP
+HEADING = 4 * LINE
 """The height of the lines above a chart, in points."""
 
 
@@ -44,20 +43,17 @@ class Drawing:
             (frame.left / WIDTH, frame.bottom / height, across / WIDTH, frame.height / height)
         )
         self.chart.draw(ax)
-        self._head(ax, GAP - frame.left, WIDTH - 2 * GAP)
+        self._head(ax, (WIDTH / 2 - frame.left) / across, WIDTH - 2 * GAP)
         return ax
 
     def draw(self, ax: Axes) -> None:
         """Draw on axes that someone else has laid out."""
         self.chart.draw(ax)
-        self._head(ax, 0, size_of(ax)[0] + self.chart.frame.right)
+        self._head(ax, 0.5, size_of(ax)[0] + 2 * LINE)
 
-    def _head(self, ax: Axes, indent: float, room: float) -> None:
-        lines = [self.title, self.subject, ", ".join(filter(None, [self.setting, self.caveat]))]
-        for number, line in enumerate(lines):
-            rise = self.chart.frame.top + GAP + (len(lines) - 1 - number) * (LINE - 1)
-            place = offset_copy(ax.transAxes, ax.get_figure(root=True), indent, rise, "points")
-            size = SIZE - 1 if number else SIZE + 1
-            text = shortened(line, room, size)
-            style = lettered(text, size=size) | ({"color": GREY} if number else {})
-            ax.text(0, 1, text, transform=place, gid="heading", **style)
+    def _head(self, ax: Axes, middle: float, room: float) -> None:
+        lines = [self.title, self.subject, self.setting, self.caveat]
+        text = "\n".join(shortened(line, room) for line in lines if line)
+        # Given y, Matplotlib does not lay out the axes to find room for the title.
+        pad = self.chart.frame.top + GAP
+        ax.set_title(text, x=middle, y=1, pad=pad, gid="heading", **lettered(text))

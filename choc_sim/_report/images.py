@@ -3,6 +3,7 @@
 import io
 import re
 from dataclasses import dataclass
+from typing import Any
 
 import matplotlib
 from markupsafe import Markup, escape
@@ -10,18 +11,17 @@ from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.figure import Figure
 
 from .._files.wording import printable
-from .charts.frame import GREY, INK, WIDTH
+from .charts.frame import INK, WIDTH
 from .charts.lettering import FONT
 from .drawing import HEADING, Drawing
 
-_STYLE = {
+_STYLE: dict[Any, Any] = {
     # Text stays text, so the reader's own fonts show the letters that ours lacks.
     "svg.fonttype": "none",
     "font.sans-serif": [FONT, "Verdana"],
     "text.color": INK,
     "ytick.labelcolor": INK,
     "xtick.labelcolor": INK,
-    "axes.edgecolor": GREY,
 }
 _NO_METADATA = dict.fromkeys(["Creator", "Date", "Format", "Type"])
 _OPENING = re.compile(r"\A.*?<svg [^>]*>", re.DOTALL)
@@ -58,5 +58,7 @@ def render(drawing: Drawing, salt: str) -> Image:
         matplotlib.rcParams.update(_STYLE | {"svg.hashsalt": salt})
         figure, text = Figure(dpi=72), io.StringIO()
         drawing.fill(figure)
-        FigureCanvasSVG(figure).print_svg(text, metadata=_NO_METADATA)
+        # Unlike savefig, this never draws twice.
+        canvas = FigureCanvasSVG(figure)
+        canvas.print_svg(text, metadata=_NO_METADATA)  # type: ignore[no-untyped-call]
     return Image(drawing, text.getvalue())

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from markupsafe import Markup
+
 from .._analysis.findings.finding import Finding
-from .._files.wording import counted
+from .._files.wording import counted, printable
 from .document import write_document
 from .recipe import recipe
 from .sections import sections
@@ -45,5 +48,19 @@ def write_report(results: Results, folder: Path) -> None:
         facts=facts,
         notices=[finding.text for finding in results.findings if finding.is_caveat],
         topics=topics,
+        stressed=_stressed,
         recipe=recipe(plan),
+    )
+
+
+def _stressed(finding: Finding) -> Markup:
+    """Its text with its subjects in bold, so that a list of findings can be skimmed."""
+    text = printable(finding.text)
+    if finding.kind == "cause" or not finding.subjects:
+        return Markup.escape(text)
+    names = "|".join(map(re.escape, sorted(finding.subjects, key=len, reverse=True)))
+    # Wherever a subject is followed by its figure.
+    parts = re.split(rf"(?<= )({names})(?= \([-+\d]| wins | most)", text)
+    return Markup().join(
+        Markup("<b>{}</b>").format(part) if at % 2 else part for at, part in enumerate(parts)
     )

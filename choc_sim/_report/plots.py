@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, TypedDict, Unpack, cast
 from matplotlib.axes import Axes
 
 from .._errors import InputError
+from .._files.wording import nearest
 from .drawing import Drawing
 from .figures import comparisons, play, rankings, sweeps
 from .figures.scope import TABLE_OF, Contender, NothingToDrawError, Scope, known, scopes
@@ -101,6 +102,9 @@ class Plots:
     def _plot(self, figure: Callable[[Scope], Drawing], ax: Axes | None, where: Where) -> Axes:
         if ax is not None and not isinstance(ax, Axes):
             raise InputError(f"ax must be one Matplotlib Axes, not {type(ax).__name__}.")
+        if unknown := where.keys() - Where.__annotations__:
+            name = min(unknown)
+            raise InputError(f"A plot takes no {name}. {nearest(name, Where.__annotations__)}")
         drawing = self._first(figure, where)
         if ax is not None:
             drawing.draw(ax)

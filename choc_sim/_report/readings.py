@@ -4,6 +4,10 @@ SWEEP = (
     "Each line is a win rate as the swept value changes, in a band or bar that is its 95% "
     "interval. The game is most even where the lines bunch around the dashed fair share."
 )
+BOT_SWEEP = (
+    "Each line is a bot's win rate against the others as the swept value changes, in a band or "
+    "bar that is its 95% interval. The dashed line is an even share of the table."
+)
 GAP_MAP = (
     "Each cell gives how far the most uneven character is from a fair share. Smaller and paler is "
     "better, and the smallest is bold. Luck alone makes a gap more than 0."
@@ -18,11 +22,12 @@ GAPS = (
 )
 CHARACTERS = (
     "Bars are 95% intervals, the dashed line is a fair share, and the grey band is the tolerance. "
-    "▲ is surely too strong, ▼ surely too weak and ● surely balanced; ○ has no verdict."
+    "▲ is surely too strong, ▼ surely too weak and ● surely balanced; ○ has no verdict. A verdict "
+    "allows for the number of comparisons, so it takes more than a bar that clears the band."
 )
 MATCHUPS = (
-    "How often the character on the left beats the one below, over both seats. Orange is above "
-    "50% and blue below. Bold figures have a 95% interval that leaves out 50%."
+    "How often the character on the left beats the one below, over both seats. Where the 95% "
+    "interval leaves out 50%, the figure is bold, on orange above and on blue below."
 )
 LIFT = (
     "How much more often a player wins with the card in the opening hand than without. This "
@@ -44,7 +49,8 @@ SEATS = (
 )
 FIRST_SEAT = (
     "How far the first seat's win rate is above a fair share, fairest variant first. Bars are 95% "
-    "intervals: ▲ and ▼ clear 0, and ○ may be luck."
+    "intervals: ▲ and ▼ clear 0, and ○ may be luck. The best of many variants looks a little "
+    "better than it is."
 )
 LENGTHS = "The share of games that last each number of turns. A turn is one player's move."
 BOTS = (

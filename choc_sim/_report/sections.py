@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING
 
-from .._files.wording import counted
+from .._analysis.findings.finding import listed
 from . import readings
 from .document import Exhibit, Section
 from .drawing import Drawing
@@ -97,11 +96,12 @@ def _bots(meetings: list[Scope]) -> list[Exhibit]:
 def _curves(candidates: list[Scope], of: Contender) -> list[Exhibit]:
     """An exhibit for each of the first few swept paths."""
     paths = sweeps.moving_paths(candidates[0]) if candidates else []
+    reading = readings.BOT_SWEEP if of == "strategy" else readings.SWEEP
     exhibits = [
         exhibit
         for path in paths[:MOST_PATHS]
         for exhibit in _exhibit(
-            partial(sweeps.sweep, path=path, of=of), candidates, readings.SWEEP, TABLE_OF[of]
+            partial(sweeps.sweep, path=path, of=of), candidates, reading, TABLE_OF[of]
         )
     ]
     if exhibits and (rest := paths[MOST_PATHS:]):
@@ -119,14 +119,21 @@ def _exhibit(
 ) -> list[Exhibit]:
     """The figure for the first few scopes that have one, or no exhibit if none has."""
     drawings: list[Drawing] = []
+    missing = []
     for scope in candidates:
-        if len(drawings) == most:
-            break
-        with suppress(NothingToDrawError):
-            drawings.append(figure(scope))
-    missing = len(candidates) - len(drawings)
-    note = f"Not drawn: {counted(missing, 'other pairing')} of a bot and a tournament."
-    return [Exhibit(drawings, reading, f"{table}.csv", note * bool(missing))] if drawings else []
+        if drawing := len(drawings) < most and _if_any(figure, scope):
+            drawings.append(drawing)
+        else:
+            missing.append(f"{scope.strategy} in {scope.tournament.name}")
+    note = f"Not drawn: {listed(missing)}." if missing else ""
+    return [Exhibit(drawings, reading, f"{table}.csv", note)] if drawings else []
+
+
+def _if_any(figure: Callable[[Scope], Drawing], scope: Scope) -> Drawing | None:
+    try:
+        return figure(scope)
+    except NothingToDrawError:
+        return None
 
 
 def _one_per_tournament(candidates: list[Scope]) -> list[Scope]:

@@ -61,9 +61,7 @@ KEYS = {
         "tournament": [{"seats": ["brute:greedy", "brute:saver"]}],
     },
     "crowd without cards": {
-        "add": {
-            f"characters.fighter {n}": FIGHTER | {"start_life": 40 + 2 * n} for n in range(14)
-        },
+        "add": {f"characters.fighter {n}": FIGHTER | {"start_life": 40 + 2 * n} for n in range(14)},
         "set": {"game.hand_size": 0},
         "sweep": {"game.power_cost": [4, 5]},
         "tournament": [{}],

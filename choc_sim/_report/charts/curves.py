@@ -50,7 +50,8 @@ class Curves:
     background: Sequence[Curve]
     """Drawn thin and grey, without names."""
     unit: str
-    line: float
+    line: NDArray[np.float64]
+    """The value to compare with, at each position."""
 
     @property
     def frame(self) -> Frame:
@@ -62,10 +63,10 @@ class Curves:
         return "; ".join("{} from {:.1f} to {:.1f}".format(c.name, *c.ends) for c in self.curves)
 
     def draw(self, ax: Axes) -> None:
-        frame.bare(ax, grid="y")
+        frame.bare(ax, grid=True)
         everyone = [*self.curves, *self.background]
-        low = min(self.line, *(np.nanmin(curve.lows) for curve in everyone))
-        high = max(self.line, *(np.nanmax(curve.highs) for curve in everyone))
+        low = np.nanmin([self.line, *(curve.lows for curve in everyone)])
+        high = np.nanmax([self.line, *(curve.highs for curve in everyone)])
         limits = frame.padded(low, high)
         ax.set_ylim(limits)
         ax.set_yticks([at for at in frame.round_ticks(*limits, most=6) if 0 <= at <= 100])
@@ -73,7 +74,7 @@ class Curves:
         self._columns.draw(ax, list(self.scale.ticks))
         frame.name_axis(ax, "x", self.scale.name, WIDTH - 2 * max(self._right - _LEFT, 0) - 40)
         frame.name_axis(ax, "y", self.unit, _HEIGHT)
-        ax.axhline(self.line, color=frame.GREY, linewidth=1, linestyle="--")
+        ax.plot(self.scale.positions, self.line, color=frame.GREY, linewidth=1, linestyle="--")
         for curve in self.background:
             ax.plot(self.scale.positions, curve.values, color=frame.GREY, alpha=0.35, linewidth=0.7)
         room = (limits[1] - limits[0]) * (LINE - 1) / frame.size_of(ax)[1]
@@ -111,7 +112,7 @@ class Curves:
         key = frame.beside(ax, GAP)
         ax.plot(1, level, marker, color=colour, markersize=6, transform=key, clip_on=False)
         place = frame.beside(ax, LINE - 1)
-        ax.text(1, level, name, transform=place, va="center", **lettered(name))
+        ax.text(1, level, name, transform=place, va="center_baseline", **lettered(name))
 
     @cached_property
     def _names(self) -> list[str]:

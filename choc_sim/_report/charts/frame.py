@@ -5,7 +5,7 @@ Each chart works out its own margins. A layout engine would draw it several time
 
 import math
 from collections.abc import Sequence
-from typing import Literal, NamedTuple, Protocol
+from typing import Any, Literal, NamedTuple, Protocol
 
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
@@ -66,19 +66,19 @@ class Columns:
         """How far a name extends to the left of its column's centre."""
 
     def draw(self, ax: Axes, positions: Sequence[float]) -> None:
-        slant = {"rotation": _SLANT, "ha": "right", "rotation_mode": "anchor"}
+        slant: dict[str, Any] = {"rotation": _SLANT, "ha": "right", "rotation_mode": "anchor"}
         ax.set_xticks(
             positions, self.labels, **lettered(*self.labels), **slant if self.slanted else {}
         )
 
 
-def bare(ax: Axes, grid: Literal["x", "y"] | None = None) -> None:
+def bare(ax: Axes, grid: bool = False) -> None:
     """No box and no tick marks. Call it first: ticks that exist already are slow to restyle."""
     ax.spines[:].set_visible(False)
     ax.tick_params(bottom=False, left=False, pad=GAP - 2, length=0, labelsize=SIZE)
     ax.set_axisbelow(True)
     if grid:
-        ax.grid(True, axis=grid, color=FAINT, linewidth=0.8)
+        ax.grid(True, axis="y", color=FAINT, linewidth=0.8)
 
 
 def name_rows(ax: Axes, names: Sequence[str]) -> None:

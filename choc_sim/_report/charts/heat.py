@@ -11,14 +11,14 @@ from numpy.typing import NDArray
 
 from . import frame
 from .frame import GAP, LINE, WIDTH, Columns, Frame
-from .lettering import labels, lettered, widest
+from .lettering import labels, lettered, widest, width
 
 MOST_COLUMNS = 8
 MOST_ROWS = 12
 # Light enough at both ends for dark text.
-_COLOURS = LinearSegmentedColormap.from_list("choc", ["#5aa5d6", "#f6f6f4", "#ee9150"])
+_COLOURS = LinearSegmentedColormap.from_list("choc", ["#5aa5d6", "#f1f1ef", "#ee9150"])
 _CELL = 25.0
-# The strongest colour stands for at least this many points, so that noise stays pale.
+# The strongest colour stands for at least this many points, so that small ones stay pale.
 _LEAST_REACH = 10.0
 
 
@@ -33,6 +33,8 @@ class Heat:
     row_title: str
     column_title: str
     signed: bool = False
+    colour_all: bool = False
+    """Or else only the bold cells, so that luck does not catch the eye."""
 
     @property
     def frame(self) -> Frame:
@@ -51,10 +53,11 @@ class Heat:
     def draw(self, ax: Axes) -> None:
         frame.bare(ax)
         reach = max(_LEAST_REACH, np.nanmax(np.abs(self.values - self.centre)))
+        plain = ~(self.bold | self.colour_all | np.isnan(self.values))
         ax.pcolormesh(
             np.arange(len(self.columns) + 1) - 0.5,
             np.arange(len(self.rows) + 1) - 0.5,
-            self.values,
+            np.where(plain, self.centre, self.values),
             cmap=_COLOURS,
             vmin=self.centre - reach,
             vmax=self.centre + reach,
@@ -66,29 +69,23 @@ class Heat:
         across = WIDTH - abs(self._left - self._right)
         frame.name_axis(ax, "x", self.column_title, across - GAP)
         frame.name_axis(ax, "y", self.row_title, self._height + GAP)
-        style = {"ha": "center", "va": "center", "color": frame.INK, **lettered(size=9.5)}
-        for (row, column), text in self._texts().items():
-            ax.text(column, row, text, weight="bold" if self.bold[row, column] else None, **style)
+        style = {"ha": "center", "va": "center_baseline", "color": frame.INK, **lettered(size=9.5)}
+        for row, column in np.argwhere(~np.isnan(self.values)):
+            weight = "bold" if self.bold[row, column] else None
+            ax.text(column, row, self._figure(self.values[row, column]), weight=weight, **style)
 
-    def _texts(self) -> dict[tuple[int, int], str]:
-        """With a decimal for small figures, if the cells have room for it."""
-        sizes = np.abs(self.values)
-        digits = int(np.nanmax(sizes) < 20 and self._cell_width >= 29)
-        sign = "+" if self.signed else ""
-        return {
-            (row, column): f"{value:{sign}z.{digits if abs(value) < 9.95 else 0}f}".replace(
-                "-", "\N{MINUS SIGN}"
-            )
-            if value
-            else "0"
-            for (row, column), value in np.ndenumerate(self.values)
-            if not np.isnan(value)
-        }
+    def _figure(self, value: float) -> str:
+        """With a decimal if the cell has room for it."""
+        if not value:
+            return "0"
+        fine, rough = (f"{value:{'+' * self.signed}z.{digits}f}" for digits in (1, 0))
+        text = fine if width(fine) + 4 <= self._cell_width else rough
+        return text.replace("-", "\N{MINUS SIGN}")
 
     @cached_property
     def _rows(self) -> list[str]:
         title = LINE + GAP if self.row_title else 0
-        return labels(self.rows, min(130, WIDTH - title - 2 * GAP - len(self.columns) * 26))
+        return labels(self.rows, min(130, WIDTH - title - 2 * GAP - len(self.columns) * 28))
 
     @cached_property
     def _left(self) -> float:

@@ -41,7 +41,7 @@ class Histogram:
         return int(self.values[np.searchsorted(self.counts.cumsum(), share * self.counts.sum())])
 
     def draw(self, ax: Axes) -> None:
-        frame.bare(ax, grid="y")
+        frame.bare(ax, grid=True)
         low, high = self.quantile(_TAIL), self.quantile(1 - _TAIL)
         step = (high - low) // _MOST_BARS + 1
         counts = np.bincount((self.values.clip(low, high) - low) // step, self.counts)

@@ -54,7 +54,7 @@ class Stacks:
             self._draw_part(ax, part, ends[:, part], frame.size_of(ax)[0] / longest)
         margin = frame.beside(ax, GAP)
         for row, total in enumerate(ends[:, -1]):
-            ax.text(1, row, _figure(total, 1), transform=margin, va="center", **lettered())
+            ax.text(1, row, _figure(total, 1), transform=margin, va="center_baseline", **lettered())
         ax.legend(
             loc="lower right",
             bbox_to_anchor=(1.12, 1),
@@ -82,7 +82,9 @@ class Stacks:
             text = _figure(end - start, 0)
             if (end - start) * scale >= width(text) + 3:
                 middle = (start + end) / 2
-                ax.text(middle, row, text, color=ink, ha="center", va="center", **lettered())
+                ax.text(
+                    middle, row, text, color=ink, ha="center", va="center_baseline", **lettered()
+                )
 
     @cached_property
     def _names(self) -> list[str]:

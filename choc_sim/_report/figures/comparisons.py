@@ -7,7 +7,8 @@ import numpy as np
 from ..._experiment.plan import Variant
 from ..._experiment.variants import BASELINE
 from ..charts.heat import MOST_COLUMNS, MOST_ROWS, Heat
-from ..charts.intervals import Intervals, Row
+from ..charts.intervals import NAME_ROOM, Intervals, Kind, Row
+from ..charts.lettering import widest
 from ..drawing import Drawing
 from .numbers import POINTS, against_zero, grid, in_points, margin_note
 from .scope import Scope
@@ -25,16 +26,16 @@ def gaps(scope: Scope) -> Drawing:
         least=np.maximum(low, -high).clip(0),
         most=np.maximum(high, -low),
     )
-    widest = distances.groupby("variant", sort=False)[["gap", "least", "most"]].max()
-    rows = in_points(widest.index, widest, "gap", "least", "most")
-    return _smallest(scope, "Character gap by variant", rows, signed=False)
+    furthest = distances.groupby("variant", sort=False)[["gap", "least", "most"]].max()
+    rows = in_points(furthest.index, furthest, "gap", "least", "most")
+    return _smallest(scope, "Character gap by variant", rows, "distance")
 
 
 def first_seat(scope: Scope) -> Drawing:
     table = scope.played(scope.rows(scope.results.summary, across=["variant"]))
     columns = "first_seat_edge", "first_seat_edge_low", "first_seat_edge_high"
     rows = map(against_zero, in_points(table["variant"], table, *columns))
-    return _smallest(scope, "First seat's edge by variant", rows, signed=True)
+    return _smallest(scope, "First seat's edge by variant", rows, "difference")
 
 
 def deltas(scope: Scope) -> Drawing:
@@ -72,28 +73,32 @@ def _largest(sizes: Iterable[float], most: int) -> list[int]:
     return sorted(np.argsort(-np.array(sizes), kind="stable")[:most])
 
 
-def _smallest(scope: Scope, title: str, rows: Iterable[Row], signed: bool) -> Drawing:
+def _smallest(scope: Scope, title: str, rows: Iterable[Row], kind: Kind) -> Drawing:
     """The variants closest to 0, and the one in scope to compare them with."""
-    variants = {variant.name: variant for variant in scope.results.plan.variants}
+    variants, own = {v.name: v for v in scope.results.plan.variants}, scope.variant.name
     scope.require(len(variants) > 1, "the experiment has one variant")
     ranked = sorted(rows, key=lambda row: abs(row.value))
+    kept = [row for at, row in enumerate(ranked) if at < MOST_ROWS or row.name == own]
+    names, setting = [row.name for row in kept], "every variant"
+    if (paths := moving_paths(scope)) and widest(names) > NAME_ROOM - 12:
+        names = [_values(variants[name], paths) for name in names]
+        setting = f"by {', '.join(paths)}"
     kept = [
-        row for at, row in enumerate(ranked) if at < MOST_ROWS or row.name == scope.variant.name
+        row._replace(name=f"* {name}" if row.name == own else name)
+        for row, name in zip(kept, names, strict=True)
     ]
-    paths = moving_paths(scope)
-    labelled = [row._replace(name=_label(variants[row.name], paths, scope)) for row in kept]
-    tolerance = 0 if signed else scope.results.plan.tolerance * 100
+    tolerance = scope.results.plan.tolerance * 100 if kind == "distance" else 0
     return scope.drawing(
         title,
-        Intervals(labelled, POINTS, 0, tolerance, signed),
-        f"The values are those of {', then '.join(paths)}." * bool(paths),
+        Intervals(kept, POINTS, 0, tolerance, kind),
+        f"* is {own}.",
+        f"The first is {ranked[0].name}." * (len(paths) > 1),
         f"The {MOST_ROWS} smallest of {len(ranked):,} are drawn." * (len(ranked) > MOST_ROWS),
-        setting=f"every variant; * is {scope.variant.name}",
+        setting=setting,
     )
 
 
-def _label(variant: Variant, paths: list[str], scope: Scope) -> str:
-    """Its name without the paths, which would leave no room for the values."""
-    values = [value_label(variant, path) for path in paths]
-    parts = values if values and variant.family == BASELINE else [variant.family, *values]
-    return ", ".join(parts) + " *" * (variant is scope.variant)
+def _values(variant: Variant, paths: list[str]) -> str:
+    """Its name without the paths, which would leave no room for their values."""
+    family = [] if variant.family == BASELINE else [variant.family]
+    return ", ".join([*family, *(value_label(variant, path) for path in paths)])

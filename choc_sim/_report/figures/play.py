@@ -42,7 +42,7 @@ def lengths(scope: Scope) -> Drawing:
     table = scope.played(scope.rows(scope.results.lengths))
     chart = Histogram(table["turns"].to_numpy(), table["games"].to_numpy(), "turns", "games")
     spread = (
-        f"Nine games in ten last {chart.quantile(0.05)} to {chart.quantile(0.95)} turns, "
+        f"At least nine games in ten last {chart.quantile(0.05)} to {chart.quantile(0.95)} turns, "
         f"and the longest {chart.values[-1]}."
     )
     return scope.drawing("Length of games", chart, spread)

@@ -53,7 +53,7 @@ def cards(scope: Scope) -> Drawing:
     missing = (deck["copies"] > 0).sum() - len(table)
     return scope.drawing(
         "Worth of each card" if worth else "Opening lift of each card",
-        Intervals(kept, POINTS, 0, signed=True),
+        Intervals(kept, POINTS, 0, kind="difference"),
         note,
         f"{missing} more could not be measured." if missing else "",
     )

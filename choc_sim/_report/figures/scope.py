@@ -86,7 +86,7 @@ class Scope:
         return Drawing(
             title,
             chart,
-            subject=f"{'the bots' if every_bot and self.mixed else self.strategy} in "
+            subject=f"{'every bot' if every_bot and self.mixed else self.strategy} in "
             f"{self.tournament.name}",
             setting=setting or f"at {self.variant.name}",
             caveat=", ".join(caveats),

@@ -4,7 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ..._analysis.estimates import Floats
 from ..._experiment.plan import Variant
+from ..._experiment.variants import BASELINE
 from ..._files.wording import as_toml
 from ..charts.curves import STYLES, Curve, Curves
 from ..charts.heat import MOST_COLUMNS, MOST_ROWS, Heat
@@ -33,14 +35,17 @@ def sweep(scope: Scope, path: str | None = None, of: Contender = "character") ->
     figures = grid(table, {"name": names, "variant": [v.name for v in line]}, *RATE_COLUMNS)
     scope.require(not np.isnan(figures).all(), "its games are not all played yet")
     curves = [Curve(name, *figures[:, at]) for at, name in enumerate(names)]
-    fair = 100 / scope.tournament.players if of == "strategy" else float(np.nanmean(figures[0]))
+    curves = [curve for curve in curves if not np.isnan(curve.values).all()]
+    # Draws and time-outs lower a fair share, and a sweep can change how many there are.
+    even = np.full(len(line), 100 / scope.tournament.players)
+    fair = even if of == "strategy" else figures[0].mean(axis=0)
     named, background = _most_uneven(curves, fair)
     if _is_numeric(scope, path):
         scale = Scale.of_numbers(path, [variant.swept[path] for variant in line])
     else:
         scale = Scale.of_names(path, [value_label(variant, path) for variant in line])
     return scope.drawing(
-        f"Win rate by {'bot' if of == 'strategy' else of} over the sweep",
+        f"Win rate by {'bot' if of == 'strategy' else of} over {path}",
         Curves(scale, named, background, WIN_RATE, fair),
         f"The {len(named)} that stray furthest are named; the rest are grey." * bool(background),
         f"{len(line)} of {len(every):,} values are drawn." * (len(line) < len(every)),
@@ -68,7 +73,7 @@ def gap_map(scope: Scope, paths: Sequence[str] | None = None) -> Drawing:
     scope.require(not np.isnan(gaps).all(), "its games are not all played yet")
     return scope.drawing(
         "Character gap over two paths, in points",
-        Heat(rows, columns, gaps, gaps == np.nanmin(gaps), 0, down, across),
+        Heat(rows, columns, gaps, gaps == np.nanmin(gaps), 0, down, across, colour_all=True),
         f"{gaps.size} of {cells:,} combinations are drawn." * (gaps.size < cells),
         setting=_setting(scope, paths),
     )
@@ -97,7 +102,7 @@ def _is_numeric(scope: Scope, path: str) -> bool:
     return all(type(variant.swept[path]) in (int, float) for variant in scope.results.plan.variants)
 
 
-def _most_uneven(curves: list[Curve], fair: float) -> tuple[list[Curve], list[Curve]]:
+def _most_uneven(curves: list[Curve], fair: Floats) -> tuple[list[Curve], list[Curve]]:
     """As many as can be told apart, in their own order so that each keeps its style; the rest."""
     reach = [np.nanmax(np.abs(curve.values - fair)) for curve in curves]
     order = np.argsort(reach)[::-1]
@@ -108,4 +113,5 @@ def _most_uneven(curves: list[Curve], fair: float) -> tuple[list[Curve], list[Cu
 def _setting(scope: Scope, paths: Sequence[str]) -> str:
     own = scope.variant
     held = [f"{path}={value_label(own, path)}" for path in own.swept if path not in paths]
-    return f"over {' and '.join(paths)}, at {', '.join([own.family, *held])}"
+    parts = held if held and own.family == BASELINE else [own.family, *held]
+    return f"at {', '.join(parts)}"
