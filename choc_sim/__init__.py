@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from ._rules.model import Character, Rules
     from ._solve.solver import Solver
     from ._solve.api import solve
+    from ._tune.api import tune
+    from ._tune.tuning import Tuning
 
 __all__ = [
     "SKIP",
@@ -34,6 +36,7 @@ __all__ = [
     "Rules",
     "Solver",
     "Strategy",
+    "Tuning",
     "View",
     "__version__",
     "cached",
@@ -43,6 +46,7 @@ __all__ = [
     "replay",
     "run",
     "solve",
+    "tune",
 ]
 
 # Imported on first use, so that `--help` does not wait for Numba and pandas.
@@ -58,6 +62,7 @@ _HOMES = {
     "SKIP": "._engine.strategy",
     "Solver": "._solve.solver",
     "Strategy": "._engine.strategy",
+    "Tuning": "._tune.tuning",
     "View": "._engine.view",
     "cached": "._cache",
     "check_strategy": "._bots.conformance",
@@ -66,6 +71,7 @@ _HOMES = {
     "replay": "._replay.replaying",
     "run": "._api",
     "solve": "._solve.api",
+    "tune": "._tune.api",
 }
 
 

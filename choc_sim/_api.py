@@ -44,7 +44,7 @@ def run(
     fresh: play again even the games that are stored.
     cluster: the address of a Dask scheduler, whose workers then play instead.
     """
-    jobs, cluster = _checked_workers(jobs, cluster)
+    jobs, cluster = checked_workers(jobs, cluster)
     plan = make_plan(experiment, bots=bots, games=games, seed=seed)
     # Only now, so that a faulty file is refused without waiting for Numba and pandas.
     from ._analysis.precision import is_precise
@@ -85,7 +85,7 @@ def rebuild(folder: Path) -> Results:
     return results
 
 
-def _checked_workers(jobs: object, cluster: object) -> tuple[int | None, str | None]:
+def checked_workers(jobs: object, cluster: object) -> tuple[int | None, str | None]:
     mistakes: list[Mistake] = []
     # -1 is joblib's way to ask for every core.
     count = None if jobs in (None, -1) else checked(_Jobs, jobs, ("jobs",), mistakes)

@@ -13,6 +13,7 @@ from .replay import replay
 from .report import report
 from .run import run
 from .solve import solve
+from .tune import tune
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
@@ -74,3 +75,4 @@ app.command()(replay)
 app.command()(init)
 app.command()(check)
 app.command()(solve)
+app.command()(tune)

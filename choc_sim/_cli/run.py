@@ -12,6 +12,7 @@ Out = Annotated[
 Jobs = Annotated[
     int | None, Option(metavar="N", help="How many processes play.  [default: every core]")
 ]
+Seed = Annotated[int | None, Option(metavar="N", help="The seed, instead of the file's.")]
 Fresh = Annotated[bool, Option("--fresh", help="Play again even the games that are stored.")]
 Cluster = Annotated[
     str | None, Option(metavar="ADDRESS", help="Play on the workers of this Dask scheduler.")
@@ -25,9 +26,7 @@ def run(
     games: Annotated[
         int | None, Option(metavar="N", help="Games per line-up, instead of the file's.")
     ] = None,
-    seed: Annotated[
-        int | None, Option(metavar="N", help="The seed, instead of the file's.")
-    ] = None,
+    seed: Seed = None,
     fresh: Fresh = False,
     cluster: Cluster = None,
 ) -> None:

@@ -37,7 +37,7 @@ def make_plan(
 
     `games` replaces the games and precision of every tournament.
     """
-    request = _request(experiment)
+    request = request_of(experiment)
     objects, overrides = _arguments(bots or {}, games, seed)
     mistakes: list[Mistake] = []
     if isinstance(experiment, Experiment) and not objects:
@@ -120,7 +120,7 @@ class _BotLoader:
         return ("bots", name) if name in self._request.file.bots else self._sketch.strategies[name]
 
 
-def _request(experiment: object) -> Request:
+def request_of(experiment: object) -> Request:
     if isinstance(experiment, Request):
         return experiment
     if isinstance(experiment, Experiment):

@@ -47,10 +47,15 @@ _TEMPLATES = Environment(
 )
 
 
+def page(template: str, **context: Any) -> str:
+    """base.html takes `title`, `facts`, `notices` and `sections` from the context."""
+    version = f"choc-sim {__version__}, engine {ENGINE_VERSION}"
+    return _TEMPLATES.get_template(template).render(context, version=version)
+
+
 def write_document(
     folder: Path, template: str, sections: Sequence[Section], **context: Any
 ) -> None:
-    """base.html takes `title`, `facts` and `notices` from the context."""
     gallery = Gallery(folder)
     numbers = count()
 
@@ -58,9 +63,6 @@ def write_document(
         image = render(drawing, salt=str(next(numbers)))
         return image.inline, gallery.add(image)
 
-    version = f"choc-sim {__version__}, engine {ENGINE_VERSION}"
-    page = _TEMPLATES.get_template(template).render(
-        context, sections=sections, embed=embed, version=version
-    )
-    write_atomically(folder / "report.html", page.encode())
+    text = page(template, **context, sections=sections, embed=embed)
+    write_atomically(folder / "report.html", text.encode())
     gallery.remove_stale()

@@ -11,22 +11,32 @@ from .._errors import InputError
 from .._files.writing import DRAFTS
 
 STORE_NAME = "tallies.sqlite"
+TUNING_FOLDER, TUNING_REPORT = "tuning", "tune.html"
+"""`tune` keeps its store apart, and a copy of its report that a later run leaves alone."""
 _PLAYING_LOCK, _WRITING_LOCK = ".choc-sim-playing.lock", ".choc-sim-writing.lock"
 
 
 def store_in(folder: Path) -> Path:
     """The store of a folder that must have one."""
-    if not (folder / STORE_NAME).is_file():
+    if (folder / STORE_NAME).is_file():
+        return folder / STORE_NAME
+    if (folder / TUNING_FOLDER / STORE_NAME).is_file():
         raise InputError(
-            f"{folder} holds no stored run. Name the output folder of a run: it has {STORE_NAME}."
+            f"{folder} holds the results of tune, not of a run. To get them again, repeat the "
+            "same tune: it plays no game that is stored. For all the tables, run an experiment "
+            "on its rules.toml."
         )
-    return folder / STORE_NAME
+    raise InputError(
+        f"{folder} holds no stored run. Name the output folder of a run: it has {STORE_NAME}."
+    )
 
 
 def refuse_to_overwrite(folder: Path, names: Iterable[str]) -> None:
     """The names are those that a run writes. They are ours only where a run has been before."""
     taken = [name for name in names if os.path.lexists(folder / name)]
-    if taken and not _has_held_a_run(folder):
+    if taken == ["report.html"] and _is_tuning_report(folder / "report.html"):
+        return
+    if taken and not has_held_a_run(folder):
         raise InputError(
             f"{folder} holds no stored run, but has {', '.join(taken)}, which a run would "
             "replace. Move that away, or choose another folder."
@@ -63,7 +73,12 @@ def writing_in(folder: Path) -> Iterator[None]:
         yield
 
 
-def _has_held_a_run(folder: Path) -> bool:
+def has_held_a_run(folder: Path) -> bool:
     record = folder / "run.json"
     written = record.is_file() and b'"engine_version"' in record.read_bytes()
     return written or (folder / STORE_NAME).exists()
+
+
+def _is_tuning_report(report: Path) -> bool:
+    copy = report.with_name(TUNING_REPORT)
+    return report.is_file() and copy.is_file() and report.read_bytes() == copy.read_bytes()

@@ -1,0 +1,1 @@
+"""Searches for the smallest change of the rules that meets balance goals, and confirms it."""

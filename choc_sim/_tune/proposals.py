@@ -1,0 +1,118 @@
+"""Finds, by beam search, the points that a model expects to meet the goals with few changes."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from .._analysis.estimates import Floats, Numbers
+from .goals import Gauge
+from .model import Curves
+from .space import Point, Space
+
+ROOM = 0.08
+"""How far inside its bounds a figure must be, by its scale, for a confirmation to show it."""
+# Among points that miss the goals, one more change must come this much closer to be worth it.
+_PRICE_OF_A_CHANGE = 0.05
+_NEAR_MISS = 0.2
+_NEAR_VALUES, _FAR_VALUES = 8, 8
+# The beam narrows as the moves and figures grow, so that a step always takes a moment.
+_WORK, _NARROWEST, _WIDEST = 3_000_000, 30, 1_000
+
+
+class Layer(NamedTuple):
+    """Points with the same number of moves from the start."""
+
+    places: Numbers
+    """By (point, knob): the position of the value."""
+    values: Floats
+    """By (point, figure)."""
+
+
+def shortfall(gauge: Gauge, values: Floats, changes: Numbers | int) -> Floats:
+    """Orders the points that miss the goals."""
+    missed = np.maximum(gauge.excess(values) + ROOM, 0).sum(axis=-1)
+    return np.asarray(missed + _PRICE_OF_A_CHANGE * changes)
+
+
+def proposals(
+    space: Space, gauge: Gauge, curves: Curves, focus: Point, settled: bool
+) -> Iterator[Point]:
+    """First those expected to meet the goals, the cheapest ahead; then the near misses.
+
+    If the focus is `settled` to meet them, only points with a fair chance to beat it.
+    """
+    most = space.cost(focus).changes if settled else len(space.knobs)
+    layers = _layers(space, gauge, curves, focus, most)
+    places, values = map(np.concatenate, zip(*layers, strict=True))
+    points = [
+        tuple(knob.values[at] for knob, at in zip(space.knobs, row, strict=True))
+        for row in places.tolist()
+    ]
+    worst = gauge.excess(values).max(axis=1)
+    hits = np.flatnonzero(worst <= -ROOM).tolist()
+    yield from (
+        points[at] for at in sorted(hits, key=lambda at: (space.cost(points[at]), worst[at]))
+    )
+    moves = (places != places[0]).sum(axis=1)
+    order = np.argsort(shortfall(gauge, values, moves), kind="stable")
+    yield from (points[at] for at in order if worst[at] <= _NEAR_MISS or not settled)
+
+
+def _layers(space: Space, gauge: Gauge, curves: Curves, focus: Point, most: int) -> Iterator[Layer]:
+    start = np.array([knob.values.index(space.start[at]) for at, knob in enumerate(space.knobs)])
+    effects = [curve - curve[at] for curve, at in zip(curves.effects, start, strict=True)]
+    values = curves.base + sum(curve[at] for curve, at in zip(curves.effects, start, strict=True))
+    yield (layer := Layer(start[None], values[None]))
+    moves = [
+        (at, place)
+        for at, knob in enumerate(space.knobs)
+        for place in _places(len(knob.values), knob.values.index(focus[at]))
+        if place != start[at]
+    ]
+    if not moves:
+        return
+    knobs, places = np.array(moves).T
+    steps = np.stack([effects[knob][place] for knob, place in moves])
+    width = min(max(_WORK // steps.size, _NARROWEST), _WIDEST)
+    for depth in range(1, min(most, len(set(knobs))) + 1):
+        misfit = _misfit(gauge, layer.values, steps)
+        misfit[(layer.places != start)[:, knobs]] = np.inf
+        # A point is reached once for each order of its moves.
+        parents, chosen = np.divmod(_lowest(misfit.ravel(), width * min(depth, 4)), len(moves))
+        reached = layer.places[parents]
+        reached[np.arange(len(chosen)), knobs[chosen]] = places[chosen]
+        firsts = {row.tobytes(): at for at, row in reversed(list(enumerate(reached)))}
+        kept = sorted(firsts.values())[:width]
+        yield (layer := Layer(reached[kept], layer.values[parents[kept]] + steps[chosen[kept]]))
+        if (gauge.excess(layer.values).max(axis=1) <= -ROOM).sum() > len(kept) / 2:
+            return
+
+
+def _places(count: int, focus: int) -> list[int]:
+    """Every value near the focus, and a few from all over a long range."""
+    near = range(max(focus - _NEAR_VALUES, 0), min(focus + _NEAR_VALUES + 1, count))
+    doubling = (focus + sign * 2**power for power in range(count.bit_length()) for sign in (-1, 1))
+    far = (step * (count - 1) // _FAR_VALUES for step in range(_FAR_VALUES + 1))
+    return sorted({*near, *far, *(place for place in doubling if 0 <= place < count)})
+
+
+def _misfit(gauge: Gauge, values: Floats, steps: Floats) -> Numbers:
+    """By (point, move): the sum of squared distances from well inside the bounds."""
+    middle, slack = (gauge.high + gauge.low) / 2, (gauge.high - gauge.low) / 2 / gauge.scale - 1
+    offsets = ((values - middle) / gauge.scale).T.astype(np.float32)
+    shifts = (steps / gauge.scale).T.astype(np.float32)
+    total = np.zeros((len(values), len(steps)), np.float32)
+    for offset, shift, free in zip(offsets, shifts, slack.tolist(), strict=True):
+        away = offset[:, None] + shift
+        if free:
+            away = np.maximum(np.abs(away) - free, 0)
+        total += away * away
+    return total
+
+
+def _lowest(scores: Numbers, count: int) -> Numbers:
+    """The positions of the lowest finite scores in order, with ties broken alike everywhere."""
+    last = min(count, len(scores)) - 1
+    within = np.flatnonzero((scores <= np.partition(scores, last)[last]) & np.isfinite(scores))
+    return within[np.argsort(scores[within], kind="stable")[:count]]
