@@ -29,13 +29,12 @@ def players_of(pairing: Pairing, objects: Mapping[str, Strategy]) -> list[Player
 
 
 def _same_bot(name: str, stored: Bot, given: Strategy | None) -> Bot:
-    here = installed_digests(stored.installed)
-    for module, digest in stored.installed.items():
-        if here.get(module) != digest:
-            raise BotError(
-                f"The bot {shown(name)} relies on {module}, which has changed since the run or is "
-                "missing. Restore that code, or run the experiment again."
-            )
+    if changed := stored.installed.items() - installed_digests(stored.installed).items():
+        module, _ = min(changed)
+        raise BotError(
+            f"The bot {shown(name)} relies on {module}, which has changed since the run or is "
+            "missing. Restore that code, or run the experiment again."
+        )
     if given is not None:
         bot = bot_from_object(given)
         if bot.fingerprint != stored.fingerprint:

@@ -43,4 +43,7 @@ def test_the_engines_keeps_are_worth_as_much_as_the_referees(case):
         (aim,) = player.strategy.aims(rules, character)
         chances = plan_dice(character, aim.worths(character), rolls).chances
         worth = chances @ list(bot.roller.worths.values())
-        assert worth == pytest.approx(bot.roller.worth_of_keeping((), rolls), rel=1e-9)
+        # The shipped bots break ties by healing, which may cost them this much of the worth.
+        tie_break = 1e-7 * max((series.heal for series in character.series.values()), default=0)
+        best = bot.roller.worth_of_keeping((), rolls)
+        assert worth == pytest.approx(best, rel=1e-9, abs=tie_break)
