@@ -1,5 +1,6 @@
 """Workers on other machines, reached through a Dask scheduler."""
 
+import logging
 import pickle
 import time
 from collections.abc import Callable
@@ -66,7 +67,8 @@ class Cluster:
         return pieces
 
     def close(self) -> None:
-        with suppress(OSError):
+        # Closing a client whose scheduler has gone logs a traceback that tells the user nothing.
+        with suppress(OSError), distributed.utils.silence_logging_cmgr(logging.CRITICAL):
             self._client.close(timeout=1)
 
     def _check_workers(self) -> None:
@@ -103,6 +105,9 @@ class Cluster:
 
 def _connect(address: str) -> distributed.Client:
     try:
+        # A client made with a malformed address would hold up Python's exit.
+        if not distributed.comm.get_address_host(address):
+            raise ValueError("it names no machine")
         return distributed.Client(address, timeout=ANSWER_SECONDS, set_as_default=False)
     except (OSError, ValueError, TypeError) as error:
         raise InputError(

@@ -3,6 +3,12 @@ import pytest
 from tests.running.lab import Lab
 
 
+@pytest.fixture(autouse=True)
+def _no_report(monkeypatch):
+    """Drawing it takes longer than all else that these tests do. `finished` has one."""
+    monkeypatch.setattr("choc_sim._report.page.write_report", lambda results, folder: None)
+
+
 @pytest.fixture
 def lab(tmp_path):
     return Lab(tmp_path)

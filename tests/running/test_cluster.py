@@ -94,9 +94,10 @@ def is_listening(address):
         return probe.connect_ex(("127.0.0.1", int(address.rpartition(":")[2]))) == 0
 
 
-def test_an_unreachable_scheduler(lab, monkeypatch):
+@pytest.mark.parametrize("address", ["{}", "{}x", "no{}", ""])
+def test_an_unreachable_scheduler(lab, monkeypatch, address):
     monkeypatch.setattr(cluster, "ANSWER_SECONDS", 0.3)
-    result = lab.run("--cluster", closed_address())
+    result = lab.run("--cluster", address.format(closed_address()))
     assert result.exit_code == 2
     assert "Cannot reach a Dask scheduler" in result.stderr
     assert not lab.out.exists()
