@@ -19,7 +19,8 @@ def pack(counts: Counts) -> bytes:
     small = np.minimum(counts, _LARGE).astype(np.uint8)
     large = counts[small == _LARGE]
     width = np.min_scalar_type(large.max(initial=0)).itemsize
-    return b"".join([_HEADER.pack(len(counts), width), small, large.astype(f"<u{width}")])
+    header = _HEADER.pack(len(counts), width)
+    return b"".join([header, small.tobytes(), large.astype(f"<u{width}").tobytes()])
 
 
 def unpack(blobs: Sequence[bytes]) -> Counts:
