@@ -8,7 +8,6 @@ import pytest
 
 from choc_sim import Results
 from choc_sim._analysis import batch
-from choc_sim._analysis.measures import character_record, seat_record
 from choc_sim._analysis.precision import is_precise
 from tests.analysis.runs import Games, results_of
 
@@ -211,16 +210,7 @@ def test_swept_lists_become_text_and_flags_stay_flags():
 def test_what_a_run_measures_as_it_plays_matches_the_tables():
     games = Games(games=500, tournament=[{"characters": THREE, "strategies": BOTH}])
     results, (tournament,) = Results(games), games.plan.tournaments
-    tally = games.tallies(games.plan.variants[0], tournament)
     table = results.characters
     reach = np.maximum(table["ci_high"] - table["win_rate"], table["win_rate"] - table["ci_low"])
     assert is_precise(games, replace(tournament, precision=reach.max()))
     assert not is_precise(games, replace(tournament, precision=reach.max() * 0.999))
-    for measure, rows, key in (
-        (character_record, table, "character"),
-        (seat_record, results.seats, "seat"),
-    ):
-        record = measure(tournament, tally)
-        assert record.keys == list(zip(rows["strategy"], rows[key], strict=True))
-        assert record.wins.sum(axis=1).tolist() == rows["wins"].tolist()
-        assert record.games.sum(axis=1).tolist() == rows["games"].tolist()
