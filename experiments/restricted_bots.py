@@ -1,8 +1,7 @@
 """The bots of restricted_play.toml. Each gives up one option, and is otherwise greedy."""
 
-from choc_sim.strategies.greedy import Greedy
-
 from choc_sim import Character, Rules, View
+from choc_sim.strategies.greedy import Greedy
 
 
 class NoPower(Greedy):

@@ -6,10 +6,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from .charts.frame import GAP, LINE, WIDTH, Chart, size_of
-from .charts.lettering import lettered, shortened
+from .charts.lettering import lettered, shortened, width
 
-HEADING = 4 * LINE
-"""The height of the lines above a chart, in points."""
+_HEADING_ROOM = WIDTH - 2 * GAP
 
 
 @dataclass(frozen=True)
@@ -30,9 +29,13 @@ class Drawing:
         return f"{self.title}, {self.subject}, {self.setting}: {self.chart.description}."
 
     @property
+    def heading_height(self) -> float:
+        return len(self._heading(_HEADING_ROOM)) * (LINE - 1) + 2 * GAP
+
+    @property
     def height(self) -> float:
         frame = self.chart.frame
-        return HEADING + frame.top + frame.height + frame.bottom
+        return self.heading_height + frame.top + frame.height + frame.bottom
 
     def fill(self, figure: Figure) -> Axes:
         """Size an empty figure for the chart, and draw on it."""
@@ -43,7 +46,7 @@ class Drawing:
             (frame.left / WIDTH, frame.bottom / height, across / WIDTH, frame.height / height)
         )
         self.chart.draw(ax)
-        self._head(ax, (WIDTH / 2 - frame.left) / across, WIDTH - 2 * GAP)
+        self._head(ax, (WIDTH / 2 - frame.left) / across, _HEADING_ROOM)
         return ax
 
     def draw(self, ax: Axes) -> None:
@@ -52,8 +55,13 @@ class Drawing:
         self._head(ax, 0.5, size_of(ax)[0] + 2 * LINE)
 
     def _head(self, ax: Axes, middle: float, room: float) -> None:
-        lines = [self.title, self.subject, self.setting, self.caveat]
-        text = "\n".join(shortened(line, room) for line in lines if line)
+        text, pad = "\n".join(self._heading(room)), self.chart.frame.top + GAP
         # Given y, Matplotlib does not lay out the axes to find room for the title.
-        pad = self.chart.frame.top + GAP
         ax.set_title(text, x=middle, y=1, pad=pad, gid="heading", **lettered(text))
+
+    def _heading(self, room: float) -> list[str]:
+        lines = [self.title, self.subject]
+        for part in filter(None, [self.setting, self.caveat and f"({self.caveat})"]):
+            joined = f"{lines[-1]} {part}"
+            lines[-1:] = [joined] if width(joined) <= room else [lines[-1], part]
+        return [shortened(line, room) for line in lines]

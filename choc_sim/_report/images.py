@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 from .._files.wording import printable
 from .charts.frame import INK, WIDTH
 from .charts.lettering import FONT
-from .drawing import HEADING, Drawing
+from .drawing import Drawing
 
 _STYLE: dict[Any, Any] = {
     # Text stays text, so the reader's own fonts show the letters that ours lacks.
@@ -42,7 +42,8 @@ class Image:
     @property
     def inline(self) -> Markup:
         """Without the heading, which a page gives in full in its caption."""
-        box = f"0 {HEADING:g} {WIDTH:g} {self.drawing.height - HEADING:g}"
+        top = self.drawing.heading_height
+        box = f"0 {top:g} {WIDTH:g} {self.drawing.height - top:g}"
         label = escape(printable(self.drawing.alt_text))
         body = self.svg
         for pattern in _OPENING, _HEADING, _PAGE_WIDE_STYLE:

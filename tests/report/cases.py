@@ -2,8 +2,8 @@
 
 from functools import cache
 
-import choc_sim
-from choc_sim import Experiment, Rules
+from choc_sim import Rules
+from tests.analysis.runs import results_of
 
 TRIO = ["brute", "healer", "rogue"]
 PAIR = TRIO[:2]
@@ -71,6 +71,18 @@ KEYS = {
 }
 
 
+PARTIAL = {
+    "partial": lambda variant, lineup, blank: (
+        0 if blank or "=3" in variant.name or lineup.strategies == ("random", "random") else 40
+    ),
+    "one line-up played": lambda variant, lineup, blank: 9 * (lineup.characters == (*PAIR,)),
+    "nothing played": lambda variant, lineup, blank: 0,
+}
+CASES = [*KEYS, *PARTIAL]
+
+
 @cache
-def results_of(case, games=100):
-    return choc_sim.run(Experiment(**KEYS[case]), games=games, jobs=1)
+def case(name):
+    if name in PARTIAL:
+        return results_of(PARTIAL[name], **KEYS["full"])
+    return results_of(games=1 if name == "nobody wins" else 200, **KEYS[name])

@@ -67,8 +67,7 @@ class Curves:
         everyone = [*self.curves, *self.background]
         low = np.nanmin([self.line, *(curve.lows for curve in everyone)])
         high = np.nanmax([self.line, *(curve.highs for curve in everyone)])
-        limits = frame.padded(low, high)
-        ax.set_ylim(limits)
+        limits = frame.span(ax, "y", *frame.padded(low, high))
         ax.set_yticks([at for at in frame.round_ticks(*limits, most=6) if 0 <= at <= 100])
         ax.set_xlim(self.scale.limits)
         self._columns.draw(ax, list(self.scale.ticks))
@@ -77,9 +76,9 @@ class Curves:
         ax.plot(self.scale.positions, self.line, color=frame.GREY, linewidth=1, linestyle="--")
         for curve in self.background:
             ax.plot(self.scale.positions, curve.values, color=frame.GREY, alpha=0.35, linewidth=0.7)
-        room = (limits[1] - limits[0]) * (LINE - 1) / frame.size_of(ax)[1]
-        levels = _apart([curve.ends[1] for curve in self.curves], room, *limits)
-        for at, level in enumerate(levels):
+        # As shares of the height, so that names stay apart if the limits change later.
+        levels = np.interp([curve.ends[1] for curve in self.curves], limits, (0, 1))
+        for at, level in enumerate(_apart(levels, (LINE - 1) / frame.size_of(ax)[1])):
             self._draw_curve(ax, at)
             self._draw_name(ax, at, level)
 
@@ -109,9 +108,9 @@ class Curves:
 
     def _draw_name(self, ax: Axes, at: int, level: float) -> None:
         name, (marker, colour) = self._names[at], STYLES[at]
-        key = frame.beside(ax, GAP)
+        key = frame.beside(ax, GAP, ax.transAxes)
         ax.plot(1, level, marker, color=colour, markersize=6, transform=key, clip_on=False)
-        place = frame.beside(ax, LINE - 1)
+        place = frame.beside(ax, LINE - 1, ax.transAxes)
         ax.text(1, level, name, transform=place, va="center_baseline", **lettered(name))
 
     @cached_property
@@ -129,10 +128,10 @@ class Curves:
         )
 
 
-def _apart(levels: Sequence[float], room: float, low: float, high: float) -> NDArray[np.float64]:
-    """The levels in the same order, within the limits, and with this much room between them."""
+def _apart(levels: NDArray[np.float64], room: float) -> NDArray[np.float64]:
+    """The levels in the same order, from 0 to 1, and with this much room between them."""
     order = np.argsort(levels)
     steps = np.arange(len(levels)) * room
-    bases = np.asarray(levels)[order] - steps
+    bases = levels[order] - steps
     middle = (np.maximum.accumulate(bases) + np.minimum.accumulate(bases[::-1])[::-1]) / 2
-    return np.asarray((np.clip(middle, low, high - steps[-1]) + steps)[np.argsort(order)])
+    return np.asarray((np.clip(middle, 0, 1 - steps[-1]) + steps)[np.argsort(order)])

@@ -46,11 +46,9 @@ class Histogram:
         step = (high - low) // _MOST_BARS + 1
         counts = np.bincount((self.values.clip(low, high) - low) // step, self.counts)
         shares, edges = counts / counts.sum() * 100, low - 0.5 + step * np.arange(len(counts) + 1)
-        limits = frame.padded(edges[0] - 1, edges[-1] + 1)
-        ax.set_xlim(limits)
+        limits = frame.span(ax, "x", *frame.padded(edges[0] - 1, edges[-1] + 1))
         ax.set_xticks(frame.round_ticks(max(limits[0], 0), limits[1], most=6, whole=True))
-        ax.set_ylim(0, shares.max() * 1.05)
-        ax.set_yticks(frame.round_ticks(0, shares.max() * 1.05, most=4))
+        ax.set_yticks(frame.round_ticks(*frame.span(ax, "y", 0, shares.max() * 1.05), most=4))
         frame.name_axis(ax, "x", self.unit + (f", {step} to a bar" if step > 1 else ""), WIDTH)
         frame.name_axis(ax, "y", f"% of {self.share_of}", _HEIGHT)
         ax.stairs(shares, edges, fill=True, color=frame.SKY)

@@ -64,8 +64,7 @@ class Intervals:
         frame.bare(ax)
         _, values, lows, highs, marks = zip(*self.rows, strict=True)
         band = max(self.line - self.tolerance, 0), self.line + self.tolerance
-        limits = frame.padded(min(*lows, *band), max(*highs, *band))
-        ax.set_xlim(limits)
+        limits = frame.span(ax, "x", *frame.padded(min(*lows, *band), max(*highs, *band)))
         ax.set_xticks(frame.round_ticks(*limits, most=int(frame.size_of(ax)[0] // 32) or 1))
         frame.name_rows(ax, self._names)
         frame.name_axis(ax, "x", self.unit, WIDTH)

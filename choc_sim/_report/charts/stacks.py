@@ -45,8 +45,7 @@ class Stacks:
     def draw(self, ax: Axes) -> None:
         frame.bare(ax)
         ends = self.values.cumsum(axis=1)
-        longest = ends.max() or 1
-        ax.set_xlim(0, longest)
+        _, longest = frame.span(ax, "x", 0, ends.max() or 1)
         ax.set_xticks([])
         frame.name_rows(ax, self._names)
         frame.name_axis(ax, "x", self.unit, WIDTH)

@@ -64,7 +64,7 @@ def deltas(scope: Scope) -> Drawing:
         margin_note(values, lows, highs),
         f"These {len(rows)} of {len(named):,} variants move most." * (len(rows) < len(named)),
         f"These {len(columns)} of {len(names)} characters move most." * (len(columns) < len(names)),
-        setting=f"each variant against {named[0].compared_to}",
+        setting=f"against {named[0].compared_to}",
     )
 
 
@@ -79,7 +79,7 @@ def _smallest(scope: Scope, title: str, rows: Iterable[Row], kind: Kind) -> Draw
     scope.require(len(variants) > 1, "the experiment has one variant")
     ranked = sorted(rows, key=lambda row: abs(row.value))
     kept = [row for at, row in enumerate(ranked) if at < MOST_ROWS or row.name == own]
-    names, setting = [row.name for row in kept], "every variant"
+    names, setting = [row.name for row in kept], "by variant"
     if (paths := moving_paths(scope)) and widest(names) > NAME_ROOM - 12:
         names = [_values(variants[name], paths) for name in names]
         setting = f"by {', '.join(paths)}"
