@@ -1,4 +1,4 @@
-"""A table's cells as text, made once for both the CSV file and the workbook."""
+"""A table's cells as text, the same in the CSV file and the workbook."""
 
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
@@ -9,7 +9,7 @@ import pandas as pd
 from .._analysis.estimates import Numbers
 
 # Rows are written this many at a time, so that a large table is never in memory cell by cell.
-ROWS_AT_ONCE = 10_000
+ROWS_AT_ONCE = 2_000
 
 
 class Column(NamedTuple):

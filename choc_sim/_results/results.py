@@ -100,10 +100,10 @@ class Results:
         from .._report.page import write_report  # Matplotlib is slow to import.
 
         folder = Path(folder)
-        sheets = [Sheet(name, table) for name, table in self.tables.items()]
-        for sheet in sheets:
-            write_atomically(folder / f"{sheet.name}.csv", csv_bytes(sheet))
+        for name, table in self.tables.items():
+            write_atomically(folder / f"{name}.csv", csv_bytes(Sheet(name, table)))
         write_atomically(folder / "run.json", run_json(self))
+        sheets = (Sheet(name, table) for name, table in self.tables.items())
         write_atomically(folder / "results.xlsx", workbook_bytes(sheets))
         write_report(self, folder)
 

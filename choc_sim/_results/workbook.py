@@ -7,7 +7,7 @@ import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from html import escape
-from itertools import count
+from itertools import chain, count
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from .cells import Column, Sheet
@@ -58,11 +58,9 @@ class _Strings:
         yield "</sst>"
 
 
-def workbook_bytes(sheets: Sequence[Sheet]) -> bytes:
-    pages = [page for sheet in sheets for page in _pages(sheet)]
-    paths = [f"worksheets/sheet{number}.xml" for number in range(1, len(pages) + 1)]
-    parts = dict.fromkeys(paths, "worksheet")
-    parts |= {"styles.xml": "styles", "sharedStrings.xml": "sharedStrings"}
+def workbook_bytes(sheets: Iterable[Sheet]) -> bytes:
+    """Each sheet is written as it comes, so only one need be in memory."""
+    titles, parts = [], {}
     strings, buffer = _Strings(), io.BytesIO()
     with ZipFile(buffer, "w", ZIP_DEFLATED, compresslevel=1) as archive:
 
@@ -71,14 +69,18 @@ def workbook_bytes(sheets: Sequence[Sheet]) -> bytes:
                 file.write(b'<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n')
                 file.writelines(piece.encode() for piece in pieces)
 
-        add("[Content_Types].xml", _content_types(parts))
-        add("_rels/.rels", _relationships({"xl/workbook.xml": "officeDocument"}))
-        add("xl/workbook.xml", _contents([title for title, _, _ in pages]))
-        add("xl/_rels/workbook.xml.rels", _relationships(parts))
-        add("xl/styles.xml", [_STYLES])
-        for path, (_, sheet, span) in zip(paths, pages, strict=True):
+        for title, sheet, span in chain.from_iterable(map(_pages, sheets)):
+            titles.append(title)
+            path = f"worksheets/sheet{len(titles)}.xml"
+            parts[path] = "worksheet"
             add(f"xl/{path}", _worksheet(sheet, span, strings))
+        parts |= {"styles.xml": "styles", "sharedStrings.xml": "sharedStrings"}
+        add("xl/styles.xml", [_STYLES])
         add("xl/sharedStrings.xml", strings.xml())
+        add("xl/workbook.xml", _contents(titles))
+        add("xl/_rels/workbook.xml.rels", _relationships(parts))
+        add("_rels/.rels", _relationships({"xl/workbook.xml": "officeDocument"}))
+        add("[Content_Types].xml", _content_types(parts))
     return buffer.getvalue()
 
 
