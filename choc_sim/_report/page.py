@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from .._analysis.findings.finding import Finding
 from .._files.wording import counted, printable
-from .document import write_document
+from .document import Section, write_document
 from .recipe import recipe
 from .sections import sections
 
@@ -30,10 +30,7 @@ _TOPICS = {
 def write_report(results: Results, folder: Path) -> None:
     """Write report.html, and its figures as image files in place of an earlier report's."""
     plan = results.plan
-    topics: dict[str, list[Finding]] = {}
-    for finding in results.findings:
-        if not finding.is_caveat:
-            topics.setdefault(_TOPICS.get(finding.kind, "Characters"), []).append(finding)
+    figures = sections(results)
     facts = [
         plan.variants[0].rules.name,
         counted(results.games_played, "game"),
@@ -43,14 +40,23 @@ def write_report(results: Results, folder: Path) -> None:
     write_document(
         folder,
         "run.html",
-        sections(results),
+        figures,
         title=results.title,
         facts=facts,
         notices=[finding.text for finding in results.findings if finding.is_caveat],
-        topics=topics,
+        topics=_by_topic(results.findings, figures),
         stressed=_stressed,
         recipe=recipe(plan),
     )
+
+
+def _by_topic(findings: list[Finding], figures: list[Section]) -> dict[str, list[Finding]]:
+    """In their own order, but for that of the first figures: the run is about it."""
+    topics: dict[str, list[Finding]] = {section.name: [] for section in figures[:1]}
+    for finding in findings:
+        if not finding.is_caveat:
+            topics.setdefault(_TOPICS.get(finding.kind, "Characters"), []).append(finding)
+    return {topic: found for topic, found in topics.items() if found}
 
 
 def _stressed(finding: Finding) -> Markup:

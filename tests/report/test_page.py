@@ -12,7 +12,8 @@ from typer.testing import CliRunner
 
 from choc_sim._cli.app import app
 from choc_sim._report.page import write_report
-from tests.report.cases import CASES, case
+from tests.analysis.runs import results_of
+from tests.report.cases import CASES, PAIR, case
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning", "error::RuntimeWarning")
 ON_GAME = ["characters", "match-ups", "cards", "damage", "seats", "game-length"]
@@ -67,6 +68,15 @@ def test_each_figure_is_an_image_file_too_and_the_page_stays_small(report_of, na
 )
 def test_it_says_what_is_not_drawn(report_of, name, note):
     assert note in text_of(report_of(name))
+
+
+def test_the_bots_lead_the_findings_of_a_run_about_them(tmp_path):
+    tournament = {"characters": PAIR, "strategies": ["greedy", "random"], "mix": True}
+    write_report(results_of(games=20, tournament=[tournament]), tmp_path)
+    assert re.findall("<h3>(.*?)</h3>", text_of(tmp_path / "report.html"))[:2] == [
+        "Bots",
+        "Characters",
+    ]
 
 
 def test_the_users_matplotlib_settings_change_nothing(report_of, tmp_path):

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from . import frame
 from .frame import GAP, LINE, WIDTH, Columns, Frame
-from .lettering import labels, lettered, widest, width
+from .lettering import labels, lettered, number, widest, width
 
 MOST_COLUMNS = 8
 MOST_ROWS = 12
@@ -76,11 +76,8 @@ class Heat:
 
     def _figure(self, value: float) -> str:
         """With a decimal if the cell has room for it."""
-        if not value:
-            return "0"
-        fine, rough = (f"{value:{'+' * self.signed}z.{digits}f}" for digits in (1, 0))
-        text = fine if width(fine) + 4 <= self._cell_width else rough
-        return text.replace("-", "\N{MINUS SIGN}")
+        fine, rough = (number(value, digits, self.signed) for digits in (1, 0))
+        return fine if width(fine) + 4 <= self._cell_width else rough
 
     @cached_property
     def _rows(self) -> list[str]:

@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 
 from . import frame
 from .frame import GAP, LINE, ROW, WIDTH, Frame
-from .lettering import labels, lettered, widest
+from .lettering import labels, lettered, number, widest
 
 Kind = Literal["rate", "difference", "distance"]
 NAME_ROOM = 125.0
@@ -37,8 +37,7 @@ class Row(NamedTuple):
         if kind == "distance":
             return f"{self.value:.1f} ({self.low:.1f}\N{EN DASH}{self.high:.1f})"
         margin = max(self.value - self.low, self.high - self.value)
-        sign = "+" if kind == "difference" else ""
-        return f"{self.value:{sign}z.1f} ±{margin and max(margin, 0.1):.1f}"
+        return f"{number(self.value, 1, kind == 'difference')} ±{margin and max(margin, 0.1):.1f}"
 
 
 @dataclass(frozen=True)
@@ -90,4 +89,4 @@ class Intervals:
 
     @cached_property
     def _figures(self) -> list[str]:
-        return [row.figure(self.kind).replace("-", "\N{MINUS SIGN}") for row in self.rows]
+        return [row.figure(self.kind) for row in self.rows]

@@ -40,6 +40,12 @@ def for_legend(name: str) -> str:
     return f"\N{ZERO WIDTH SPACE}{escaped}" if name.startswith("_") else escaped
 
 
+def number(value: float, digits: int, signed: bool = False) -> str:
+    """With a true minus, and with no sign at all if it rounds to 0."""
+    sign = "+" if signed and round(value, digits) else ""
+    return f"{value:{sign}z.{digits}f}".replace("-", "\N{MINUS SIGN}")
+
+
 def width(text: str, size: float = SIZE) -> float:
     return sum(map(_advance, text)) * size
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from . import frame
 from .frame import GAP, LINE, ROW, WIDTH, Frame
-from .lettering import SIZE, labels, lettered, widest, width
+from .lettering import SIZE, labels, lettered, number, widest, width
 
 # Each part's fill, its pattern with the pattern's colour, and the colour of its figure.
 _STYLES = (
@@ -53,7 +53,8 @@ class Stacks:
             self._draw_part(ax, part, ends[:, part], frame.size_of(ax)[0] / longest)
         margin = frame.beside(ax, GAP)
         for row, total in enumerate(ends[:, -1]):
-            ax.text(1, row, _figure(total, 1), transform=margin, va="center_baseline", **lettered())
+            text = number(total, 1 if total < 999 else 0)
+            ax.text(1, row, text, transform=margin, va="center_baseline", **lettered())
         ax.legend(
             loc="lower right",
             bbox_to_anchor=(1.12, 1),
@@ -78,7 +79,7 @@ class Stacks:
         bars.set(hatch=hatch, hatchcolor=hatch_colour, label=self.parts[part])
         ax.add_collection(bars, autolim=False)
         for row, (start, end) in spans:
-            text = _figure(end - start, 0)
+            text = number(end - start, 1 if self.values.max() < 10 else 0)
             if (end - start) * scale >= width(text) + 3:
                 middle = (start + end) / 2
                 ax.text(
@@ -88,7 +89,3 @@ class Stacks:
     @cached_property
     def _names(self) -> list[str]:
         return labels(self.names, frame.NAME_ROOM)
-
-
-def _figure(value: float, digits: int) -> str:
-    return f"{value:.{digits if value < 999 else 0}f}"

@@ -91,7 +91,7 @@ def _smallest(scope: Scope, title: str, rows: Iterable[Row], kind: Kind) -> Draw
     return scope.drawing(
         title,
         Intervals(kept, POINTS, 0, tolerance, kind),
-        f"* is {own}.",
+        f"* marks the reference, {own}.",
         f"The first is {ranked[0].name}." * (len(paths) > 1),
         f"The {MOST_ROWS} smallest of {len(ranked):,} are drawn." * (len(ranked) > MOST_ROWS),
         setting=setting,

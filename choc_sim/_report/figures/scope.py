@@ -83,6 +83,8 @@ class Scope:
     ) -> Drawing:
         caveats = ["assumed values"] * self.variant.rules.assumed
         caveats += ["partial run"] * self.results.partial
+        if self.mixed and not every_bot:
+            notes = ("These are games against other bots.", *notes)
         return Drawing(
             title,
             chart,
