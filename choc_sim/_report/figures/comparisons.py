@@ -79,7 +79,7 @@ def _smallest(scope: Scope, title: str, rows: Iterable[Row], kind: Kind) -> Draw
     scope.require(len(variants) > 1, "the experiment has one variant")
     ranked = sorted(rows, key=lambda row: abs(row.value))
     kept = [row for at, row in enumerate(ranked) if at < MOST_ROWS or row.name == own]
-    names, setting = [row.name for row in kept], "by variant"
+    names, setting = [row.name for row in kept], "over all variants"
     if (paths := moving_paths(scope)) and widest(names) > NAME_ROOM - 12:
         names = [_values(variants[name], paths) for name in names]
         setting = f"by {', '.join(paths)}"
