@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from numbers import Integral, Real
 
+from .. import _limits
 from .._rules.model import Character
 
 
@@ -44,7 +45,7 @@ class Aim:
         """The exact chance of claiming each series, where the rules allow this many rolls."""
         from .solver import plan_dice  # Naming an aim should not wait for Numba.
 
-        if rolls < 1:
-            raise ValueError(f"rolls must be 1 or more, not {rolls}")
+        if not (isinstance(rolls, Integral) and 1 <= rolls <= _limits.ROLLS):
+            raise ValueError(f"rolls must be a whole number from 1 to {_limits.ROLLS}: {rolls!r}")
         plan = plan_dice(character, self.worths(character), min(self.rolls or rolls, rolls))
         return tuple(plan.chances.tolist())

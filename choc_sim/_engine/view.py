@@ -128,8 +128,9 @@ class View:
     def unseen(self) -> Ints:
         """(cards, games): how many of each card are in the deck or in an opponent's hand."""
         hands = self._memory.hand[: self._players, : self._cards, : self._games]
-        held: Ints = hands.sum(axis=0, dtype=np.int32) - hands[self._seat]
-        return self._read(self._memory.deck[: self._cards]) + held
+        # No count can pass the size of the deck, which the piles' own type holds.
+        held = hands.sum(axis=0, dtype=hands.dtype) - hands[self._seat]
+        return self._read(self._memory.deck[: self._cards, : self._games] + held)
 
     @property
     def discards(self) -> Ints:

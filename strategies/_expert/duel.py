@@ -1,121 +1,73 @@
-"""A prepared duel: its tables, kept in the process and on disk, and the choices they lead to."""
-
-from dataclasses import dataclass, field
-from functools import lru_cache, partial
-from typing import Any
+"""One character's choices against another."""
 
 import numpy as np
 from numpy.typing import NDArray
 
-from choc_sim import SKIP, Rules, View, cached
+from choc_sim import Rules, View
 
-from .keeping import chance_to_hold, keeping
-from .lookahead import POSITION, Records, aims_after, best_cards, expected
+from .cards import Plays, best_cards, cards_of, chances_to_hold, places_of, values_of
+from .keeping import keeping, of_kind, usual_shield_chance
+from .lookahead import THEIR_LIFE, Games, expected, locate
+from .outcomes import Floats, Moves
+from .rivals import rival_life_and_mana
 from .side import Side
-from .tables import Tables, solve
-
-Games = NDArray[np.intp]
+from .tables import STORED_WIN, Tables
 
 
 class Duel:
-    """One character's choices against another. Each method answers for these games of the view."""
+    """Each choice is made for some games of a view: those in which these two face each other."""
 
     def __init__(self, rules: Rules, side: Side, tables: Tables) -> None:
-        self._side, self._tables = side, tables
+        self._rules, self._side, self._tables = rules, side, tables
         self._keeping = keeping(rules, side, tables.before_dice)
-        self._shields = [
-            row for row, card in enumerate(rules.cards.values()) if card.kind == "shield"
-        ]
+        self._shields, self._usually_shielded = of_kind(rules, "shield"), usual_shield_chance(rules)
 
     def use_power(self, view: View, games: Games) -> NDArray[np.bool_]:
-        positions, side, tables = self._positions(view, games), self._side, self._tables
-        power = expected(tables.turn_over, positions, np.arange(len(games)), side.power.outcomes)
-        dice = best_cards(tables.before_dice, positions, view.hand, *side.cards, self._keeping)[1]
-        return power >= dice
+        positions = self._positions(view, games)
+        power, _ = expected(self._tables.turn_over, positions, self._side.power.outcomes)
+        dice = values_of(self._before_dice(view, games, positions))
+        # A good hand or a wider margin must not tempt it to put off a sure win.
+        wins = (positions[THEIR_LIFE] <= self._side.power_damage) & (power >= STORED_WIN)
+        return np.asarray(wins | (power >= dice))
 
     def choose_aim(self, view: View, games: Games) -> NDArray[np.uint8]:
-        """The aim that goes with the card that it now expects to play."""
-        positions, side, tables = self._positions(view, games), self._side, self._tables
+        """The best aim once the card that it now expects to play has had its effect."""
+        positions, tables = self._positions(view, games), self._tables
         if view.extra_dice:
-            no_cards = np.full(len(games), SKIP, np.int64)
-            return aims_after(tables.extra_aim, positions, no_cards, side.mean_cards)
-        cards = best_cards(tables.before_dice, positions, view.hand, *side.cards, self._keeping)[0]
-        return aims_after(tables.aim, positions, cards, side.mean_cards)
+            _, places = expected(tables.turn_over, positions, self._side.no_card.outcomes)
+            return tables.extra_aim.take(places)
+        return tables.aim.take(places_of(self._before_dice(view, games, positions)))
 
-    def choose_card(self, view: View, games: Games) -> NDArray[np.int64]:
-        positions, side = self._positions(view, games), self._side
-        best = partial(best_cards, self._tables.turn_over)
-        cards = best(positions, view.hand, *side.cards_after_hit, self._keeping)[0]
-        if not view.rules.readings.defence_on_miss:
+    def choose_card(self, view: View, games: Games) -> NDArray[np.int8]:
+        cards = self._after_dice(view, games, self._side.cards_after_hit)
+        if not self._rules.readings.defence_on_miss:
             missed = (view.dice_damage + view.unblockable_damage)[games] == 0
-            misses = positions[missed]
-            cards[missed] = best(misses, view.hand, *side.cards_after_miss, self._keeping)[0]
+            cards[missed] = self._after_dice(view, games[missed], self._side.cards_after_miss)
         return cards
 
-    def _positions(self, view: View, games: Games) -> Records:
-        side, positions = self._side, np.empty(len(games), POSITION)
-        life_unit, mana_unit = side.grid.life_unit, side.grid.mana_unit
-        their_life = np.maximum(view.opponent_life - view.unblockable_damage, 0)
-        positions["life"] = side.life.take(view.life.take(games))
-        positions["their_life"] = side.their_life.take(their_life.take(games))
-        positions["mana"] = side.mana.take(view.mana.take(games))
-        positions["their_mana"] = side.their_mana.take(view.opponent_mana.take(games))
-        positions["pool"] = (view.pool.take(games) + mana_unit - 1) // mana_unit
-        positions["dice_damage"] = (view.dice_damage.take(games) + life_unit // 2) // life_unit
-        positions["shielded"] = self._shielded(view, games)
-        positions["game"] = games
-        return positions
+    def _before_dice(self, view: View, games: Games, positions: Floats) -> Plays:
+        # Counting the unseen cards takes time, so it waits until a card is really played.
+        shielded = self._shielded(view, games, count_cards=False)
+        table, cards = self._tables.before_dice, self._side.cards
+        return best_cards(table, positions, view.hand, games, shielded, cards, self._keeping)
 
-    def _shielded(self, view: View, games: Games) -> Any:
-        if view.rules.readings.standing_shield:
-            return view.standing_shields[view.opponent[games], games] > 0
-        unseen = view.unseen
-        shields = unseen[self._shields].sum(axis=0, dtype=np.int32).take(games)
-        cards = unseen.sum(axis=0, dtype=np.int32).take(games)
-        return chance_to_hold(shields, cards, view.rules.game.hand_size)
+    def _after_dice(self, view: View, games: Games, cards: Moves) -> NDArray[np.int8]:
+        shielded = self._shielded(view, games, count_cards=True)
+        table, positions = self._tables.turn_over, self._positions(view, games)
+        plays = best_cards(table, positions, view.hand, games, shielded, cards, self._keeping)
+        return cards_of(plays)
 
+    def _shielded(self, view: View, games: Games, count_cards: bool) -> Floats:
+        if self._rules.readings.standing_shield:
+            standing = view.standing_shields[view.opponent[games], games]
+            return np.asarray(standing > 0, np.float32)
+        if count_cards:
+            hand_size = self._rules.game.hand_size
+            return chances_to_hold(view.unseen, self._shields, hand_size).take(games)
+        return np.full(len(games), self._usually_shielded, np.float32)
 
-@dataclass(frozen=True)
-class _Pairing:
-    """A key that is quick to hash."""
-
-    rules: Rules = field(compare=False)
-    fingerprint: str
-    names: tuple[str, str]
-
-
-def duel(rules: Rules, attacker: str, defender: str) -> Duel:
-    return _duel(_Pairing(rules, rules.fingerprint, (attacker, defender)))
-
-
-# Four players make six pairs, and each pair two duels.
-@lru_cache(maxsize=12)
-def _duel(pairing: _Pairing) -> Duel:
-    first, second = sorted(pairing.names)
-    # Tables hold for any start, and ignore the turn limit.
-    unused = {"game.start_mana": [0, 0], "game.max_turns": 1}
-    rules = pairing.rules.only({first, second}).changed(unused)
-    return _both_duels(_Pairing(rules, rules.fingerprint, (first, second)))[
-        pairing.names[0] != first
-    ]
-
-
-@lru_cache(maxsize=6)
-def _both_duels(pairing: _Pairing) -> list[Duel]:
-    rules = pairing.rules
-    first, second = map(rules.character, pairing.names)
-    sides = Side(rules, first, second), Side(rules, second, first)
-
-    def build() -> dict[str, NDArray[Any]]:
-        solved = solve(*sides, both_can_fall=rules.readings.dying_counter)
-        return {
-            f"{name}_{number}": table
-            for number, tables in enumerate(solved)
-            for name, table in tables._asdict().items()
-        }
-
-    stored = cached("expert", rules.fingerprint, build)
-    return [
-        Duel(rules, side, Tables(*(stored[f"{name}_{number}"] for name in Tables._fields)))
-        for number, side in enumerate(sides)
-    ]
+    def _positions(self, view: View, games: Games) -> Floats:
+        their_life, their_mana = rival_life_and_mana(view)
+        their_life -= view.unblockable_damage
+        amounts = view.mana, their_mana, view.life, their_life, view.pool, view.dice_damage
+        return locate(amounts, self._side.cells, games)

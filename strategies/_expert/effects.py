@@ -1,6 +1,5 @@
 """What a series, a card or a power does to a duel, the defence die included."""
 
-import math
 from typing import NamedTuple
 
 from choc_sim import Character, Rules
@@ -99,9 +98,3 @@ def mixed(chances: list[float], moves: list[Move]) -> Move:
         for chance, effect in move
         if weight > 0
     ]
-
-
-def mean_effect(move: Move) -> Effect:
-    """What the move does on average, to the nearest whole amounts."""
-    weighted = ([chance * amount for amount in effect] for chance, effect in move)
-    return Effect(*(round(math.fsum(amounts)) for amounts in zip(*weighted, strict=True)))

@@ -10,7 +10,9 @@ from numpy.typing import NDArray
 from choc_sim import Aim, Character, Rules
 
 from .effects import Effect, Move
-from .outcomes import OUTCOME, Moves
+from .outcomes import OUTCOME, Floats, Moves
+
+Amounts = NDArray[np.int64]
 
 _LIFE_CELLS = 64
 _CELLS_PER_BLOW = 6
@@ -25,38 +27,52 @@ class Grid:
     def __init__(self, rules: Rules, *pair: Character) -> None:
         self._tokens, self._overheal = rules.game.mana_pool, rules.readings.overheal
         life = max(character.start_life for character in pair) + self._overheal
-        self.blow = blow = max(_usual_blow(rules, character) for character in pair)
+        self.blow = max(_usual_blow(rules, character) for character in pair)
         costs = [character.power_cost for character in pair if character.power_cost <= self._tokens]
-        self.life_unit = max(min(math.ceil(life / _LIFE_CELLS), int(blow / _CELLS_PER_BLOW)), 1)
+        self.life_unit = max(
+            min(math.ceil(life / _LIFE_CELLS), int(self.blow / _CELLS_PER_BLOW)), 1
+        )
         self.mana_unit = math.ceil(max(costs, default=1) / _CELLS_PER_COST)
         self.pool = math.ceil(self._tokens / self.mana_unit)
 
     def cost(self, character: Character) -> int:
         return max(round(character.power_cost / self.mana_unit), 1)
 
-    def life_cells(self, character: Character) -> NDArray[np.int32]:
-        """The cell of each life. Lives too long for the table count as somewhat below full."""
-        lives = np.arange(character.start_life + self._overheal + 1, dtype=np.int32)
-        cells = -(-lives // self.life_unit)
-        room_to_heal = np.minimum(cells[-1] - cells, _LIFE_CELLS // 4)
-        return np.asarray(np.minimum(cells, _LIFE_CELLS - room_to_heal), np.int32)
-
-    def mana_cells(self, character: Character) -> NDArray[np.int32]:
-        """The cell of each count of mana. It stops a little past the price of two powers."""
-        cost = self.cost(character)
-        last = 2 * cost + 2 if character.power_cost <= self._tokens else 0
-        cells = np.arange(self._tokens + 1, dtype=np.int32) * cost // character.power_cost
-        return np.asarray(np.minimum(cells, last), np.int32)
+    def cells(self, attacker: Character, defender: Character) -> Floats:
+        """Shape (rows of a position, amounts): the cell of each amount from 0, rising."""
+        most_life = max(attacker.start_life, defender.start_life) + self._overheal
+        # Pending damage may pass a life, since a block comes off it.
+        amounts = np.arange(max(self._tokens, 2 * most_life) + 1)
+        rows = [
+            *(self._mana_cells(character, amounts) for character in (attacker, defender)),
+            *(self._life_cells(character, amounts) for character in (attacker, defender)),
+            np.ceil(amounts / self.mana_unit),
+            np.rint(amounts / self.life_unit),
+        ]
+        return np.array(rows, np.float32)
 
     def moves(self, moves: list[Move]) -> Moves:
         scaled = [self._scaled(move) for move in moves]
-        outcomes = [(chance, *cells) for move in scaled for cells, chance in move.items()]
+        outcomes = [
+            (move[effect], *effect)
+            for move in scaled
+            for effect in sorted(move, key=move.__getitem__)
+        ]
         starts = [0, *accumulate(map(len, scaled))]
         return Moves(np.array(outcomes, OUTCOME), np.array(starts, np.int64))
 
-    def certain(self, effects: list[Effect]) -> NDArray[np.void]:
-        """One outcome for each effect, to the nearest cells."""
-        return np.array([(1, *self._cells(effect, 1 / 2)) for effect in effects], OUTCOME)
+    def _life_cells(self, character: Character, amounts: Amounts) -> Amounts:
+        """Lives too long for the table all count as somewhat below full."""
+        cells = -(-np.minimum(amounts, character.start_life + self._overheal) // self.life_unit)
+        room_to_heal = np.minimum(cells[-1] - cells, _LIFE_CELLS // 4)
+        return np.asarray(np.minimum(cells, _LIFE_CELLS - room_to_heal))
+
+    def _mana_cells(self, character: Character, amounts: Amounts) -> Amounts:
+        """They stop a little past the price of two powers."""
+        cost = self.cost(character)
+        last = 2 * cost + 2 if character.power_cost <= self._tokens else 0
+        cells = np.minimum(amounts, self._tokens) * cost // character.power_cost
+        return np.asarray(np.minimum(cells, last))
 
     def _scaled(self, move: Move) -> dict[Effect, float]:
         roundings = _ROUNDINGS if self.life_unit * self.mana_unit > 1 else (0,)

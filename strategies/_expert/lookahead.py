@@ -1,115 +1,105 @@
-"""One step of look-ahead into a duel's tables, game by game."""
+"""One step of look-ahead into a duel's tables, for many positions at once.
+
+Positions have shape (ROWS, games), in cells, with the rows named below. Places in a table are
+worked out in one loop and read in another: the first is then vectorised, and the second's cache
+misses overlap. Indices are unsigned to spare Numba's test for a negative one.
+"""
 
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from choc_sim import SKIP, compiled
+from choc_sim import compiled
 
-from .outcomes import Outcome, damage_dealt, mana_after
+from .outcomes import ONE, ZERO, Amount, Floats, Outcome, Outcomes, damage_dealt, mana_after
 
-POSITION = np.dtype(
-    [
-        *((field, "i4") for field in ("life", "their_life", "mana", "their_mana", "pool")),
-        ("dice_damage", "i4"),
-        ("shielded", "f4"),  # the chance that an attack card is stopped
-        ("game", "i4"),
-    ]
-)
-"""One game as the attacker sees it, in cells."""
-Position = Any
-Records = NDArray[np.void]
+ROWS = 6
+MANA, THEIR_MANA, LIFE, THEIR_LIFE, POOL, DICE_DAMAGE = range(ROWS)
+_SPAN = np.float32(2)
+
 Table = NDArray[np.int16]
-Floats = NDArray[np.float32]
+Places = NDArray[np.uint32]
+Games = NDArray[np.intp]
+Shape = tuple[int, ...]
 
 
 @compiled
-def expected(table: Table, positions: Records, which: NDArray[np.intp], move: Records) -> Floats:
-    """The mean value of the move's outcomes, in some of the positions."""
-    values = np.empty(len(which), np.float32)
-    for place in range(len(which)):
-        position, total = positions[which[place]], np.float32(0)
-        for outcome in move:
-            total += outcome.chance * np.float32(table[_landing(table.shape, position, outcome)])
-        values[place] = total
-    return values
+def locate(amounts: tuple[NDArray[np.int32], ...], cells: Floats, games: Games) -> Floats:
+    """The positions of these games. `cells` has, for each row, the cell of each amount."""
+    positions = np.empty((len(amounts), len(games)), np.float32)
+    for row in range(len(amounts)):
+        amount, last = amounts[row], cells.shape[1] - 1
+        for number in range(len(games)):
+            counted = min(max(amount[np.uint64(games[number])], 0), last)
+            positions[row, number] = cells[row, np.uint64(counted)]
+    return positions
 
 
 @compiled
-def life_values(table: Table, positions: Records) -> Floats:
+def expected(table: Table, positions: Floats, move: Outcomes) -> tuple[Floats, Places]:
+    """In each position: the mean value of the move, and where its likeliest outcome leads."""
+    count, flat = positions.shape[1], table.reshape(-1)
+    values, places = np.zeros(count, np.float32), np.empty(count, np.uint32)
+    planes, last_change = np.empty(count, np.float32), (np.inf, np.inf, np.inf)
+    for outcome in move:
+        change = float(outcome.mana), float(outcome.their_mana), float(outcome.steal)
+        if change != last_change:  # Most faces of the defence die move no mana.
+            _land_mana(table.shape, positions, outcome, planes)
+            last_change = change
+        _land_life(table.shape, positions, outcome, planes, places)
+        chance = outcome.chance
+        for number in range(count):
+            values[number] += chance * np.float32(flat[places[number]])
+    return values, places
+
+
+@compiled
+def life_values(table: Table, positions: Floats) -> Floats:
     """The table's slope: what one more cell of lead in life is worth in each position."""
-    full, their_full = table.shape[2] - 1, table.shape[3] - 1
-    values = np.empty(len(positions), np.float32)
-    for place in range(len(positions)):
-        position = positions[place]
-        mana, their_mana, life = position.mana, position.their_mana, position.life
-        theirs = max(position.their_life - position.dice_damage, 1)
-        ahead = table[mana, their_mana, min(life + 2, full), max(theirs - 2, 1)]
-        behind = table[mana, their_mana, max(life - 2, 1), min(theirs + 2, their_full)]
-        values[place] = (ahead - behind) / 8
+    count, flat, shape = positions.shape[1], table.reshape(-1), table.shape
+    ahead, behind = np.empty(count, np.uint32), np.empty(count, np.uint32)
+    for number in range(count):
+        plane = _plane(shape, positions[MANA, number], positions[THEIR_MANA, number])
+        life = positions[LIFE, number]
+        theirs = max(positions[THEIR_LIFE, number] - positions[DICE_DAMAGE, number], ONE)
+        ahead[number] = _place(shape, plane, life + _SPAN, max(theirs - _SPAN, ONE))
+        behind[number] = _place(shape, plane, max(life - _SPAN, ONE), theirs + _SPAN)
+    values = np.empty(count, np.float32)
+    for number in range(count):
+        rise = np.float32(flat[ahead[number]] - flat[behind[number]])
+        values[number] = rise / np.float32(4 * _SPAN)
     return values
 
 
 @compiled
-def best_cards(
-    table: Table,
-    positions: Records,
-    hand: NDArray[np.int32],
-    outcomes: Records,
-    starts: NDArray[np.int64],
-    keeping: Any,
-) -> tuple[NDArray[np.int64], Floats]:
-    """The card to play in each position, or `SKIP`, and its value with the hand that it leaves."""
-    count = len(positions)
-    holders = np.arange(count)
-    without = expected(table, positions, holders, outcomes[starts[-2] :])
-    later = life_values(table, positions)
-    best, chosen = without.copy(), np.empty(count, np.int64)
-    for place in range(count):
-        position = positions[place]
-        nearer_end = max(min(position.life, position.their_life - position.dice_damage), 1)
-        later[place] *= nearer_end / (nearer_end + keeping.half_life)
-        chosen[place] = SKIP
-    for card in range(len(hand)):
-        held = 0
-        for place in range(count):  # Without a branch, which would be guessed wrong too often.
-            holders[held] = place
-            held += hand[card, positions[place].game] > 0
-        move = outcomes[starts[card] : starts[card + 1]]
-        values = expected(table, positions, holders[:held], move)
-        for holder in range(held):
-            place, value = holders[holder], values[holder]
-            if keeping.attacks[card]:
-                stopped = without[place] + keeping.shield * later[place]
-                value += positions[place].shielded * (stopped - value)
-            value += keeping.renewal[card] * later[place]
-            rival, rival_value = chosen[place], best[place]
-            better = (value > rival_value) | ((rival == SKIP) & (not keeping.may_skip))
-            chosen[place] = card if better else rival
-            best[place] = value if better else rival_value
-    return chosen, best
+def _land_mana(shape: Shape, positions: Floats, outcome: Outcome, planes: Floats) -> None:
+    for number in range(len(planes)):
+        mana, their_mana = mana_after(
+            outcome, positions[MANA, number], positions[THEIR_MANA, number], positions[POOL, number]
+        )
+        planes[number] = _plane(shape, mana, their_mana)
 
 
 @compiled
-def aims_after(
-    aims: NDArray[np.uint8], positions: Records, cards: NDArray[np.int64], effects: Records
-) -> NDArray[np.uint8]:
-    """The best aim in each position once its card has had its effect. `SKIP`'s is the last."""
-    chosen = np.empty(len(positions), np.uint8)
-    for place in range(len(positions)):
-        chosen[place] = aims[_landing(aims.shape, positions[place], effects[cards[place]])]
-    return chosen
+def _land_life(
+    shape: Shape, positions: Floats, outcome: Outcome, planes: Floats, places: Places
+) -> None:
+    for number in range(len(places)):
+        life = max(positions[LIFE, number] + outcome.life, ZERO)
+        left = positions[THEIR_LIFE, number] - damage_dealt(outcome, positions[DICE_DAMAGE, number])
+        healed = left + outcome.their_heal
+        places[number] = _place(shape, planes[number], life, healed if left > ZERO else ZERO)
 
 
 @compiled
-def _landing(shape: tuple[int, ...], position: Position, outcome: Outcome) -> Any:
-    """The cell to which the outcome leads. Unsigned, to spare Numba's test for a negative index."""
-    mana, their_mana = mana_after(outcome, position.mana, position.their_mana, position.pool)
-    left = position.their_life - damage_dealt(outcome, position.dice_damage)
-    return (
-        np.uint64(min(mana, shape[0] - 1)),
-        np.uint64(min(their_mana, shape[1] - 1)),
-        np.uint64(min(max(position.life + outcome.life, 0), shape[2] - 1)),
-        np.uint64(min(left + outcome.their_heal, shape[3] - 1) * (left > 0)),
-    )
+def _plane(shape: Shape, mana: Amount, their_mana: Amount) -> Amount:
+    """Where these counts of mana begin in a table laid flat. Past an axis's end is its end."""
+    row = min(mana, np.float32(shape[0] - 1)) * np.float32(shape[1])
+    return (row + min(their_mana, np.float32(shape[1] - 1))) * np.float32(shape[2] * shape[3])
+
+
+@compiled
+def _place(shape: Shape, plane: Amount, life: Amount, their_life: Amount) -> Any:
+    row = plane + min(life, np.float32(shape[2] - 1)) * np.float32(shape[3])
+    return np.int32(row + min(their_life, np.float32(shape[3] - 1)))

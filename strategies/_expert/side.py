@@ -3,8 +3,9 @@
 from choc_sim import Character, Rules
 
 from .aims import chances, distinct_aims
-from .effects import card_moves, defended, mean_effect, mixed, power_move, series_moves
+from .effects import card_moves, defended, mixed, power_move, series_moves
 from .grid import Grid
+from .lookahead import POOL
 
 
 class Side:
@@ -13,11 +14,9 @@ class Side:
     def __init__(self, rules: Rules, attacker: Character, defender: Character) -> None:
         self.grid = grid = Grid(rules, attacker, defender)
         self.cost = grid.cost(attacker)
-        self.mana, self.their_mana = grid.mana_cells(attacker), grid.mana_cells(defender)
-        self.life, self.their_life = grid.life_cells(attacker), grid.life_cells(defender)
-        axes = (self.mana, self.their_mana, self.life, self.their_life)
-        self.shape = tuple(int(cells[-1]) + 1 for cells in axes)
-        """The shape of its tables. Each axis's array gives the cell of an amount."""
+        self.cells = grid.cells(attacker, defender)
+        self.shape = tuple(int(last) + 1 for last in self.cells[:POOL, -1])
+        """The shape of its tables."""
 
         aims = distinct_aims(rules, attacker)
         self.aims = chances(aims, attacker, rules.game.rolls)
@@ -27,11 +26,12 @@ class Side:
         on_miss = rules.readings.defence_on_miss
 
         self.power = grid.moves([power_move(rules, attacker, defender)])
+        self.power_damage = attacker.power.damage // grid.life_unit
         self.series = grid.moves([defended(move, defender, on_miss) for move in series])
         # Before the dice, a card counts as played first, and the series meets the defence.
         self.cards = grid.moves(cards)
         self.any_card = grid.moves([mixed(_shares_of_play(rules), cards)])
-        self.mean_cards = grid.certain([mean_effect(move) for move in cards])
+        self.no_card = grid.moves(cards[-1:])
         # After the dice, the card meets it.
         self.cards_after_hit = grid.moves([defended(move, defender, True) for move in cards])
         self.cards_after_miss = grid.moves([defended(move, defender, on_miss) for move in cards])

@@ -5,24 +5,22 @@ life. Its values are the attacker's, from about -1 (lost) to about 1 (won). Sums
 order, so every CPU gets the same bits.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from choc_sim import compiled
 
-from .outcomes import Outcome, damage_dealt, mana_after
+from .outcomes import ZERO, Floats, Outcome, Outcomes, damage_dealt, mana_after
 from .side import Side
-
-Floats = NDArray[np.float32]
 
 # Looking further ahead changes next to no choice, and a fixed count ends even if games do not.
 _ROUNDS = 10
 # Each cell of the winner's life adds this, so that a hopeless or a won game is still played well.
 _MARGIN = np.float32(1e-3)
 # Tables are kept as 16-bit integers, of which twice as many fit in the CPU's caches.
-_STORED_WIN = np.float32(30_000)
+STORED_WIN = np.float32(30_000)
 _ONLY_MOVE = np.ones((1, 1), np.float32)
 
 
@@ -76,12 +74,12 @@ def _mark_ends(table: Floats, both_can_fall: bool) -> None:
 
 
 def _stored(table: Floats) -> NDArray[np.int16]:
-    return np.asarray(np.rint(table * _STORED_WIN), np.int16)
+    return np.asarray(np.rint(table * STORED_WIN), np.int16)
 
 
 @compiled
 def _best_mix(
-    after: Floats, outcomes: NDArray[Any], starts: NDArray[np.int64], mixes: Floats, pool: int
+    after: Floats, outcomes: Outcomes, starts: NDArray[np.int64], mixes: Floats, pool: int
 ) -> tuple[Floats, NDArray[np.uint8]]:
     """The value of the best mix, and its row. `mixes` has a chance for each of the moves."""
     manas, their_manas, lives, their_lives = after.shape
@@ -92,11 +90,12 @@ def _best_mix(
     for mana in range(manas):
         for their_mana in range(their_manas):
             values.fill(0)
-            left = max(pool - mana - their_mana, 0)
+            held = np.float32(mana), np.float32(their_mana)
+            left = np.float32(max(pool - mana - their_mana, 0))
             for move in range(len(values)):
                 for outcome in outcomes[starts[move] : starts[move + 1]]:
-                    own, theirs = mana_after(outcome, mana, their_mana, left)
-                    plane = after[min(own, manas - 1), min(theirs, their_manas - 1)]
+                    own, theirs = mana_after(outcome, held[0], held[1], left)
+                    plane = after[min(int(own), manas - 1), min(int(theirs), their_manas - 1)]
                     _add_outcome(plane, outcome, values[move])
             _keep_best(values, mixes, best[mana, their_mana], chosen[mana, their_mana])
     return best, chosen
@@ -106,19 +105,19 @@ def _best_mix(
 def _add_outcome(after: Floats, outcome: Outcome, total: Floats) -> None:
     """Add the outcome's share to the value of each pair of lives."""
     lives, their_lives = total.shape
-    damage = damage_dealt(outcome, 0)
-    shift, chance = outcome.their_heal - damage, outcome.chance
+    damage = int(damage_dealt(outcome, ZERO))
+    shift, chance = int(outcome.their_heal) - damage, outcome.chance
     # The defender's lives fall in three runs. Unsigned indices let each loop be vectorised.
     end = np.uint64(their_lives)
     survives = np.uint64(min(damage + 1, their_lives))
     heals_fully = max(np.uint64(max(min(their_lives - shift, their_lives), 0)), survives)
     for life in range(1, lives):
-        row = min(max(life + outcome.life, 0), lives - 1)
+        row = min(max(life + int(outcome.life), 0), lives - 1)
         killed, healed = chance * after[row, 0], chance * after[row, their_lives - 1]
         for theirs in range(survives):
             total[life, theirs] += killed
         for theirs in range(survives, heals_fully):
-            total[life, theirs] += chance * after[row, theirs + np.uint64(shift)]
+            total[life, theirs] += chance * after[row, np.uint64(np.int64(theirs) + shift)]
         for theirs in range(heals_fully, end):
             total[life, theirs] += healed
 

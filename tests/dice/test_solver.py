@@ -48,3 +48,15 @@ def test_the_unit_of_worth_changes_no_keep(scale):
 def test_an_aim_refuses_what_is_no_weight_or_count(wrong):
     with pytest.raises(ValueError, match="an aim's"):
         Aim(**wrong)
+
+
+@pytest.mark.parametrize(("own_limit", "allowed", "rolls"), [(None, 3, 3), (1, 3, 1), (3, 2, 2)])
+def test_an_aim_tells_its_chances_within_both_limits_on_rolls(own_limit, allowed, rolls):
+    chances = Aim(bonus={"five_of_a_kind": 1}, rolls=own_limit).chances(BRUTE, allowed)
+    assert chances[-1] == pytest.approx(BEST_CHANCES["five_of_a_kind"][rolls - 1])
+
+
+@pytest.mark.parametrize("rolls", [0, 11, 2.5])
+def test_an_aim_has_no_chances_for_an_impossible_count_of_rolls(rolls):
+    with pytest.raises(ValueError, match="rolls must be"):
+        Aim(damage=1).chances(BRUTE, rolls)
