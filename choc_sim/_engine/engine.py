@@ -24,7 +24,7 @@ from .tally import Tally
 __all__ = ["DRAW", "TIMEOUT", "Engine", "Outcomes", "Player", "warm_up"]
 
 # Small batches stay in the CPU's caches; large ones spread the cost of calling a strategy.
-_BATCH_SIZE, _BATCH_SIZE_WHEN_ASKING = 4096, 8192
+_BATCH_SIZE, _BATCH_SIZE_WHEN_ASKING = 4096, batch.CAPACITY
 
 
 class Outcomes(NamedTuple):
