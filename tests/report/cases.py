@@ -49,7 +49,7 @@ KEYS = {
         "sweep": {
             "cards.jab.kind": ["attack", "heal", "mana"],
             "readings.card_optional": [False, True],
-            "game.start_mana": [[0, 0, 0, 0], [0, 2, 0, 0]],
+            "characters.brute.power": [{"damage": 3, "heal": 2}, {"damage": 20, "heal": 9}],
             "game.rolls": [2, 3],
         },
         "tournament": [{"characters": PAIR}],

@@ -59,7 +59,7 @@ class Columns:
     """Names under a chart: level if they fit, or else slanted."""
 
     def __init__(self, names: Sequence[str], room_each: float) -> None:
-        self.labels = labels(names, max(70, room_each - GAP))
+        self.labels = labels(names, max(70, room_each * 0.8))
         length = widest(self.labels)
         self.slanted = length > room_each - 3
         slant = math.radians(_SLANT)
