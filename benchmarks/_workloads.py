@@ -24,11 +24,18 @@ class Patient(Greedy):
         return (view.mana >= 8) | (view.life <= 10)
 
 
+class Choosy(Greedy):
+    def choose_card(self, view: View) -> ArrayLike:
+        potion = list(view.rules.cards).index("potion")
+        return np.where((view.life < 20) & (view.hand[potion] > 0), potion, view.default)
+
+
 def tournament(strategy: str, players: int, games: int, jobs: int = 1) -> dict[str, float]:
     """Games and turns a second over every line-up, through `run`, tables included."""
     characters = list(Rules.default().characters)[: 4 if players == 4 else None]
     entry = {"players": players, "strategies": [strategy], "characters": characters}
-    bots = {"patient": Patient()} if strategy == "patient" else None
+    own = {"patient": Patient(), "choosy": Choosy()}
+    bots = {strategy: own[strategy]} if strategy in own else None
     experiment = Experiment(tournament=[entry])
     choc_sim.run(experiment, bots=bots, games=1, jobs=1)
     seconds, results = _timed(lambda: choc_sim.run(experiment, bots=bots, games=games, jobs=jobs))

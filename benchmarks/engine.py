@@ -20,12 +20,13 @@ _play = partial(_one_core, _workloads.tournament)
 
 def measure() -> list[Row]:
     trials: dict[str, Callable[[], Any]] = {
-        "duels": lambda: _play("greedy", 2, 500_000),
-        "four": lambda: _play("greedy", 4, 200_000),
-        "numpy": lambda: _play("patient", 2, 400_000),
-        "avx2": lambda: _play("greedy", 2, 400_000, env=AVX2),
-        "scalar": lambda: _play("greedy", 2, 25_000, env=NO_VECTORISER),
-        "monte_carlo": lambda: _one_core(_workloads.monte_carlo, 400),
+        "duels": lambda: _play("greedy", 2, 300_000),
+        "four": lambda: _play("greedy", 4, 150_000),
+        "numpy": lambda: _play("patient", 2, 250_000),
+        "numpy_card": lambda: _play("choosy", 2, 300_000),
+        "avx2": lambda: _play("greedy", 2, 250_000, env=AVX2),
+        "scalar": lambda: _play("greedy", 2, 15_000, env=NO_VECTORISER),
+        "monte_carlo": lambda: _one_core(_workloads.monte_carlo, 300),
         "few_games": lambda: _one_core(_workloads.monte_carlo, 100),
         "floor": lambda: _one_core(_workloads.floor),
     }
@@ -56,6 +57,7 @@ def _speeds(rounds: list[dict[str, Any]]) -> list[Row]:
         Row("four players", _series(rounds, "four", "games", 1e6), "M games/s"),
         Row("four players against duels, per turn", share("four"), "x", 0.5),
         Row("a NumPy `use_power` against greedy, per turn", share("numpy"), "x", 0.7),
+        Row("a NumPy `choose_card`, likewise", share("numpy_card"), "x", 0.7),
         Row("Monte Carlo against itself", _series(rounds, "monte_carlo", "games"), "games/s"),
         Row("its rollout turns against the engine's", share("monte_carlo"), "x", 0.7),
         Row("the same at 100 games a line-up", share("few_games"), "x", 0.7),
