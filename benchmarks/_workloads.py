@@ -1,5 +1,6 @@
 """What is timed. Each function runs in a process of its own, and returns its figures."""
 
+import hashlib
 import inspect
 import re
 import sys
@@ -9,7 +10,6 @@ from typing import Any
 from unittest.mock import patch
 
 import numpy as np
-from choc_sim.strategies.greedy import Greedy
 from numpy.typing import ArrayLike
 
 import choc_sim
@@ -17,6 +17,7 @@ from choc_sim import Experiment, Results, Rules, View, compiled
 from choc_sim._engine import batch, rollouts
 from choc_sim._engine.kernels import luck
 from choc_sim._engine.memory import Memory
+from choc_sim.strategies.greedy import Greedy
 
 
 class Patient(Greedy):
@@ -42,6 +43,14 @@ def tournament(strategy: str, players: int, games: int, jobs: int = 1) -> dict[s
     lengths = results.lengths
     turns = int((lengths.turns * lengths.games).sum())
     return {"games": int(lengths.games.sum()) / seconds, "turns": turns / seconds}
+
+
+def tables_digest() -> str:
+    """Equal wherever the tables are."""
+    duels = {"strategies": ["greedy", "hoarder", "random"]}
+    results = choc_sim.run(Experiment(tournament=[duels, {"players": 3}]), games=500, jobs=1)
+    text = "".join(table.to_csv() for table in results.tables.values())
+    return hashlib.sha256(text.encode()).hexdigest()
 
 
 def monte_carlo(games: int) -> dict[str, float]:

@@ -83,7 +83,9 @@ def _vector_code() -> list[Row]:
     with tempfile.TemporaryDirectory() as empty_cache:
         built = isolated(_workloads.scalar_loops, env=AVX2 | {"NUMBA_CACHE_DIR": empty_cache})
     label = " ".join(["kernels with a loop left scalar under AVX2", *built["scalar"]])
+    digests = {isolated(_workloads.tables_digest, env=env) for env in ({}, AVX2, NO_VECTORISER)}
     return [
+        Row("distinct results among the three builds", [len(digests)], at_most=1),
         Row(label, [len(built["scalar"])], at_most=0),
         Row("first compilation", [built["seconds"]], "s"),
     ]

@@ -14,7 +14,16 @@ from numba.core.caching import FunctionCache
 from .kernels import Function
 
 _PACKAGE = Path(__file__).parents[1]
-_COMPILED_SOURCES = ("_jit/*.py", "_limits.py", "_dice/*.py", "_engine/**/*.py")
+# Every file whose code or constants can end up in compiled code from another folder.
+_COMPILED_SOURCES = (
+    "_jit/*.py",
+    "_limits.py",
+    "_dice/*.py",
+    "_rules/sections.py",
+    "_engine/batch.py",
+    "_engine/tally.py",
+    "_engine/kernels/*.py",
+)
 # Settings that change the machine code and that Numba leaves out of its own cache key.
 _CODE_SETTINGS = ("NUMBA_LOOP_VECTORIZE", "NUMBA_SLP_VECTORIZE", "NUMBA_OPT", "NUMBA_BOUNDSCHECK")
 

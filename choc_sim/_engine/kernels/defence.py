@@ -40,7 +40,7 @@ def defend(batch: Batch, defender: int) -> None:
         batch.counts.actions[defender, USES, FIRST_FACE] += rolls
     _block(batch, faces, face)
     _wound(batch, defender)
-    if batch.rules.dying_counter:
+    if batch.rules.dying_counter:  # The counter lands before the fallen are left out.
         _counter(batch, defender, face)
     unset_outside(batch, face, batch.mask)
     if not batch.rules.dying_counter:
@@ -70,9 +70,8 @@ def _block(batch: Batch, faces: Row, face: Row) -> None:
         for lane in range(batch.lanes):
             block = stopped[lane] * blocks
             damage = batch.dice_damage[lane] + batch.extra_damage[lane]
-            left = max(
-                np.int32(damage + batch.card_damage[lane] * covers_card - block), np.int32(0)
-            )
+            damage += batch.card_damage[lane] * covers_card
+            left = max(np.int32(damage - block), np.int32(0))
             stopped[lane] = block + np.uint32(left * percent[lane]) // np.uint32(100)
     elif not blocks:
         return
@@ -117,11 +116,8 @@ def _counter(batch: Batch, defender: int, face: Row) -> None:
 def _take_mana(batch: Batch, defender: int, face: Row) -> None:
     """Last of all, if both live: the power's steal and drain, then the face's."""
     attacker, used = batch.attacker, batch.other_index
-    power, faces, life = (
-        batch.seats[attacker].power,
-        batch.seats[defender].faces,
-        batch.life[attacker],
-    )
+    power, faces = batch.seats[attacker].power, batch.seats[defender].faces
+    life = batch.life[attacker]
     for lane in range(batch.lanes):
         batch.mask[lane] &= life[lane] > 0
     index_where(batch, batch.power, batch.mask, used)

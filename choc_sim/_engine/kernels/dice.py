@@ -33,6 +33,10 @@ def roll_extra_dice(batch: Batch) -> None:
     """Roll again, and tally what comes of it under the card that allowed it."""
     attacker = batch.attacker
     board, series = batch.seats[attacker].series, batch.extra_series
+    if not batch.anyone_asked:
+        fill(batch, series, NONE)
+        fill(batch, batch.extra_damage, 0)
+        return
     _claim_series(batch, luck.EXTRA_SERIES, series, batch.extra_damage)
     if collect_heal(batch, attacker, board, series):
         credit_extra_dice(batch, HEAL, batch.amount)

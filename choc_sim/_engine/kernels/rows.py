@@ -46,7 +46,7 @@ def keep_where(batch: Batch, row: Row, mask: Row) -> None:
 
 @kernel
 def index_where(batch: Batch, index: Row, mask: Row, out: Row) -> None:
-    """The index inside the mask, and NONE outside it. To change a row in place, see below."""
+    """The index inside the mask, and NONE outside it. `out` must be another row."""
     for lane in range(batch.lanes):
         inside = index[lane]
         out[lane] = inside if mask[lane] else np.int16(NONE)

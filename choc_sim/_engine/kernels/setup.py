@@ -8,6 +8,7 @@ from .deck import draw_card
 from .luck import deal_purpose, give_keys
 from .packing import lanes_for
 from .rows import copy, fill
+from .seats import find_defenders
 
 
 @compiled
@@ -22,6 +23,7 @@ def set_up(batches: Batch, stream: np.uint64, first_game: int, games: int) -> No
     fill(batch, batch.lead_changes, 0)
     fill(batch, batch.leader, NOBODY)
     fill(batch, batch.marks, 0)
+    find_defenders(batch)
 
 
 @kernel

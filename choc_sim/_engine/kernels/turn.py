@@ -35,80 +35,82 @@ from .seats import end_turn, find_defenders
 
 @compiled
 def play_on(batches: Batch) -> bool:
-    """Play until a strategy has to be asked (True) or every game is over (False).
-
-    A phase carries out the decision in `batch.answer`, then offers the next: it marks in
-    `batch.asked` where that arises, and writes the default answer, which a strategy may replace.
-    """
+    """Play until a strategy has to be asked (True) or every game is over (False)."""
     batch = batches[0]
     while batch.lanes:
-        phase = batch.phase
-        batch.phase += 1
-
-        if phase == BEGIN:
-            if not find_defenders(batch):
-                batch.phase = END
-                continue
-            batch.decider = batch.attacker
-            offer_power(batch)
-
-        elif phase == POWER_OR_DICE:
-            use_power(batch)
-            offer_aim(batch, batch.rolling)
-
-        elif phase == AIM:
-            roll_dice(batch)
-            offer_card(batch)
-
-        elif phase == CARD:
-            play_card(batch)
-            where_played(batch, EXTRA_DICE, batch.mask)
-            offer_aim(batch, batch.mask)
-
-        elif phase == EXTRA_AIM:
-            if batch.anyone_asked:
-                roll_extra_dice(batch)
-            else:
-                fill(batch, batch.extra_series, NONE)
-                fill(batch, batch.extra_damage, 0)
-            offer_victim(batch)
-
-        elif phase == VICTIM:
-            steal_mana(batch)
-            fill(batch, batch.shield, NONE)
-            _turn_to_next_defender(batch)
-            offer_shield(batch)
-
-        elif phase == SHIELD_OR_NOT:
-            if batch.anyone_asked:
-                use_shield(batch)
-            if _turn_to_next_defender(batch):
-                batch.phase = SHIELD_OR_NOT
-                offer_shield(batch)
-            else:
-                refill_hand(batch)
-                roll_defence(batch)
-                for defender in range(batch.players):
-                    if batch.defends[defender]:
-                        defend(batch, defender)
-                credit_damage(batch)
-                end_turn(batch)
-
-        else:
-            batch.step += 1
-            batch.phase = BEGIN
-            if batch.step % batch.players == 0:
-                if batch.tallying:
-                    read_lead(batch)
-                pack(batch)
+        if batch.phase == END and not _pass_the_turn(batch):
             continue
-
-        batch.anyone_asked = batch.phase != END and anywhere(batch, batch.asked)
-        if batch.watched or (
-            batch.anyone_asked and batch.seats[batch.decider].decides[batch.phase]
-        ):
+        batch.phase = phase = _play_phase(batch, batch.phase)
+        batch.anyone_asked = phase != END and anywhere(batch, batch.asked)
+        if batch.watched or (batch.anyone_asked and batch.seats[batch.decider].decides[phase]):
             return True
     return False
+
+
+@kernel
+def _play_phase(batch: Batch, phase: int) -> int:
+    """Carry out the decision in `batch.answer`, offer the next, and return that one's phase.
+
+    An offer marks in `batch.asked` where the decision arises, and writes the default answer,
+    which a strategy may then replace.
+    """
+    if phase == BEGIN:
+        batch.decider = batch.attacker
+        offer_power(batch)
+        return POWER_OR_DICE
+
+    if phase == POWER_OR_DICE:
+        use_power(batch)
+        offer_aim(batch, batch.rolling)
+        return AIM
+
+    if phase == AIM:
+        roll_dice(batch)
+        offer_card(batch)
+        return CARD
+
+    if phase == CARD:
+        play_card(batch)
+        where_played(batch, EXTRA_DICE, batch.mask)
+        offer_aim(batch, batch.mask)
+        return EXTRA_AIM
+
+    if phase == EXTRA_AIM:
+        roll_extra_dice(batch)
+        offer_victim(batch)
+        return VICTIM
+
+    if phase == VICTIM:
+        steal_mana(batch)
+        fill(batch, batch.shield, NONE)
+    elif batch.anyone_asked:
+        use_shield(batch)
+    if _turn_to_next_defender(batch):
+        offer_shield(batch)
+        return SHIELD_OR_NOT
+
+    refill_hand(batch)
+    roll_defence(batch)
+    for defender in range(batch.players):
+        if batch.defends[defender]:
+            defend(batch, defender)
+    credit_damage(batch)
+    end_turn(batch)
+    return END
+
+
+@kernel
+def _pass_the_turn(batch: Batch) -> bool:
+    """Go on to the next seat. False if it moves in no game."""
+    batch.step += 1
+    if batch.step % batch.players == 0:
+        if batch.tallying:
+            read_lead(batch)
+        pack(batch)
+    if not find_defenders(batch):
+        return False
+    batch.phase = BEGIN
+    return True
 
 
 @kernel
