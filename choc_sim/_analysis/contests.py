@@ -38,6 +38,14 @@ class Contest:
         """The variants in which every line-up with this strategy has games."""
         return ~np.isnan(self.gaps)
 
+    @cached_property
+    def seldom_won(self) -> Flags:
+        """The variants in which the fair share is under half of the usual one.
+
+        Small gaps prove nothing there: if every game times out, all win rates are equal.
+        """
+        return np.asarray(self.rates.value.mean(axis=1) < 0.5 / self.tournament.players)
+
 
 def contests(
     of: Contenders, tournament: Tournament, pools: Pools, rates: Estimate, even: bool

@@ -20,9 +20,10 @@ class Judge:
         self.tolerance = plan.tolerance
         self.comparisons = max(1, sum(c.rates.value.size for c in contests if c.even))
 
-    def verdicts(self, edges: Estimate) -> Numbers:
-        low, high = edges.difference_interval(self.comparisons)
+    def verdicts(self, contest: Contest, variants: int | slice = slice(None)) -> Numbers:
+        low, high = contest.edges[variants].difference_interval(self.comparisons)
         within = (low >= -self.tolerance) & (high <= self.tolerance)
+        within &= ~contest.seldom_won[variants, None]
         choice = np.select([low > self.tolerance, high < -self.tolerance, within], [0, 1, 2], 3)
         return texts([TOO_STRONG, TOO_WEAK, BALANCED, UNDECIDED]).take(choice)
 
@@ -37,5 +38,5 @@ class Judge:
             edge=edges.value,
             edge_low=low,
             edge_high=high,
-            verdict=self.verdicts(edges),
+            verdict=np.concatenate([self.verdicts(contest) for contest in contests], axis=1),
         )

@@ -2,6 +2,7 @@
 
 import pytest
 
+from choc_sim import Rules
 from tests.analysis.runs import ADD_TRIPLETS, TRIPLETS, results_of, texts
 
 
@@ -118,3 +119,22 @@ def test_games_between_the_bots_decide_which_one_leads():
 def test_time_outs_are_flagged_and_real_values_are_not():
     results = triplets({"game.max_turns": 15, "assumed": False}, games=100)
     assert [finding.kind for finding in results.findings if finding.is_caveat] == ["timeouts"]
+
+
+def test_an_edge_is_explained_in_a_game_without_cards():
+    keys = Rules.default().changed({"game.hand_size": 0}).model_dump(exclude={"cards"})
+    results = triplets({"characters.ada.power.damage": 30}, rules=Rules(**keys), games=300)
+    assert "ada's edge comes from powers" in texts(results, "cause")[0]
+
+
+def test_games_that_nobody_wins_are_not_taken_for_balance():
+    results = triplets({"game.max_turns": 1}, games=500)
+    assert set(results.verdicts["verdict"]) == {"undecided"}
+    assert "too few games are won" in texts(results, "undecided")[0]
+    assert not texts(results, "seats")
+
+
+def test_a_variant_does_not_help_by_timing_every_game_out():
+    variants = {"cut_short": {"game.max_turns": 1}}
+    results = triplets({"characters.ada.power.damage": 30}, variants=variants, games=500)
+    assert not texts(results, "helped")

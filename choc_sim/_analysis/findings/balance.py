@@ -13,7 +13,7 @@ from .scene import Scene
 
 
 def character_verdicts(scene: Scene, contest: Contest) -> Iterator[Finding]:
-    verdicts = scene.analysis.characters.verdicts(contest.edges[scene.focus])
+    verdicts = scene.analysis.characters.verdicts(contest, scene.focus)
     strong, weak = (
         _judged(scene, contest, verdicts == verdict) for verdict in (TOO_STRONG, TOO_WEAK)
     )
@@ -29,7 +29,12 @@ def character_verdicts(scene: Scene, contest: Contest) -> Iterator[Finding]:
     elif not strong and not weak:
         unsure = _judged(scene, contest, verdicts == UNDECIDED)
         who = "the characters are" if len(unsure) == len(verdicts) else _are(unsure)
-        clause = f"there are too few games to tell whether {who} {within_tolerance(scene)}"
+        lack = (
+            "too few games are won"
+            if contest.seldom_won[scene.focus]
+            else "there are too few games"
+        )
+        clause = f"{lack} to tell whether {who} {within_tolerance(scene)}"
         yield scene.finding("undecided", contest, clause, unsure)
 
 
@@ -39,7 +44,7 @@ def seat_edges(scene: Scene) -> Iterator[Finding]:
     for contest in scene.seats:
         if not contest.even or contest.tournament.players in told:
             continue
-        verdicts = scene.analysis.seats.verdicts(contest.edges[scene.focus])
+        verdicts = scene.analysis.seats.verdicts(contest, scene.focus)
         ahead = _judged(scene, contest, verdicts == TOO_STRONG)
         behind = _judged(scene, contest, verdicts == TOO_WEAK)
         if ahead or behind:

@@ -84,7 +84,8 @@ def _life_swing(scene: Scene, contest: Contest, character: str) -> Floats:
     batch = scene.batch(contest.tournament.name)
     pools, players = batch.layout.by_character, contest.tournament.players
     life = batch.tally.actions[..., DAMAGE] + batch.tally.actions[..., HEAL]
-    own = np.add.reduceat(life, list(SOURCES), axis=-1)
+    parts = np.split(life, list(SOURCES)[1:], axis=-1)
+    own = np.stack([part.sum(axis=-1) for part in parts], axis=-1)
     lead = players * own - own.sum(axis=2, keepdims=True)
     at = 0, pools.keys.index((contest.strategy, character))
     games = batch.total(pools, batch.sizes)[at]

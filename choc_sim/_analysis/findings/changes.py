@@ -20,6 +20,7 @@ def best_change(scene: Scene, contest: Contest, judge: Judge) -> Iterator[Findin
     helps = compared & _surely_narrower(
         contest.edges, contest.edges[scene.references], judge.comparisons
     )
+    helps &= ~contest.seldom_won
     if contest.of == "seat":
         # Lopsided characters make the seats matter less, which is no cure.
         for other in scene.characters:
@@ -31,7 +32,7 @@ def best_change(scene: Scene, contest: Contest, judge: Judge) -> Iterator[Findin
         name, reference = quoted(variant.name), quoted(variant.compared_to)
         before, after = points(contest.gaps[scene.references[best]]), points(contest.gaps[best])
         clause = f"{name} narrows the {contest.of} gap to {after}, from {before} at {reference}"
-        if (judge.verdicts(contest.edges[best]) == BALANCED).all():
+        if (judge.verdicts(contest, best) == BALANCED).all():
             clause += f", and leaves every {contest.of} {within_tolerance(scene)}"
         if helps.sum() > 1:
             clause += f"; it is the best of {helps.sum():,} variants that help"
@@ -62,7 +63,7 @@ def largest_moves(scene: Scene, contest: Contest) -> Iterator[Finding]:
             f"{points(change)} from {quoted(variant.compared_to)}, "
             f"to {percent(contest.rates.value[row, at])}"
         )
-        verdict = scene.analysis.characters.verdicts(contest.edges[row])[at]
+        verdict = scene.analysis.characters.verdicts(contest, row)[at]
         if contest.even and verdict in (TOO_STRONG, TOO_WEAK):
             clause += f", which is {verdict}"
         yield _finding("moved", scene, contest, clause, row, name)
