@@ -15,6 +15,8 @@ from .wording import printable
 
 _PLAIN_KEY = re.compile(r"[A-Za-z0-9_-]+")
 _OTHER_KEY = re.compile(r"[\w-]+|\*")
+# These come along with text that is pasted from a web page or from another file.
+_INVISIBLE = re.compile("[\u200b\u2060\ufeff]")
 _MEANT_ESCAPE = re.compile(r'\\(?:[\\"]|u[0-9A-Fa-f]{4}|U[0-9A-Fa-f]{8})')
 _STRAY_BACKSLASH = re.compile(r"\\[^btnfr]")
 _PATH = re.compile(r'\.(toml|py)(:\w+)?"$', re.IGNORECASE)
@@ -31,14 +33,17 @@ _SLIPS = {
             'curly quotes, as a word processor makes them. Use straight quotes: "name".'
         ),
         "\u2019": 'a name with a curly apostrophe needs straight quotes around it: "name".',
+        r'\w""': 'a name with an apostrophe needs straight quotes around it: "l\'épée".',
         r"= *[-+]?\d+(,\d+(?![\w ]*=)|( \d{3})+\b)|\d,0\d": (
             f"a decimal comma, or a separator in a number. {WRITING_NUMBERS}"
         ),
         r"[=\[,] *[\d.]+ *%": "a percentage. Write a fraction, 0.02, or block_percent = 50.",
         r"^ *\[* *[\w.-]+ +\w[\w .-]*[=\]]": 'a name with spaces needs quotes: "Black Knight".',
-        r"= *(?!true\b|false\b|inf\b|nan\b)[^\W\d]": (
+        r"= *(?!(?i:true|false)\b|inf\b|nan\b)[^\W\d]": (
             'a text needs straight quotes ("name"), and yes or no is written true or false.'
         ),
+        r"(^|[{,]) *[\w\"]+ *:": "a colon. Write key = value.",
+        r"[=\[,] *0\d": "a number cannot start with 0. Write 3, not 03.",
         "^ *```": "a Markdown fence, copied along with an example. Delete this line.",
         ";": "a semicolon. Separate values with commas, and start a comment with #.",
     }.items()
@@ -69,7 +74,8 @@ def parse(source: Source) -> tuple[dict[str, Any], str]:
         except ValueError:
             problems[0] = "a number has thousands of digits."
     if problems:
-        raise InputError(source.listing(_quoted(lines, *problem) for problem in problems.items()))
+        written = source.text.split("\n")
+        raise InputError(source.listing(_quoted(written, *problem) for problem in problems.items()))
     return data, text
 
 
@@ -78,10 +84,10 @@ def _mended(token: Token) -> str:
         return " "  # French keyboards and word processors put in no-break spaces.
     if token.kind != "word":
         return token.text
+    word = _INVISIBLE.sub("", token.text)
     if not token.in_key:
-        return token.text.lower() if token.text.lower() in ("true", "false") else token.text
-    needs_quotes = not _PLAIN_KEY.fullmatch(token.text) and _OTHER_KEY.fullmatch(token.text)
-    return f'"{token.text}"' if needs_quotes else token.text
+        return word.lower() if word.lower() in ("true", "false") else word
+    return f'"{word}"' if not _PLAIN_KEY.fullmatch(word) and _OTHER_KEY.fullmatch(word) else word
 
 
 def _ambiguities(pieces: list[Token]) -> Iterator[tuple[int, str]]:

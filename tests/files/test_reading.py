@@ -35,6 +35,7 @@ def test_any_encoding_and_line_ending_reads_alike(read, encoding, newline):
         TEXT.replace('"fée"', "fée"),
         TEXT.replace(" = ", "\u00a0=\u202f"),
         TEXT + "\x1a",
+        TEXT.replace("[", "\ufeff[").replace("5", "5\u200b"),
     ],
 )
 def test_what_has_one_meaning_is_mended(read, text):
@@ -58,8 +59,12 @@ SLIPS = {
     'other = "..\\rules.toml"': "backslash",
     "mix = oui": "true or false",
     "black knight = 1": "spaces",
+    "grande épée = 1": "spaces",
+    "l'épée = 1": "apostrophe",
+    "hand_size = 03": "start with 0",
     "list = [1; 2]": "semicolon",
     'open = "x': "closing quote",
+    "rolls : 3": "colon",
     "```toml": "Markdown",
 }
 
