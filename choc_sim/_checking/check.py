@@ -11,7 +11,7 @@ from .._experiment.plan import Plan
 from .._experiment.planning import make_plan
 from .._files.grids import as_text
 from .._files.reading import read_toml
-from .._files.wording import counted, printable
+from .._files.wording import counted, printable, shown
 from .._rules.conflicts import deck_conflicts
 from .._rules.model import Rules
 
@@ -52,7 +52,7 @@ def _plan(plan: Plan) -> Iterator[str]:
     reference = next(variant for variant in plan.variants if variant.compared_to == variant.name)
     yield as_text(described_rules(reference.rules))
     yield as_text(described(plan.title, [each.name for each in plan.variants], plan.tournaments))
-    yield from _warnings([*_unused(plan), *_in_variants(plan)])
+    yield from _warnings([*_unused(plan), *_idle_variants(plan), *_in_variants(plan)])
     most = "At most " if any(tournament.precision for tournament in plan.tournaments) else ""
     yield (
         f"{most}{counted(_games(plan), 'game')} in all, seed {plan.seed}: "
@@ -66,6 +66,29 @@ def _unused(plan: Plan) -> Iterator[str]:
             yield f"the bot {name} plays in no tournament."
     if "max_games" in plan.experiment and not any(each.precision for each in plan.tournaments):
         yield "max_games does nothing without precision."
+
+
+def _idle_variants(plan: Plan) -> Iterator[str]:
+    seated = {name for each in plan.tournaments for one in each.lineups for name in one.characters}
+    games = {
+        variant.name: (
+            variant.rules.only(seated).fingerprint,
+            [bot.fingerprint for bot in variant.bots.values()],
+        )
+        for variant in plan.variants
+    }
+    idle = [
+        variant
+        for variant in plan.variants
+        if variant.name != variant.compared_to and games[variant.name] == games[variant.compared_to]
+    ]
+    if idle:
+        more = f" The same goes for {counted(len(idle) - 1, 'other variant')}." if idle[1:] else ""
+        yield (
+            f"{shown(idle[0].name)} does not differ from {shown(idle[0].compared_to)} in anything "
+            f"that plays.{more} Is the character seated? To empty a face, set its values to 0: "
+            "a table merges into what is there."
+        )
 
 
 def _in_variants(plan: Plan) -> Iterator[str]:

@@ -7,8 +7,10 @@ import tomlkit
 from typer.testing import CliRunner
 
 import choc_sim
-from choc_sim import Rules
+from choc_sim import Experiment, Rules
+from choc_sim._checking.check import _idle_variants
 from choc_sim._cli.app import app
+from choc_sim._experiment.planning import make_plan
 from choc_sim._rules.model import DEFAULT_FILE
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -115,3 +117,15 @@ def test_files_saved_otherwise_give_the_same_games(tmp_path):
     shouted = rules.upper().replace("JAB", "jab").replace("\n", "\r\n").encode("cp1252")
     decomposed = unicodedata.normalize("NFD", experiment.title()).encode("utf-16")
     assert wins(shouted, decomposed).equals(wins(rules.encode(), experiment.encode()))
+
+
+def test_a_variant_that_changes_nothing_that_plays_is_pointed_out():
+    variants = {
+        "real": {"characters.rogue.defence.6.block": 0},
+        "merged": {"characters.rogue.defence.6": {}},
+        "unseated": {"characters.mystic.power.cost": 4},
+    }
+    tournament = {"characters": ["brute", "rogue"]}
+    [warning] = _idle_variants(make_plan(Experiment(variants=variants, tournament=tournament)))
+    assert warning.startswith('"merged" does not differ from "baseline"')
+    assert "1 other variant." in warning
