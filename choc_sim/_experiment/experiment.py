@@ -40,10 +40,9 @@ class Experiment:
         old = self.to_dict() | {"rules": self._request.rules}
         if new.keys() & {"games", "precision"}:
             old |= {"games": None, "precision": None}
-        merged = {key: value for key, value in (old | new).items() if value is not None}
         source = Source("Experiment.changed", folder=self._request.source.folder)
         experiment = type(self).__new__(type(self))
-        experiment._settle(read_request({"title": self.title} | merged, source))
+        experiment._settle(read_request({"title": self.title} | old | new, source))
         return experiment
 
     def to_dict(self) -> dict[str, Any]:

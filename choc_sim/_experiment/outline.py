@@ -92,13 +92,14 @@ def read_request(written: Mapping[str, Any], source: Source) -> Request:
             'and names its rules in a line such as rules = "rules.toml".'
         )
     mistakes: list[Mistake] = []
-    keys = plain(written, mistakes)
+    stated = {key: value for key, value in written.items() if value is not None}
+    rules_key = spelling("rules", stated) or "rules"
+    given = stated.pop(rules_key) if isinstance(stated.get(rules_key), Rules | Mapping) else None
+    keys = plain(stated, mistakes)
     for key in _tables_of_rules(keys):
         del keys[key]
         message = f"this belongs in a rules file. To change the rules here, write [set.{key}]."
         mistakes.append(Mistake((key,), message))
-    rules_key = spelling("rules", keys) or "rules"
-    given = keys.pop(rules_key) if isinstance(keys.get(rules_key), Rules | Mapping) else None
     file = checked(ExperimentFile, keys, (), mistakes) or sound_part(ExperimentFile, keys)
     faulty = {fold(str(mistake.key[0])) for mistake in mistakes}
     if not file.tournament and "tournament" not in faulty:
@@ -109,7 +110,7 @@ def read_request(written: Mapping[str, Any], source: Source) -> Request:
 
 
 def outline(request: Request, objects: Collection[str], mistakes: list[Mistake]) -> Outline:
-    """`objects` names the bots that are given as Python objects, which no path can change."""
+    """`objects` names the bots that are given as Python objects. Their keys have no strategy."""
     file, rules = request.file, request.rules
     if rules is None:
         raise request.source.error(request.mistakes)
@@ -120,8 +121,7 @@ def outline(request: Request, objects: Collection[str], mistakes: list[Mistake])
     declared = [name for name in file.bots if not spelling(name, objects)]
     bots: dict[str, BotKeys] = {name: file.bots[name].model_dump() for name in declared}
     for name in seater.strategies:
-        if name not in objects:
-            bots.setdefault(name, {"strategy": name})
+        bots.setdefault(name, {} if name in objects else {"strategy": name})
 
     changes = settings([with_bots(places_of(rules), bots, declared)], file.set, ("set",), mistakes)
     rules = applied(rules, [change for change in changes if not is_for_bot(change)], mistakes)

@@ -24,6 +24,7 @@ from .objections import objections
 from .outline import ENOUGH_VARIANTS, Outline, Request, outline, read_request
 from .plan import Plan, Variant
 from .variants import Draft
+from .varying import with_parameters
 
 
 def make_plan(
@@ -83,12 +84,11 @@ class _BotLoader:
     def bots_of(self, draft: Draft) -> dict[str, Bot]:
         """Those that play. The others are checked all the same."""
         bots = {name: self.load(name, keys, draft) for name, keys in draft.bots.items()}
-        bots |= self._objects
         return {name: bot for name in self._sketch.strategies if (bot := bots[name])}
 
     def load(self, name: str, keys: BotKeys, draft: Draft | None) -> Bot | None:
         """Without a draft, a failure is no mistake."""
-        if (identity := repr(keys)) not in self._loaded:
+        if (identity := repr((name in self._objects and name, keys))) not in self._loaded:
             try:
                 self._loaded[identity] = self._find(name, dict(keys))
             except InputError as error:
@@ -104,6 +104,8 @@ class _BotLoader:
     def _find(self, name: str, parameters: dict[str, Any]) -> Bot | None:
         if len(self._mistakes) >= MOST_LISTED:
             return None
+        if name in self._objects:
+            return with_parameters(self._objects[name], parameters)
         strategy = parameters.pop("strategy")
         names = [*self._request.file.bots, *self._objects, *built_in_names()]
         if name.isidentifier() and not spelling(name, names):

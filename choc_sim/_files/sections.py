@@ -1,10 +1,11 @@
 """The base of every table in a file, and how one is checked with all its mistakes reported."""
 
 import os
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, MappingView
 from functools import cache
+from itertools import islice
 from types import NoneType, UnionType
-from typing import Annotated, Any, TypeVar, Union, get_args, get_origin
+from typing import Annotated, Any, TypeVar, Union, cast, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError, model_validator
 from pydantic_core import ErrorDetails
@@ -66,6 +67,8 @@ def plain(value: Any, mistakes: list[Mistake], key: Key = ()) -> Any:
     if len(key) > _limits.NESTING:
         mistakes.append(Mistake(key, f"nested too deeply: the limit is {_limits.NESTING} levels."))
         return None
+    if isinstance(value, Section):
+        value = value.model_dump(exclude_unset=True, exclude_none=True)
     if isinstance(value, Mapping):
         names: dict[str, Any] = {}
         for name in value:
@@ -75,8 +78,10 @@ def plain(value: Any, mistakes: list[Mistake], key: Key = ()) -> Any:
         return {
             str(name): plain(value[name], mistakes, (*key, str(name))) for name in names.values()
         }
-    if isinstance(value, range):
-        value = list(value[: _limits.VARIANTS + 1])  # Enough to be refused as too long.
+    if isinstance(value, range | Iterator | MappingView):
+        value = list(
+            islice(cast(Iterable[Any], value), _limits.VARIANTS + 1)
+        )  # Enough to be refused as too long.
     elif hasattr(value, "tolist"):  # NumPy's and pandas' arrays and numbers.
         value = value.tolist()
     if isinstance(value, list | tuple):

@@ -1,5 +1,6 @@
 """Picks the line-up and the game to tell, from what the user asked for and the tallies."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
@@ -43,7 +44,7 @@ def pairings(
     played: Played, variant: str | None, tournament: str | None, lineup: str | None
 ) -> Iterator[Pairing]:
     """Those that fit the names given, from the variant that the others are compared to."""
-    variants = _named("variant", variant, played.plan.variants)
+    variants = _variants(variant, played.plan.variants)
     variants.sort(key=lambda each: each.compared_to != each.name)
     tournaments = _named("tournament", tournament, played.plan.tournaments)
     lineups = _lineups(lineup, tournaments)
@@ -117,10 +118,24 @@ _OUTCOMES: dict[str, Callable[[Pairing], Wanted | None]] = {
 }
 
 
+def _variants(written: str | None, variants: Sequence[Variant]) -> list[Variant]:
+    """Short of a whole name, the parts of one will do, as in "cheap" or "game.power_cost = 3"."""
+    if written is None or spelling(str(written), (variant.name for variant in variants)):
+        return _named("variant", written, variants)
+    wanted = _parts(str(written))
+    fitting = [each for each in variants if wanted <= _parts(f"{each.family},{each.name}")]
+    return fitting or _named("variant", written, variants)
+
+
+def _parts(name: str) -> set[str]:
+    """Commas within a swept list or table do not part it."""
+    return set(re.split(r",(?![^\[{]*[\]}])", fold(name).replace(" ", "")))
+
+
 def _named(what: str, name: str | None, options: Sequence[Named]) -> list[Named]:
     if name is None:
         return list(options)
-    names = [option.name for option in options]
+    name, names = str(name), [option.name for option in options]
     found = name if name in names else spelling(name, names)
     if found is None:
         raise InputError(f"The run has no {what} {shown(name)}. {nearest(name, names)}")

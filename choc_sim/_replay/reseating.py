@@ -8,6 +8,7 @@ from .._bots.installed import installed_digests
 from .._engine.engine import Player
 from .._engine.strategy import Strategy
 from .._errors import BotError
+from .._experiment.varying import with_parameters
 from .._files.wording import nearest, shown
 from .choosing import Pairing
 
@@ -36,7 +37,7 @@ def _same_bot(name: str, stored: Bot, given: Strategy | None) -> Bot:
             "missing. Restore that code, or run the experiment again."
         )
     if given is not None:
-        bot = bot_from_object(given)
+        bot = with_parameters(bot_from_object(given), {} if stored.module else stored.parameters)
         if bot.fingerprint != stored.fingerprint:
             raise BotError(
                 f"The object given as {shown(name)} is not the bot that played: its code or its "

@@ -267,3 +267,59 @@ def test_an_experiment_is_changed_by_copy(saved):
     assert "<td>game.hand_size=2</td>" in other._repr_html_()
     with pytest.raises(InputError, match='Did you mean "sweep"'):
         experiment.changed(swep={})
+
+
+class Patient(Greedy):
+    def __init__(self, reserve=8, panic=10):
+        self.reserve, self.panic = reserve, panic
+
+
+@pytest.mark.parametrize("table", [{}, {"Mine": {"strategy": "hoarder"}}])
+def test_an_object_is_swept_and_keeps_its_other_parameters(table):
+    sweep = {"bots.mine.Reserve": [5, "6"]}
+    experiment = Experiment(bots=table, sweep=sweep, tournament=[{"strategies": ["mine"]}])
+    variants = make_plan(experiment, bots={"mine": Patient(6, panic=3)}).variants
+    assert [vars(each.bots["mine"].build()) for each in variants] == [
+        {"reserve": 5, "panic": 3},
+        {"reserve": 6, "panic": 3},
+    ]
+    assert variants[0].compared_to == variants[1].name
+
+
+@pytest.mark.parametrize(
+    ("parameter", "attributes", "message"),
+    [("reserv", {}, 'Did you mean "reserve"'), ("reserve", {"mood": 1}, "how it was created")],
+)
+def test_an_object_that_cannot_be_swept_is_refused(parameter, attributes, message):
+    bot = Patient()
+    vars(bot).update(attributes)
+    sweep = {f"bots.mine.{parameter}": [5]}
+    with pytest.raises(InputError, match=message):
+        make_plan(Experiment(sweep=sweep, tournament=[{"strategies": "mine"}]), bots={"mine": bot})
+
+
+def test_python_values_serve_as_lists_and_tables():
+    characters = Rules.default().characters
+    experiment = Experiment(
+        add={"characters.twin": characters["rogue"]},
+        sweep={"game.power_cost": (cost for cost in (3, 4))},
+        variants=None,
+        tournament=[{"characters": characters.keys()}],
+    )
+    assert experiment.rules.characters["twin"] == characters["rogue"]
+    assert repr(experiment).endswith("2 variants of 30 line-ups>")
+
+
+def test_a_misspelt_decision_is_refused_and_a_helper_is_not():
+    class Slip(Greedy):
+        def use_powr(self, view):
+            return True
+
+    class Helped(Slip):
+        def use_shield(self, view):
+            return self.use_powr(view)
+
+    experiment = Experiment(tournament=[{"strategies": "mine"}])
+    assert make_plan(experiment, bots={"mine": Helped()})
+    with pytest.raises(InputError, match=r'"use_powr" .* Did you mean "use_power"'):
+        make_plan(experiment, bots={"mine": Slip()})

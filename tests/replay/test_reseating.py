@@ -79,3 +79,15 @@ def test_a_bot_that_plays_otherwise_than_it_did_is_caught(patient_run, monkeypat
     monkeypatch.setattr(Patient, "choose_card", lambda self, view: view.hand.argmax(axis=0))
     with pytest.raises(BotError, match="do not come out as they were tallied"):
         choc_sim.replay(patient_run[0])
+
+
+def test_a_swept_object_replays_with_the_parameters_of_its_variant():
+    sweep = {"bots.patient.threshold": [5, 8]}
+    experiment = against_greedy("patient", sweep=sweep, variants={"same": {}})
+    bots = {"patient": Patient()}
+    results = choc_sim.run(experiment, bots=bots, jobs=1)
+    for written, variant in [
+        ("Same", "same, bots.patient.threshold=5"),
+        ("bots.patient.threshold = 5", "bots.patient.threshold=5"),
+    ]:
+        assert choc_sim.replay(results, variant=written, bots=bots).variant == variant
