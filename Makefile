@@ -22,7 +22,7 @@ wheel-test: .venv/dev
 		&& "$(CURDIR)/.venv/wheel/env/bin/choc-sim" run experiments/power_cost.toml --games 20 \
 		&& test -s results/power_cost/characters.csv
 
-bench: .venv/peers
+bench: .venv/peers .venv/tune
 	$(BIN)/python -m benchmarks
 
 .venv/base: pyproject.toml
@@ -30,6 +30,6 @@ bench: .venv/peers
 	$(BIN)/python -m pip install --quiet --editable .
 	touch $@
 
-.venv/dev .venv/peers: .venv/base
+.venv/dev .venv/peers .venv/tune: .venv/base
 	$(BIN)/python -m pip install --quiet --editable ".[$(@F)]"
 	touch $@

@@ -1,6 +1,7 @@
 """A local model of the figures: the sum of one curve for each knob."""
 
 from collections.abc import Iterator, Mapping
+from statistics import median_low
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -29,7 +30,7 @@ def probes(space: Space, centre: Point) -> Iterator[Point]:
     """Valid points that each differ from the centre in one knob."""
     count = max(1, _PROBES // len(space.knobs))
     for at, knob in enumerate(space.knobs):
-        for value in _probed_values(knob, centre[at], count):
+        for value in _probed_values(knob, centre[at], _typical(space, knob), count):
             if not space.mistakes(point := moved(centre, at, value)):
                 yield point
 
@@ -87,18 +88,27 @@ class Model:
         return np.asarray(np.rint(values / self._gauge.scale * 1024) / 1024 * self._gauge.scale)
 
 
-def _probed_values(knob: Knob, centre: Any, count: int) -> list[Any]:
-    others = [value for value in knob.values if value != centre]
-    if not is_number(knob) or len(others) < max(_SHORT_LIST, count + 1):
-        return others
-    stride = max(1, (knob.values[-1] - knob.values[0]) // 6)
-    # Back towards the original, or else towards the middle of the range.
-    towards = knob.current if knob.current != centre else knob.values[len(knob.values) // 2]
-    first = centre + stride if towards > centre else centre - stride
-    spread = np.linspace(knob.values[0], knob.values[-1], 2 * count - 1)[1::2]
-    wanted = [first, *(round(value) for value in spread)]
-    nearest = (next(v for v in by_distance(knob, aim) if v != centre) for aim in wanted)
-    return list(dict.fromkeys(nearest))
+def _probed_values(knob: Knob, centre: Any, typical: Any, count: int) -> list[Any]:
+    others = knob._replace(values=tuple(value for value in knob.values if value != centre))
+    if not is_number(knob) or len(others.values) < max(_SHORT_LIST, count + 1):
+        return list(others.values)
+    lowest, highest = knob.values[0], knob.values[-1]
+    stride = max(1, min((highest - lowest) // 6, max(2, centre // 4)))
+    towards = knob.current if knob.current != centre else (lowest + highest) // 2
+    wanted = [centre + stride if towards > centre else centre - stride]
+    # Far too strong a value wins every game, and so does its neighbour: no slope leads back.
+    if abs(typical - centre) > 2 * stride:
+        wanted.append(typical)
+    wanted += [round(at) - 1 for at in np.geomspace(lowest + 1, highest + 1, 2 * count - 1)[1::2]]
+    return list(dict.fromkeys(by_distance(others, value)[0] for value in wanted))
+
+
+def _typical(space: Space, knob: Knob) -> Any:
+    """The middle one of the values that the characters have in this place; or else its own."""
+    if not is_number(knob) or knob.key[0] != "characters":
+        return knob.current
+    place = (knob.key[0], *knob.key[2:])
+    return median_low(each.current for each in space.knobs if (each.key[0], *each.key[2:]) == place)
 
 
 def _curve(knob: Knob, known: Mapping[Any, Floats]) -> Floats:

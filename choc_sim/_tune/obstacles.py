@@ -6,8 +6,8 @@ import numpy as np
 
 from .._analysis.findings.finding import listed
 from .._experiment.sweeps import Knob
-from .confirming import LOOKS, MET, NOT_MET, Confirmation, comparisons
-from .goals import SEAT_GAP
+from .confirming import LOOKS, MET, UNDECIDED, Confirmation, comparisons
+from .goals import SEAT_GAP, Figure, Gauge
 from .model import Curves
 from .search import Search
 from .space import Space, allowed, is_number
@@ -19,26 +19,20 @@ _MOST_NAMED = 3
 
 
 def obstacles(trials: Trials, search: Search, confirmed: Confirmation) -> Iterator[str]:
-    """For each goal that is not met, a paragraph on the figure that is furthest from it."""
-    gauge, values = trials.gauge, confirmed.reading.values
+    """A paragraph for each goal that is not met, then one for the budget if it ran out."""
+    gauge, reading = trials.gauge, confirmed.reading
     curves = search.curves(confirmed.point)
-    margins = confirmed.reading.margins(comparisons(gauge))
-    excess = gauge.excess(values)
-    worst: dict[str, int] = {}
-    for at in sorted(
-        range(len(values)), key=lambda at: (confirmed.verdicts[at] != NOT_MET, -excess[at])
-    ):
-        if confirmed.verdicts[at] != MET:
-            worst.setdefault(gauge.figures[at].goal, at)
-    for goal, at in worst.items():
+    margins = reading.margins(comparisons(gauge))
+    for at in _furthest(gauge, confirmed):
         figure = gauge.figures[at]
+        ranges = f" {_ranges(trials, curves, confirmed, at)}" if curves else ""
         yield (
-            f"{goal} is {confirmed.verdicts[at]}: {figure.told(values[at], margins[at])} "
-            f"({figure.setting}), and the goal is {figure.bounds}. "
-            + (_ranges(trials, curves, confirmed, at) if curves and not search.out_of_games else "")
-        ).strip()
-    cut_short = confirmed.verdict != NOT_MET and confirmed.look + 1 < LOOKS
-    if worst and (search.out_of_games or cut_short):
+            f"{figure.goal} is {confirmed.verdicts[at]}: "
+            f"{figure.told(reading.values[at], margins[at])} ({figure.setting}), "
+            f"and the goal is {figure.bounds}.{ranges}{_hint(trials.space, figure)}"
+        )
+    cut_short = confirmed.verdict == UNDECIDED and confirmed.look + 1 < LOOKS
+    if confirmed.verdict != MET and (search.out_of_games or cut_short):
         stage = "search" if search.out_of_games else "confirmation"
         yield (
             f"The budget of {trials.budget:,} games ran out during the {stage}. "
@@ -46,30 +40,31 @@ def obstacles(trials: Trials, search: Search, confirmed: Confirmation) -> Iterat
         )
 
 
+def _furthest(gauge: Gauge, confirmed: Confirmation) -> list[int]:
+    """For each goal that is not met, the position of the figure that misses it most clearly."""
+    excess, verdicts = gauge.excess(confirmed.reading.values), confirmed.verdicts
+    missed = [at for at, verdict in enumerate(verdicts) if verdict != MET]
+    furthest: dict[str, int] = {}
+    for at in sorted(missed, key=lambda at: (verdicts[at] == UNDECIDED, -excess[at])):
+        furthest.setdefault(gauge.figures[at].goal, at)
+    return list(furthest.values())
+
+
 def _ranges(trials: Trials, curves: Curves, confirmed: Confirmation, at: int) -> str:
-    space, figure = trials.space, trials.gauge.figures[at]
-    direction = 1 if confirmed.reading.values[at] < (figure.low + figure.high) / 2 else -1
-    helps = [direction * effects[:, at] / figure.scale for effects in curves.effects]
-    strongest = sorted(range(len(helps)), key=lambda knob: -np.ptp(helps[knob]))
-    telling = [knob for knob in strongest if np.ptp(helps[knob]) > _SLIGHT]
-    stops = [
-        stop
-        for knob in telling
-        if (stop := _stop(space.knobs[knob], confirmed.point[knob], helps[knob].tolist()))
-    ]
-    hint = ""
-    if figure.goal == SEAT_GAP and all("start_mana" not in knob.key for knob in space.knobs):
-        hint = ' For the seats, try freeing "game.start_mana.2".'
-    if stops:
-        return f"In the way: {listed(stops[:_MOST_NAMED])}. Widen that, or loosen the goal.{hint}"
-    if telling:
-        return (
-            f"It moves most with {_named(space, telling)}, but no values were found that meet it "
-            f"along with the rest. Free more values, for finer steps, or loosen the goal.{hint}"
-        )
+    """What the model makes of one figure. It is advice, and quotes none of the search's figures."""
+    knobs, figure, values = trials.space.knobs, trials.gauge.figures[at], confirmed.reading.values
+    direction = 1 if values[at] < (figure.low + figure.high) / 2 else -1
+    helps = [(direction * effects[:, at] / figure.scale).tolist() for effects in curves.effects]
+    levers = sorted(zip(knobs, confirmed.point, helps, strict=True), key=lambda x: -np.ptp(x[2]))
+    if stops := [stop for lever in levers if (stop := _stop(*lever))]:
+        return f"In the way: {listed(stops[:_MOST_NAMED])}. Widen the range, or loosen the goal."
+    named = listed(f"{knob.path} ({allowed(knob)})" for knob, _, _ in levers[:_MOST_NAMED])
+    left = sum(max(gains) - gains[knob.values.index(value)] for knob, value, gains in levers)
+    if left < trials.gauge.excess(values)[at]:
+        return f"The ranges seem too narrow for it, even {named}. Widen them, or free other values."
     return (
-        f"It hardly moves within the ranges, even with {_named(space, strongest)}. "
-        f"Widen them, or free other values.{hint}"
+        f"It moves most with {named}, but no values were found that surely meet it along with the "
+        "rest. Free more values, for finer steps, or loosen the goal."
     )
 
 
@@ -81,6 +76,7 @@ def _stop(knob: Knob, value: object, helps: list[float]) -> str:
     return ""
 
 
-def _named(space: Space, knobs: list[int]) -> str:
-    named = (space.knobs[at] for at in knobs[:_MOST_NAMED])
-    return listed(f"{knob.path} ({allowed(knob)})" for knob in named)
+def _hint(space: Space, figure: Figure) -> str:
+    if figure.goal == SEAT_GAP and all("start_mana" not in knob.key for knob in space.knobs):
+        return ' For the seats, try freeing "game.start_mana.2".'
+    return ""

@@ -45,18 +45,16 @@ def proposals(
     most = space.cost(focus).changes if settled else len(space.knobs)
     layers = _layers(space, gauge, curves, focus, most)
     places, values = map(np.concatenate, zip(*layers, strict=True))
-    points = [
-        tuple(knob.values[at] for knob, at in zip(space.knobs, row, strict=True))
-        for row in places.tolist()
-    ]
     worst = gauge.excess(values).max(axis=1)
-    hits = np.flatnonzero(worst <= -ROOM).tolist()
-    yield from (
-        points[at] for at in sorted(hits, key=lambda at: (space.cost(points[at]), worst[at]))
-    )
+
+    def point(row: int) -> Point:
+        return tuple(knob.values[at] for knob, at in zip(space.knobs, places[row], strict=True))
+
+    hits = np.flatnonzero(worst <= -ROOM)
+    yield from map(point, sorted(hits, key=lambda row: (space.cost(point(row)), worst[row])))
     moves = (places != places[0]).sum(axis=1)
     order = np.argsort(shortfall(gauge, values, moves), kind="stable")
-    yield from (points[at] for at in order if worst[at] <= _NEAR_MISS or not settled)
+    yield from (point(row) for row in order if worst[row] <= _NEAR_MISS or not settled)
 
 
 def _layers(space: Space, gauge: Gauge, curves: Curves, focus: Point, most: int) -> Iterator[Layer]:

@@ -47,6 +47,13 @@ def test_it_shortens_games_to_meet_a_goal_for_turns():
     assert turns[0] < 10 < turns[1]
 
 
+def test_a_power_that_wins_every_game_is_brought_back_alone():
+    tuning = tuned({"characters.*.power.damage": {"min": 0, "max": 1_000}}, set={BRUTE: 900})
+    assert tuning.met
+    assert rows(tuning)[0][:2] == (BRUTE, 900)
+    assert len(rows(tuning)) <= 2
+
+
 def test_rules_that_meet_the_goals_stay_as_they_are():
     tuning = tuned(goals={"character_gap": 0.08}, set={})
     assert tuning.met
