@@ -51,7 +51,8 @@ EQUAL_BUDGET = 50_000_000
 def measure() -> Iterator[Row]:
     for target, start in product(["characters", "seats too"], STARTS):
         yield from _target(target, start, SEEDS, seconds=60)
-    yield from _target("greedy and expert", "default", SEEDS[:1], seconds=900)
+    for start in STARTS:
+        yield from _target("greedy and expert", start, SEEDS[:1], seconds=900)
     if find_spec("cmaes"):
         yield from _comparison()
 

@@ -42,8 +42,7 @@ class Model:
         self, space: Space, gauge: Gauge, centre: Point, probed: Mapping[Point, Reading]
     ) -> None:
         """`probed` holds the centre and its probes, all from the same games."""
-        self._gauge = gauge
-        self._positions = [{value: at for at, value in enumerate(k.values)} for k in space.knobs]
+        self._space, self._gauge = space, gauge
         self._base = probed[centre].values
         self._effects, self._doubts = [], []
         for at, knob in enumerate(space.knobs):
@@ -57,7 +56,7 @@ class Model:
 
     def curves(self, readings: Mapping[Point, Reading], focus: Point) -> Curves:
         """By Gaussian-process regression on the readings, trusting most those near the focus."""
-        places = np.array([self._place(point) for point in readings]).T
+        places = np.array([self._space.place(point) for point in readings]).T
         effects = np.stack([curve[at] for curve, at in zip(self._effects, places, strict=True)])
         misses = np.stack([each.values for each in readings.values()]) - self._base - sum(effects)
         remoteness = sum(np.abs(effects - effects[:, [list(readings).index(focus)]]))
@@ -73,9 +72,6 @@ class Model:
         ]
         base = self._base + self._gauge.scale**2 * weights.sum(axis=(1, 2))
         return Curves(self._rounded(base), list(map(self._rounded, bent)))
-
-    def _place(self, point: Point) -> list[int]:
-        return [known[value] for known, value in zip(self._positions, point, strict=True)]
 
     def _covariance(self, knob: int, rows: Any, columns: Any) -> Floats:
         """Of one curve's errors, by (figure, row, column)."""

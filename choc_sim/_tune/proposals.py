@@ -15,13 +15,14 @@ ROOM = 0.08
 # Among points that miss the goals, one more change must come this much closer to be worth it.
 _PRICE_OF_A_CHANGE = 0.05
 _NEAR_MISS = 0.2
+_MOVES_FROM_FOCUS = 4
 _NEAR_VALUES, _FAR_VALUES = 8, 8
 # The beam narrows as the moves and figures grow, so that a step always takes a moment.
 _WORK, _NARROWEST, _WIDEST = 3_000_000, 30, 1_000
 
 
 class Layer(NamedTuple):
-    """Points with the same number of moves from the start."""
+    """Points with the same number of moves from their root."""
 
     places: Numbers
     """By (point, knob): the position of the value."""
@@ -43,7 +44,17 @@ def proposals(
     If the focus is `settled` to meet them, only points with a fair chance to beat it.
     """
     most = space.cost(focus).changes if settled else len(space.knobs)
-    layers = _layers(space, gauge, curves, focus, most)
+    start, near = space.place(space.start), space.place(focus)
+    moves = [
+        (at, place)
+        for at, knob in enumerate(space.knobs)
+        for place in _places(len(knob.values), near[at])
+    ]
+    # From the start come the fewest changes; from the focus, what the model knows best.
+    layers = [
+        *_layers(gauge, curves, np.array(start), moves, most),
+        *_layers(gauge, curves, np.array(near), moves, _MOVES_FROM_FOCUS),
+    ]
     places, values = map(np.concatenate, zip(*layers, strict=True))
     worst = gauge.excess(values).max(axis=1)
 
@@ -52,22 +63,18 @@ def proposals(
 
     hits = np.flatnonzero(worst <= -ROOM)
     yield from map(point, sorted(hits, key=lambda row: (space.cost(point(row)), worst[row])))
-    moves = (places != places[0]).sum(axis=1)
-    order = np.argsort(shortfall(gauge, values, moves), kind="stable")
+    order = np.argsort(shortfall(gauge, values, (places != start).sum(axis=1)), kind="stable")
     yield from (point(row) for row in order if worst[row] <= _NEAR_MISS or not settled)
 
 
-def _layers(space: Space, gauge: Gauge, curves: Curves, focus: Point, most: int) -> Iterator[Layer]:
-    start = np.array([knob.values.index(space.start[at]) for at, knob in enumerate(space.knobs)])
-    effects = [curve - curve[at] for curve, at in zip(curves.effects, start, strict=True)]
-    values = curves.base + sum(curve[at] for curve, at in zip(curves.effects, start, strict=True))
-    yield (layer := Layer(start[None], values[None]))
-    moves = [
-        (at, place)
-        for at, knob in enumerate(space.knobs)
-        for place in _places(len(knob.values), knob.values.index(focus[at]))
-        if place != start[at]
-    ]
+def _layers(
+    gauge: Gauge, curves: Curves, root: Numbers, moves: list[tuple[int, int]], most: int
+) -> Iterator[Layer]:
+    """A move gives a knob another position. Each layer is the best of one more."""
+    effects = [curve - curve[at] for curve, at in zip(curves.effects, root, strict=True)]
+    values = curves.base + sum(curve[at] for curve, at in zip(curves.effects, root, strict=True))
+    yield (layer := Layer(root[None], values[None]))
+    moves = [(knob, place) for knob, place in moves if place != root[knob]]
     if not moves:
         return
     knobs, places = np.array(moves).T
@@ -75,7 +82,7 @@ def _layers(space: Space, gauge: Gauge, curves: Curves, focus: Point, most: int)
     width = min(max(_WORK // steps.size, _NARROWEST), _WIDEST)
     for depth in range(1, min(most, len(set(knobs))) + 1):
         misfit = _misfit(gauge, layer.values, steps)
-        misfit[(layer.places != start)[:, knobs]] = np.inf
+        misfit[(layer.places != root)[:, knobs]] = np.inf
         # A point is reached once for each order of its moves.
         parents, chosen = np.divmod(_lowest(misfit.ravel(), width * min(depth, 4)), len(moves))
         reached = layer.places[parents]

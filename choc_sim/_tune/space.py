@@ -35,6 +35,10 @@ class Space:
         """The original, with any value that lies outside its range brought inside."""
         self._rules, self._unplayable = rules, unplayable
 
+    def place(self, point: Point) -> list[int]:
+        """The position of each value among those of its knob."""
+        return [knob.values.index(value) for knob, value in zip(self.knobs, point, strict=True)]
+
     def changed(self, point: Point) -> list[int]:
         """The positions of the knobs that differ from the original."""
         return [at for at, value in enumerate(point) if value != self.original[at]]
