@@ -84,12 +84,13 @@ def _target(target: str, start: str, seeds: tuple[int, ...], seconds: int) -> It
 
 
 def _tuned_and_checked(target: str, start: str, seed: int, folder: str) -> dict[str, float]:
+    tournament = {"strategies": TARGETS[target][2]}
+    tiny = choc_sim.Experiment(set={"game.start_life": 5}, tournament=tournament)
+    choc_sim.run(tiny, games=1, jobs=1)  # Compiles the kernels.
     began = time.perf_counter()
     tuning = choc_sim.tune(_experiment(target, start, seed), out=f"{folder}/out")
     seconds = time.perf_counter() - began
-    check = choc_sim.Experiment(
-        rules=f"{folder}/out/rules.toml", tournament={"strategies": TARGETS[target][2]}
-    )
+    check = choc_sim.Experiment(rules=f"{folder}/out/rules.toml", tournament=tournament)
     summary = choc_sim.run(check, games=CHECK_GAMES, seed=CHECK_SEED).summary
     gaps = summary[["character_gap", "seat_gap"]].max().to_dict()
     return {"seconds": seconds, "met": tuning.met, "changes": len(tuning.changes), **gaps}

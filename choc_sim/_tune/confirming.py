@@ -8,7 +8,7 @@ from typing import Literal
 from .goals import Gauge, Reading
 from .search import Search
 from .space import Point, moved
-from .trials import OutOfGamesError, Trials
+from .trials import LOOKS, OutOfGamesError, Trials
 
 Verdict = Literal["met", "not met", "undecided"]
 MET: Verdict = "met"
@@ -16,7 +16,6 @@ NOT_MET: Verdict = "not met"
 UNDECIDED: Verdict = "undecided"
 
 ATTEMPTS = 3
-LOOKS = 5
 
 
 @dataclass(frozen=True)
@@ -37,7 +36,6 @@ class Confirmation:
 class Comparison:
     """Other rule sets, on the seed of a confirmation."""
 
-    look: int
     before: Reading
     effects: dict[int, Reading]
     """By knob: the confirmed rules less those without that change, where these are valid."""
@@ -100,16 +98,16 @@ def compare(trials: Trials, confirmed: Confirmation) -> Comparison:
     """Play the original rules, and the confirmed ones without each change in turn."""
     trials.progress.title = "Measuring what each change contributes"
     space, point = trials.space, confirmed.point
+    if point == space.original:
+        return Comparison(confirmed.reading, {}, {})
     undone = {at: moved(point, at, space.original[at]) for at in space.changed(point)}
     undone = {at: other for at, other in undone.items() if not space.mistakes(other)}
-    if point == space.original:
-        return Comparison(confirmed.look, confirmed.reading, {}, {})
     points = [space.original, point, *undone.values()]
 
     def looked(look: int) -> Comparison:
         before, after, *others = trials.read(points, look, confirmed.seed, trials.budget)
         without = dict(zip(undone, others, strict=True))
-        return Comparison(look, before, {at: after - without[at] for at in without}, without)
+        return Comparison(before, {at: after - without[at] for at in without}, without)
 
     found = looked(0)
     with suppress(OutOfGamesError):

@@ -1,5 +1,6 @@
 """The figures that the goals put bounds on, and how they are read from tallies."""
 
+import copy
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -111,6 +112,12 @@ class Gauge:
     def excess(self, values: Floats) -> Floats:
         """How far each figure is outside its bounds, by its scale. Inside, it is negative."""
         return np.asarray(np.maximum(self.low - values, values - self.high) / self.scale)
+
+    def narrowed(self, room: float) -> Self:
+        """With every bound moved inwards by that share of its scale."""
+        gauge = copy.copy(self)
+        gauge.low, gauge.high = self.low + room * self.scale, self.high - room * self.scale
+        return gauge
 
     def games_for(self, tournament: Tournament, error: float) -> float:
         """Games per line-up after which each standard error is about that share of its scale."""

@@ -24,6 +24,8 @@ class Curves(NamedTuple):
     base: Floats
     effects: list[Floats]
     """For each knob, what it adds to `base`, by (position of the value, figure)."""
+    tried: list[set[int]]
+    """For each knob, the positions that have been played."""
 
 
 def probes(space: Space, centre: Point) -> Iterator[Point]:
@@ -71,7 +73,8 @@ class Model:
             for knob, (curve, at) in enumerate(zip(self._effects, places, strict=True))
         ]
         base = self._base + self._gauge.scale**2 * weights.sum(axis=(1, 2))
-        return Curves(self._rounded(base), list(map(self._rounded, bent)))
+        tried = list(map(set, places.tolist()))
+        return Curves(self._rounded(base), list(map(self._rounded, bent)), tried)
 
     def _covariance(self, knob: int, rows: Any, columns: Any) -> Floats:
         """Of one curve's errors, by (figure, row, column)."""

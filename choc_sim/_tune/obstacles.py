@@ -6,12 +6,12 @@ import numpy as np
 
 from .._analysis.findings.finding import listed
 from .._experiment.sweeps import Knob
-from .confirming import LOOKS, MET, UNDECIDED, Confirmation, comparisons
+from .confirming import MET, UNDECIDED, Confirmation, comparisons
 from .goals import SEAT_GAP, Figure, Gauge
 from .model import Curves
 from .search import Search
 from .space import Space, allowed, is_number
-from .trials import Trials
+from .trials import LOOKS, Trials
 
 # A knob that moves a figure by less than this share of its scale is not worth naming.
 _SLIGHT = 0.5

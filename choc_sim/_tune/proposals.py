@@ -10,13 +10,11 @@ from .goals import Gauge
 from .model import Curves
 from .space import Point, Space
 
-ROOM = 0.08
-"""How far inside its bounds a figure must be, by its scale, for a confirmation to show it."""
 # Among points that miss the goals, one more change must come this much closer to be worth it.
 _PRICE_OF_A_CHANGE = 0.05
-_NEAR_MISS = 0.2
+_NEAR_MISS = 0.3
 _MOVES_FROM_FOCUS = 4
-_NEAR_VALUES, _FAR_VALUES = 8, 8
+_NEAR_FOCUS, _NEAR_TRIED = 8, 3
 # The beam narrows as the moves and figures grow, so that a step always takes a moment.
 _WORK, _NARROWEST, _WIDEST = 3_000_000, 30, 1_000
 
@@ -32,7 +30,7 @@ class Layer(NamedTuple):
 
 def shortfall(gauge: Gauge, values: Floats, changes: Numbers | int) -> Floats:
     """Orders the points that miss the goals."""
-    missed = np.maximum(gauge.excess(values) + ROOM, 0).sum(axis=-1)
+    missed = np.maximum(gauge.excess(values), 0).sum(axis=-1)
     return np.asarray(missed + _PRICE_OF_A_CHANGE * changes)
 
 
@@ -48,7 +46,7 @@ def proposals(
     moves = [
         (at, place)
         for at, knob in enumerate(space.knobs)
-        for place in _places(len(knob.values), near[at])
+        for place in _places(len(knob.values), near[at], curves.tried[at])
     ]
     # From the start come the fewest changes; from the focus, what the model knows best.
     layers = [
@@ -61,7 +59,7 @@ def proposals(
     def point(row: int) -> Point:
         return tuple(knob.values[at] for knob, at in zip(space.knobs, places[row], strict=True))
 
-    hits = np.flatnonzero(worst <= -ROOM)
+    hits = np.flatnonzero(worst <= 0).tolist()
     yield from map(point, sorted(hits, key=lambda row: (space.cost(point(row)), worst[row])))
     order = np.argsort(shortfall(gauge, values, (places != start).sum(axis=1)), kind="stable")
     yield from (point(row) for row in order if worst[row] <= _NEAR_MISS or not settled)
@@ -90,16 +88,16 @@ def _layers(
         firsts = {row.tobytes(): at for at, row in reversed(list(enumerate(reached)))}
         kept = sorted(firsts.values())[:width]
         yield (layer := Layer(reached[kept], layer.values[parents[kept]] + steps[chosen[kept]]))
-        if (gauge.excess(layer.values).max(axis=1) <= -ROOM).sum() > len(kept) / 2:
+        if (gauge.excess(layer.values).max(axis=1) <= 0).sum() > len(kept) / 2:
             return
 
 
-def _places(count: int, focus: int) -> list[int]:
-    """Every value near the focus, and a few from all over a long range."""
-    near = range(max(focus - _NEAR_VALUES, 0), min(focus + _NEAR_VALUES + 1, count))
-    doubling = (focus + sign * 2**power for power in range(count.bit_length()) for sign in (-1, 1))
-    far = (step * (count - 1) // _FAR_VALUES for step in range(_FAR_VALUES + 1))
-    return sorted({*near, *far, *(place for place in doubling if 0 <= place < count)})
+def _places(count: int, focus: int, tried: set[int]) -> list[int]:
+    """Of a long range: the values near the focus, a few far from it, and some around each tried."""
+    wanted = {focus + step for step in range(-_NEAR_FOCUS, _NEAR_FOCUS + 1)}
+    wanted |= {focus + sign * 2**power for power in range(count.bit_length()) for sign in (-1, 1)}
+    wanted |= {place + step for place in tried for step in range(-_NEAR_TRIED, _NEAR_TRIED + 1)}
+    return sorted({min(max(place, 0), count - 1) for place in wanted})
 
 
 def _misfit(gauge: Gauge, values: Floats, steps: Floats) -> Numbers:
@@ -110,7 +108,7 @@ def _misfit(gauge: Gauge, values: Floats, steps: Floats) -> Numbers:
     total = np.zeros((len(values), len(steps)), np.float32)
     for offset, shift, free in zip(offsets, shifts, slack.tolist(), strict=True):
         away = offset[:, None] + shift
-        if free:
+        if free > 0:
             away = np.maximum(np.abs(away) - free, 0)
         total += away * away
     return total

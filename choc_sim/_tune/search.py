@@ -1,16 +1,17 @@
 """The search: probe, propose, play, correct the model; then take back what is not needed."""
 
 from collections.abc import Iterable
+from operator import ne
 
 from .goals import Reading
 from .model import Curves, Model, probes
-from .proposals import ROOM, proposals, shortfall
+from .proposals import proposals, shortfall
 from .space import Point
-from .trials import OutOfGamesError, Trials
+from .trials import LOOKS, OutOfGamesError, Trials
 
 # The rest of the budget is kept for the confirmation.
-SHARE_OF_BUDGET = 0.6
-_LOOKS = 4
+_SHARE_OF_BUDGET = 0.6
+_ERRORS_OF_ROOM, _LEAST_ROOM, _MOST_ROOM = 5, 0.08, 0.5
 _MOST_CENTRES = 6
 # How many proposals in a row may bring nothing better.
 _PATIENCE = 8
@@ -20,12 +21,14 @@ class Search:
     """All candidates play on one seed, so they share their luck. Its figures are never shown."""
 
     def __init__(self, trials: Trials, seed: int) -> None:
-        self._trials, self._space, self._gauge, self._seed = (
-            trials,
-            trials.space,
-            trials.gauge,
-            seed,
-        )
+        self._trials, self._space, self._seed = trials, trials.space, seed
+        # Half of what is kept, so that a second attempt is possible.
+        assured = (1 - _SHARE_OF_BUDGET) / 2 * trials.budget
+        deepest = max(look for look in range(LOOKS) if trials.price(look) <= assured)
+        # A winner must lie far enough inside the goals for a confirmation that can be paid for.
+        self._room = min(max(_ERRORS_OF_ROOM * trials.error(deepest), _LEAST_ROOM), _MOST_ROOM)
+        self._gauge = trials.gauge.narrowed(self._room)
+        self._looks = max(deepest, 2)
         self.readings: dict[Point, Reading] = {}
         self.fitting: set[Point] = set()
         """The points that seem to meet the goals."""
@@ -55,14 +58,21 @@ class Search:
 
     def _reach(self) -> None:
         centres: list[Point] = []
-        while not self.fitting and self.best not in centres and len(centres) < _MOST_CENTRES:
-            centres.append(centre := self.best)
+        while not self.fitting and (centre := self._next_centre(centres)):
+            centres.append(centre)
             points = [centre, *probes(self._space, centre)]
             self._trials.progress.title = "Measuring what each number does"
             probed = dict(zip(points, self._read(points, look=0), strict=True))
             self._model = Model(self._space, self._gauge, centre, probed)
             self._race(points)
             self._follow()
+
+    def _next_centre(self, used: list[Point]) -> Point | None:
+        """The best point; or, if that led nowhere, the best that is one move from the start."""
+        start = self._space.start
+        near = (point for point in self.readings if sum(map(ne, point, start)) <= 1)
+        options = [self.best, min(near, key=self._shortfall)] if len(used) < _MOST_CENTRES else []
+        return next((point for point in options if point not in used), None)
 
     def _simplify(self) -> None:
         settled = None
@@ -99,8 +109,8 @@ class Search:
 
     def _fits(self, point: Point) -> bool:
         # Rules that need no change get the benefit of the doubt: the confirmation will tell.
-        limit = 0 if point == self._space.start else -ROOM
-        for look in range(_LOOKS):
+        limit = self._room if point == self._space.start else 0
+        for look in range(self._looks):
             if look:
                 (self.readings[point],) = self._read([point], look)
             excess = self._gauge.excess(self.readings[point].values)
@@ -120,4 +130,4 @@ class Search:
         return float(shortfall(self._gauge, self.readings[point].values, changes))
 
     def _read(self, points: list[Point], look: int) -> list[Reading]:
-        return self._trials.read(points, look, self._seed, SHARE_OF_BUDGET * self._trials.budget)
+        return self._trials.read(points, look, self._seed, _SHARE_OF_BUDGET * self._trials.budget)

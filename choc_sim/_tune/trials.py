@@ -13,6 +13,7 @@ from .goals import Gauge, Reading
 from .scope import Task
 from .space import Point
 
+LOOKS = 5
 _GROWTH = 4
 # The standard error at the first look, as a share of a goal's gap. Each further look halves it.
 _FIRST_ERROR = 1 / 6
@@ -47,6 +48,13 @@ class Trials:
         """The most that one rule set can cost, up to that look."""
         games = self.games(look)
         return sum(games[each.name] * len(each.lineups) for each in self._plan.tournaments)
+
+    def error(self, look: int) -> float:
+        """The largest standard error to expect at that look, as a share of a figure's scale."""
+        games, tournaments = self.games(look), self._plan.tournaments
+        return math.sqrt(
+            max(self.gauge.games_for(each, 1) / games[each.name] for each in tournaments)
+        )
 
     def read(self, points: Sequence[Point], look: int, seed: int, limit: float) -> list[Reading]:
         """Unless `spent` would pass `limit`. Line-ups that a change leaves alone cost nothing."""
