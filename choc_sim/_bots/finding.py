@@ -16,10 +16,18 @@ from .bot import Bot
 from .describing import Description
 from .failures import blaming
 from .importing import import_bot
-from .installed import BUILT_IN, built_in_names, editable, installed_digests, is_library, root_of
+from .installed import (
+    BUILT_IN,
+    built_in_names,
+    editable,
+    installed_digests,
+    is_library,
+    relied_on,
+    root_of,
+)
 from .objects import LiveObject
 from .parameters import checked, defaults
-from .sources import Sources, digest, file_of, gather, imports, is_reserved, texts
+from .sources import Sources, digest, file_of, gather, is_reserved, texts
 
 
 def find_bot(strategy: str, parameters: Mapping[str, Any], folder: Path) -> Bot:
@@ -27,8 +35,9 @@ def find_bot(strategy: str, parameters: Mapping[str, Any], folder: Path) -> Bot:
     place, class_name = _split(strategy)
     with blaming(strategy, "failed to import"):
         module, sources = _locate(place, class_name, folder)
-        installed = installed_digests(_relied_on(module, sources))
         class_name, kind = _choose_class(strategy, import_bot(module, sources), class_name)
+        # After the import, since a bot may add to sys.path to reach its helpers.
+        installed = installed_digests(relied_on(sources) if sources else [module])
     with blaming(strategy, "could not be created"):
         values = checked(strategy, kind, parameters)
         kind(**values)
@@ -90,14 +99,6 @@ def _existing_file(written: Path) -> Path:
         advice = nearest(path.name, beside) if beside else ""
         raise BotError(f"There is no bot file {path}. {advice}".strip())
     return Path(os.path.normpath(path.absolute()))
-
-
-def _relied_on(module: str, sources: Sources) -> set[str]:
-    if not sources:
-        return {module}
-    imported = {name for item in sources.items() for name in imports(*item)}
-    carried = {name.partition(".")[0] for name in sources}
-    return editable(name for name in imported if name.partition(".")[0] not in carried)
 
 
 def _choose_class(strategy: str, module: ModuleType, name: str) -> tuple[str, type[Strategy]]:

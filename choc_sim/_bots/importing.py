@@ -19,7 +19,7 @@ from typing import Any
 from .sources import Sources, digest, is_reserved
 
 PACKAGE_PREFIX = "_choc_bot_"
-_NUMBA_DECORATORS = "jit", "njit", "vectorize", "guvectorize"
+_NUMBA_DECORATORS = {"jit", "njit", "cfunc", "vectorize", "guvectorize"}
 
 
 def import_bot(module: str, sources: Sources) -> ModuleType:
@@ -39,9 +39,11 @@ def remember_lines(path: str, lines: list[str]) -> None:
 
 def _without_numbas_cache(tree: ast.Module) -> ast.Module:
     """That cache misses an edit to an imported file, and fails where the file itself is absent."""
+    imported = (node for node in ast.walk(tree) if isinstance(node, ast.alias))
+    names = _NUMBA_DECORATORS | {each.asname for each in imported if each.name in _NUMBA_DECORATORS}
     for node in ast.walk(tree):
         match node:
-            case ast.Call(ast.Name(name) | ast.Attribute(attr=name)) if name in _NUMBA_DECORATORS:
+            case ast.Call(ast.Name(name) | ast.Attribute(attr=name)) if name in names:
                 node.keywords = [keyword for keyword in node.keywords if keyword.arg != "cache"]
     return tree
 

@@ -10,7 +10,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from .._errors import BotError
-from .sources import digest, file_of, gather, is_reserved, texts
+from .sources import Sources, digest, file_of, gather, imports, is_reserved, texts
 
 BUILT_IN = "choc_sim.strategies"
 
@@ -47,18 +47,32 @@ def editable(modules: Iterable[str]) -> set[str]:
     }
 
 
+def relied_on(sources: Sources) -> set[str]:
+    """The editable modules that the sources import from outside their own packages."""
+    imported = {name for item in sources.items() for name in imports(*item)}
+    own = {name.partition(".")[0] for name in sources}
+    return editable(name for name in imported if name.partition(".")[0] not in own)
+
+
 def installed_digests(modules: Iterable[str]) -> dict[str, str]:
-    """A digest of each module's source, with that of all it imports from its own package."""
-    digests = {module: found for module in sorted(modules) if (found := _digest(module))}
+    """A digest of the source of each module, and of each that those rely on in turn."""
+    digests: dict[str, str] = {}
+    waiting = set(modules)
+    while waiting:
+        module = waiting.pop()
+        if sources := _sources_of(module):
+            digests[module] = digest(texts(sources))
+            waiting |= relied_on(sources) - digests.keys()
     for module, found in digests.items():
         if module not in sys.modules:
             _first_seen[module] = found
         elif _first_seen.setdefault(module, found) != found:
             raise BotError(f"{module} has been edited since it was imported. Restart Python.")
-    return digests
+    return dict(sorted(digests.items()))
 
 
-def _digest(module: str) -> str | None:
+def _sources_of(module: str) -> Sources:
+    """The module, with all that it imports from its own package."""
     if module.startswith(f"{BUILT_IN}."):
         root: Path | None = _built_in_folder().parent
         module = module.removeprefix("choc_sim.")
@@ -66,8 +80,8 @@ def _digest(module: str) -> str | None:
         root = root_of(module)
     path = root and file_of(root, module)
     if not (root and path):
-        return None
-    return digest(texts(gather(root, module, path, within=module.partition(".")[0])))
+        return {}
+    return gather(root, module, path, within=module.partition(".")[0])
 
 
 @cache

@@ -20,7 +20,7 @@ def players_of(pairing: Pairing, objects: Mapping[str, Strategy]) -> list[Player
         name = min(unknown)
         raise BotError(f"The run has no bot {shown(name)}. {nearest(name, stored)}")
     strategies = {
-        name: _same_bot(name, stored[name], objects.get(name)).build()
+        name: _same_strategy(name, stored[name], objects.get(name))
         for name in dict.fromkeys(pairing.lineup.strategies)
     }
     return [
@@ -29,13 +29,18 @@ def players_of(pairing: Pairing, objects: Mapping[str, Strategy]) -> list[Player
     ]
 
 
-def _same_bot(name: str, stored: Bot, given: Strategy | None) -> Bot:
+def _same_strategy(name: str, stored: Bot, given: Strategy | None) -> Strategy:
+    strategy = _same_bot(name, stored, given).build()  # First, since it may add to sys.path.
     if changed := stored.installed.items() - installed_digests(stored.installed).items():
         module, _ = min(changed)
         raise BotError(
             f"The bot {shown(name)} relies on {module}, which has changed since the run or is "
             "missing. Restore that code, or run the experiment again."
         )
+    return strategy
+
+
+def _same_bot(name: str, stored: Bot, given: Strategy | None) -> Bot:
     if given is not None:
         bot = with_parameters(bot_from_object(given), {} if stored.module else stored.parameters)
         if bot.fingerprint != stored.fingerprint:

@@ -112,8 +112,9 @@ def _kept(kept: dict[Hashable, Thing], key: Hashable, make: Callable[[], Thing])
 
 
 def _built(bot: Bot) -> Strategy:
+    strategy = bot.build()  # First, since it may add to sys.path.
     bot.check_installed()
-    return bot.build()
+    return strategy
 
 
 # A Dask worker may have several threads, and bots are not written for that.

@@ -1,6 +1,7 @@
 import json
 import pickle
 import shutil
+import sys
 import traceback
 
 import pytest
@@ -98,6 +99,17 @@ def test_a_module_elsewhere_on_the_path_is_never_used_stale(tmp_path, monkeypatc
         find_bot("bot.py", {}, tmp_path)
 
 
+def test_helpers_that_a_bot_puts_on_the_path_count_with_all_that_they_import(tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "path", [*sys.path])
+    shared = write(
+        tmp_path / "shared", outer="import inner", inner="import choc_sim.strategies.hoarder, outer"
+    )
+    text = f"import sys, choc_sim\nsys.path.append({str(shared)!r})\nimport outer\n"
+    write(tmp_path, bot=f"{text}class B(choc_sim.Strategy): pass")
+    bot = find_bot("bot.py", {}, tmp_path)
+    assert list(bot.installed) == ["choc_sim.strategies.hoarder", "inner", "outer"]
+
+
 def test_a_bot_travels_without_its_files_and_keeps_its_lines(folder):
     sent = pickle.dumps(find_bot("mine.py", {}, folder))
     shutil.rmtree(folder)
@@ -110,15 +122,18 @@ def test_a_bot_travels_without_its_files_and_keeps_its_lines(folder):
 def test_numbas_own_cache_is_not_used_since_it_would_miss_an_edit(tmp_path):
     source = """
 import choc_sim, numba
+from numba import njit as fast
 from limits import MOST
 
 class Fast(choc_sim.Strategy):
     most = staticmethod(numba.njit(cache=True)(lambda: MOST))
+    aliased = staticmethod(fast(cache=True)(lambda: MOST))
 """
     write(tmp_path, fast=source)
     for most in (1, 2):
         bot = find_bot("fast.py", {}, write(tmp_path, limits=f"MOST = {most}"))
         assert bot.build().most() == most
+        assert bot.build().aliased.stats.cache_path is None
 
 
 def test_a_file_may_have_the_name_of_a_standard_module(tmp_path):
