@@ -1,6 +1,7 @@
 """A disk cache for what a bot works out from the rules before it plays."""
 
 import hashlib
+import linecache
 import os
 import zipfile
 from collections.abc import Callable, Mapping
@@ -23,8 +24,9 @@ _MOST_BYTES = 2 << 30
 def cached(name: str, key: str, build: Callable[[], Arrays]) -> dict[str, NDArray[Any]]:
     """The arrays that `build` returns, from disk if they were built before under this name and key.
 
-    The key must cover all that they depend on, such as `rules.fingerprint`; the Python files in the
-    folder that defines `build` are covered already. Where the disk fails, they are built afresh.
+    The key must cover all that they depend on, such as `rules.fingerprint`; the code that defines
+    `build` and the Python files beside it are covered already. Where the disk fails, they are
+    built afresh.
     """
     path = _folder() / f"{_digest(name, key, build)}.npz"
     with ExitStack() as stack:
@@ -47,10 +49,14 @@ def _folder() -> Path:
 def _digest(name: str, key: str, build: Callable[[], Arrays]) -> str:
     digest = hashlib.sha256(repr((name, key, __version__, ENGINE_VERSION)).encode())
     function = getattr(build, "func", build)
-    source = Path(function.__code__.co_filename) if hasattr(function, "__code__") else None
-    if source and source.is_file():
-        for sibling in sorted(source.parent.glob("*.py")):
-            digest.update(sibling.read_bytes())
+    if hasattr(function, "__code__"):
+        source = function.__code__.co_filename
+        # A notebook cell has no file, nor has a bot on a cluster. The name of a bot's module
+        # holds a digest of all its sources.
+        digest.update(repr((function.__module__, linecache.getlines(source))).encode())
+        if Path(source).is_file():
+            for sibling in sorted(Path(source).parent.glob("*.py")):
+                digest.update(sibling.read_bytes())
     return f"prepared-{digest.hexdigest()[:32]}"
 
 

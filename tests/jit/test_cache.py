@@ -1,3 +1,4 @@
+import linecache
 import os
 import subprocess
 import sys
@@ -53,6 +54,20 @@ def test_preparation_is_built_once_for_each_key_and_again_if_damaged(tmp_path, m
     for stored in tmp_path.glob("*.npz"):
         stored.write_bytes(stored.read_bytes()[:-20])
     assert [cached("bot", key, build)["table"][0] for key in "aa"] == [2, 2]
+
+
+def test_preparation_follows_code_that_has_no_file(tmp_path, monkeypatch):
+    monkeypatch.setenv("CHOC_SIM_CACHE", str(tmp_path))
+
+    def prepared(module, number, helper):
+        cell = f"lambda: {{'table': np.array({number} + helper)}}"
+        monkeypatch.setitem(linecache.cache, "<cell>", (len(cell), None, [cell], "<cell>"))
+        scope = {"__name__": module, "np": np, "helper": helper}
+        return cached("bot", "key", eval(compile(cell, "<cell>", "eval"), scope))["table"]
+
+    assert prepared("first", 1, helper=0) == 1
+    assert prepared("first", 2, helper=0) == 2
+    assert prepared("second", 2, helper=1) == 3
 
 
 def test_preparation_needs_no_writable_folder(tmp_path, monkeypatch):
