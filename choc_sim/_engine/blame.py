@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from .._errors import BotError
+from .._errors import BotError, InputError
 
 if TYPE_CHECKING:
     from .seating import Player
@@ -25,6 +25,8 @@ def illegal(player: Player, decision: str, answer: str, allowed: str) -> BotErro
 def raised(player: Player, decision: str, error: BaseException) -> BotError:
     frames = traceback.extract_tb(error.__traceback__)
     inside = [frame for frame in frames if not _is_built_in(frame.filename)]
+    if isinstance(error, InputError) and not inside:  # A built-in bot's refusal, not a fault.
+        return BotError(f"Bot {player.name!r}: {error}")
     # The deepest line in the file where the call entered the bot, not one in a library below it.
     own = [frame for frame in inside if frame.filename == inside[0].filename] or frames
     line = f"\n    {own[-1].line}" if own[-1].line else ""

@@ -1,6 +1,6 @@
 """The exact result of one line-up."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -50,6 +50,15 @@ def solve_lineup(
     if values and agreed:
         _check_play_is_perfect(duel, values, rates)
     return Solved(rates, tuple(map(_in_words, range(2), beliefs)))
+
+
+def check_turn_limit(duel: Duel, fixed: Mapping[int, Strategy], values: Values) -> None:
+    """Refuse values whose play the turn limit spoils, as `solve_lineup` does."""
+    policies: list[Policy] = [
+        FixedPolicy(duel, seat, fixed[seat]) if seat in fixed else PerfectPolicy(duel, seat, values)
+        for seat in range(2)
+    ]
+    _check_play_is_perfect(duel, values, find_rates(duel, policies, lambda turns: None))
 
 
 def _belief(seat: int, strategies: Sequence[Any]) -> dict[int, Strategy]:

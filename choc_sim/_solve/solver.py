@@ -1,6 +1,6 @@
 """The solver as a bot uses it."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 
 import numpy as np
 
@@ -8,13 +8,28 @@ from .._engine.strategy import Strategy
 from .._engine.view import View
 from .._errors import InputError
 from .._rules.model import Rules
-from .duel import Duel
-from .induction import Values
+from .duel import Duel, Positions
+from .lineup import check_turn_limit
 from .perfect import BestMove, best_move, cached_values
 from .scope import FIXED_BOTS, built_in_name, check_game, check_size, identity
 
+
+class _Solution:
+    def __init__(self, duel: Duel, fixed: Mapping[int, Strategy]) -> None:
+        self.duel, self._fixed = duel, fixed
+        self._values = cached_values(duel, fixed, lambda turns: None)
+        self._sure_turns = duel.rules.game.max_turns - self._values.skipped
+
+    def best_move(self, turn: int, positions: Positions) -> BestMove:
+        """The check of the turn limit is slow, so it waits for a turn whose table was not kept."""
+        if turn >= self._sure_turns:
+            check_turn_limit(self.duel, self._fixed, self._values)
+            self._sure_turns = self.duel.rules.game.max_turns
+        return best_move(self.duel, self._values, turn, positions)
+
+
 # The solutions used last, oldest first: one for each seat of a line-up. The rest are on disk.
-_recent: dict[Hashable, tuple[Duel, Values]] = {}
+_recent: dict[Hashable, _Solution] = {}
 _MOST_RECENT = 2
 
 
@@ -37,18 +52,17 @@ class Solver:
 
     def best_move(self, view: View) -> BestMove:
         """The move in each game that is asked about. A match-up is solved when first seen."""
-        duel, values = self._solution(view)
+        solution = self._solution(view)
         asked, turns, lives, manas = view.asked, view.turn, view.all_life, view.all_mana
         series = len(view.character.series)
         best = BestMove(np.zeros(len(view), np.bool_), np.zeros((series, len(view))))
         for turn in np.unique(turns[asked]).tolist():
             games = asked & (turns == turn)
-            positions = duel.locate(lives[:, games], manas[:, games])
-            move = best_move(duel, values, turn - 1, positions)
-            best.use_power[games], best.worths[:, games] = move
+            positions = solution.duel.locate(lives[:, games], manas[:, games])
+            best.use_power[games], best.worths[:, games] = solution.best_move(turn - 1, positions)
         return best
 
-    def _solution(self, view: View) -> tuple[Duel, Values]:
+    def _solution(self, view: View) -> _Solution:
         names = tuple(character.name for character in view.characters)
         rules, fixed = view.rules, {1 - view.seat: self.against} if self.against else {}
         key = rules.fingerprint, names, identity(fixed)
@@ -58,7 +72,6 @@ class Solver:
             check_size(rules, names)
             if len(_recent) >= _MOST_RECENT:
                 del _recent[next(iter(_recent))]
-            duel = Duel(rules, names)
-            solution = duel, cached_values(duel, fixed, lambda turns: None)
+            solution = _Solution(Duel(rules, names), fixed)
         _recent[key] = solution
         return solution

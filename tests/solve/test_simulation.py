@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from choc_sim import InputError, Rules, Solver, _limits
+from choc_sim import BotError, InputError, Rules, Solver, _limits
 from choc_sim._engine.engine import DRAW, TIMEOUT, Engine, Player
 from choc_sim._solve import perfect, solver
 from choc_sim._solve.lineup import solve_lineup
@@ -79,6 +79,18 @@ def test_a_limit_that_changes_the_best_play_is_refused_if_it_cannot_be_followed(
     monkeypatch.setattr(_limits, "SOLVED_VALUES", 0)
     with pytest.raises(InputError, match="limit of 7 turns changes the best play"):
         solved(TINY, "optimal", "optimal")
+    with pytest.raises(BotError, match="Bot 'bot': The limit of 7 turns changes the best play"):
+        simulated(TINY, (Optimal(), Optimal()), 10)
+
+
+def test_a_limit_that_is_near_but_changes_nothing_lets_optimal_play(monkeypatch):
+    monkeypatch.setattr(_limits, "SOLVED_VALUES", 0)
+    checks = []
+    check = solver.check_turn_limit
+    monkeypatch.setattr(solver, "check_turn_limit", lambda *given: checks.append(check(*given)))
+    rules = TINY.changed({"game.start_life": 2, "game.mana_pool": 2, "game.max_turns": 20})
+    simulated(rules, (Optimal(), Optimal()), 1_000)
+    assert len(checks) == 1
 
 
 def test_a_player_who_would_lose_by_fighting_stalls():
