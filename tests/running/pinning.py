@@ -20,17 +20,17 @@ from choc_sim._version import ENGINE_VERSION
 
 HERE = Path(__file__).parent
 PINNED = HERE / "pinned.json"
-EXPERIMENT = HERE / "pinned.toml"
 
 
 def outcomes():
     """A digest of all that is tallied, for each variant and tournament."""
-    plan, digests = make_plan(EXPERIMENT), {}
-    with Runner(jobs=1, quiet=True) as runner:
-        played = runner.play(plan)
-    for variant, tournament, blank in sections(plan):
-        digest = digests.setdefault(f"{variant.name}: {tournament.name}", hashlib.sha256())
-        digest.update(played.tallies(variant, tournament, blank).counts.astype("<i8").tobytes())
+    digests = {}
+    for plan in map(make_plan, sorted(HERE.glob("pinned*.toml"))):
+        with Runner(jobs=1, quiet=True) as runner:
+            played = runner.play(plan)
+        for variant, tournament, blank in sections(plan):
+            digest = digests.setdefault(f"{variant.name}: {tournament.name}", hashlib.sha256())
+            digest.update(played.tallies(variant, tournament, blank).counts.astype("<i8").tobytes())
     return {name: digest.hexdigest()[:16] for name, digest in digests.items()}
 
 
@@ -63,7 +63,7 @@ if __name__ == "__main__":
     pinned = {"engine_version": ENGINE_VERSION, "outcomes": outcomes()}
     before = json.loads(PINNED.read_bytes()) if PINNED.exists() else pinned
     if before != pinned and before["engine_version"] == ENGINE_VERSION:
-        sys.exit("Raise ENGINE_VERSION first. If only pinned.toml changed, delete pinned.json.")
+        sys.exit("Raise ENGINE_VERSION first. If only a TOML file changed, delete pinned.json.")
     PINNED.write_text(json.dumps(pinned, indent=2) + "\n", encoding="utf-8")
     if not (stored := HERE / f"format_{FORMAT}").exists():
         store_a_run(stored)

@@ -21,7 +21,8 @@ def test_a_stored_run_of_every_format_opens(tmp_path, version):
     assert command("report", folder).exit_code == 0
 
 
-def test_outcomes_change_only_with_the_engine_version():
+def test_outcomes_change_only_with_the_engine_version(tmp_path, monkeypatch):
+    monkeypatch.setenv("CHOC_SIM_CACHE", str(tmp_path))
     now = {"engine_version": ENGINE_VERSION, "outcomes": outcomes()}
     advice = "Raise ENGINE_VERSION, then run: python -m tests.running.pinning"
     assert now == json.loads(PINNED.read_bytes()), advice
