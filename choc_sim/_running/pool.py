@@ -36,7 +36,8 @@ class Pool:
         self._healthy_at = time.monotonic()
 
     def count(self) -> int:
-        self._free_reader()
+        with suppress(AttributeError):  # A later joblib may differ inside, and need no help.
+            self._free_reader()
         return self._jobs
 
     def submit(self, unit: Unit) -> Future[list[Piece]]:
