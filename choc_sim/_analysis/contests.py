@@ -39,12 +39,14 @@ class Contest:
         return ~np.isnan(self.gaps)
 
     @cached_property
-    def seldom_won(self) -> Flags:
-        """The variants in which the fair share is under half of the usual one.
+    def one_sided(self) -> Flags:
+        """The variants in which the strategy wins, or fails to, under half as often as is usual.
 
-        Small gaps prove nothing there: if every game times out, all win rates are equal.
+        Small gaps prove nothing there: all win rates are equal if every game times out, or if
+        the other bot always loses.
         """
-        return np.asarray(self.rates.value.mean(axis=1) < 0.5 / self.tournament.players)
+        share, usual = self.rates.value.mean(axis=1), 1 / self.tournament.players
+        return np.asarray((share < usual / 2) | (1 - share < (1 - usual) / 2))
 
 
 def contests(

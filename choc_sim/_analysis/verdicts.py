@@ -23,7 +23,7 @@ class Judge:
     def verdicts(self, contest: Contest, variants: int | slice = slice(None)) -> Numbers:
         low, high = contest.edges[variants].difference_interval(self.comparisons)
         within = (low >= -self.tolerance) & (high <= self.tolerance)
-        within &= ~contest.seldom_won[variants, None]
+        within &= ~contest.one_sided[variants, None]
         choice = np.select([low > self.tolerance, high < -self.tolerance, within], [0, 1, 2], 3)
         return texts([TOO_STRONG, TOO_WEAK, BALANCED, UNDECIDED]).take(choice)
 

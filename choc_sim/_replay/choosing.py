@@ -157,7 +157,9 @@ def _is_written(lineup: Lineup, written: str) -> bool:
     """Seats are parted by "vs" or commas, and each may leave out its strategy."""
     if fold(written) == fold(str(lineup)):
         return True
-    seats = fold(written).replace(" vs ", ",").split(",")
+    seats = fold(written).split(" vs ")
+    if len(seats) != len(lineup.characters):
+        seats = ",".join(seats).split(",")
     return len(seats) == len(lineup.characters) and all(
         seat.strip() in (fold(character), fold(f"{character}:{strategy}"))
         for seat, character, strategy in zip(seats, *lineup, strict=True)

@@ -138,3 +138,10 @@ def test_a_variant_does_not_help_by_timing_every_game_out():
     variants = {"cut_short": {"game.max_turns": 1}}
     results = triplets({"characters.ada.power.damage": 30}, variants=variants, games=500)
     assert not texts(results, "helped")
+
+
+def test_a_bot_that_always_wins_does_not_show_the_characters_to_be_balanced():
+    tournament = {"characters": ["brute", "rogue"], "strategies": ["greedy", "random"], "mix": True}
+    results = results_of(tournament=tournament, games=500, tolerance=0.05)
+    assert set(results.verdicts["verdict"]) == {"undecided"}
+    assert "too few games are lost" in texts(results, "undecided")[0]

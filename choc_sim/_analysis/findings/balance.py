@@ -29,11 +29,10 @@ def character_verdicts(scene: Scene, contest: Contest) -> Iterator[Finding]:
     elif not strong and not weak:
         unsure = _judged(scene, contest, verdicts == UNDECIDED)
         who = "the characters are" if len(unsure) == len(verdicts) else _are(unsure)
-        lack = (
-            "too few games are won"
-            if contest.seldom_won[scene.focus]
-            else "there are too few games"
-        )
+        lack = "there are too few games"
+        if contest.one_sided[scene.focus]:
+            mostly_won = contest.rates.value[scene.focus].mean() > 1 / contest.tournament.players
+            lack = f"too few games are {'lost' if mostly_won else 'won'}"
         clause = f"{lack} to tell whether {who} {within_tolerance(scene)}"
         yield scene.finding("undecided", contest, clause, unsure)
 

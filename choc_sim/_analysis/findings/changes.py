@@ -20,7 +20,7 @@ def best_change(scene: Scene, contest: Contest, judge: Judge) -> Iterator[Findin
     helps = compared & _surely_narrower(
         contest.edges, contest.edges[scene.references], judge.comparisons
     )
-    helps &= ~contest.seldom_won
+    helps &= ~contest.one_sided
     if contest.of == "seat":
         # Lopsided characters make the seats matter less, which is no cure.
         for other in scene.characters:
