@@ -68,7 +68,7 @@ def plain(value: Any, mistakes: list[Mistake], key: Key = ()) -> Any:
         mistakes.append(Mistake(key, f"nested too deeply: the limit is {_limits.NESTING} levels."))
         return None
     if isinstance(value, Section):
-        value = value.model_dump(exclude_unset=True, exclude_none=True)
+        value = value.model_dump(exclude_none=True)  # With its zeros, which must replace too.
     if isinstance(value, Mapping):
         names: dict[str, Any] = {}
         for name in value:

@@ -109,3 +109,9 @@ def test_a_faulty_change_is_refused(changes, message):
 def test_a_faulty_addition_is_refused(add, message):
     with pytest.raises(InputError, match=message):
         RULES.changed(add=add)
+
+
+def test_a_part_of_other_rules_replaces_with_its_zeros():
+    face = RULES.characters["healer"].defence[5]
+    changed = RULES.changed({"characters.rogue.defence.6": face})
+    assert changed.characters["rogue"].defence[5] == face
