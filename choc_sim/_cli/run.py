@@ -1,7 +1,7 @@
 """The `run` command."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, cast
 
 from typer import Argument, Option
 
@@ -24,7 +24,7 @@ def run(
     out: Out = None,
     jobs: Jobs = None,
     games: Annotated[
-        int | None, Option(metavar="N", help="Games per line-up, instead of the file's.")
+        str | None, Option(metavar="N", help="Games per line-up, instead of the file's.")
     ] = None,
     seed: Seed = None,
     fresh: Fresh = False,
@@ -38,7 +38,9 @@ def run(
     from .report import show
 
     folder = out or Path("results", file.stem)
+    # Left as text, it is read as in a file: Typer would take "1.000" for one game.
+    count = cast(int | None, games)
     results = _api.run(
-        file, games=games, seed=seed, jobs=jobs, out=folder, fresh=fresh, cluster=cluster
+        file, games=count, seed=seed, jobs=jobs, out=folder, fresh=fresh, cluster=cluster
     )
     show(results, folder)

@@ -66,3 +66,13 @@ def test_a_console_that_cannot_show_a_name_does_not_end_the_program(tmp_path):
     process = python("-m", "choc_sim", "init", tmp_path / "竜", PYTHONIOENCODING="cp850")
     assert (process.returncode, process.stderr) == (0, b"")
     assert rb"\u7adc" in process.stdout
+
+
+@pytest.mark.parametrize("games", ["1.000", "1 000", "1,000"])
+def test_games_with_a_separator_are_refused_as_in_a_file(tmp_path, games):
+    file = tmp_path / "duels.toml"
+    file.write_text("[[tournament]]", encoding="utf-8")
+    arguments = ["run", str(file), "--games", games, "--out", str(tmp_path / "out")]
+    result = CliRunner().invoke(app, arguments)
+    assert result.exit_code == 2
+    assert "separator" in result.stderr
