@@ -13,14 +13,14 @@ if TYPE_CHECKING:
     from ._engine.strategy import SKIP, Strategy
     from ._engine.view import View
     from ._errors import BotError, InputError
+    from ._experiment.experiment import Experiment
     from ._jit import compiled
     from ._replay.replaying import replay
     from ._replay.transcript import Replay
     from ._results.results import Results
-    from ._experiment.experiment import Experiment
     from ._rules.model import Character, Rules
-    from ._solve.solver import Solver
     from ._solve.api import solve
+    from ._solve.solver import Solver
     from ._tune.api import tune
     from ._tune.tuning import Tuning
 

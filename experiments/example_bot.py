@@ -9,10 +9,10 @@ array with one entry per game, and so is the answer. Write `&`, `|` and `np.wher
 """
 
 import numpy as np
-from choc_sim.strategies.greedy import Greedy
 from numpy.typing import ArrayLike
 
 from choc_sim import Aim, Character, Rules, View
+from choc_sim.strategies.greedy import Greedy
 
 BALANCED, FINISHING = 0, 1
 

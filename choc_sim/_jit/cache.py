@@ -46,7 +46,9 @@ class _SourceKeyedCache(FunctionCache):  # type: ignore[misc]
     def __init__(self, function: Callable[..., Any], digest: str) -> None:
         super().__init__(function)
         # Numba discards an index whose stamp differs, but stamps only the function's own file.
-        self._cache_file._source_stamp = (self._cache_file._source_stamp, digest)
+        # The name of a bot's module holds a digest of every file that the bot imports.
+        index = self._cache_file
+        index._source_stamp = (index._source_stamp, digest, function.__module__)
 
     def _index_key(self, signature: Any, codegen: Any) -> Any:
         return *super()._index_key(signature, codegen), tuple(map(os.getenv, _CODE_SETTINGS))

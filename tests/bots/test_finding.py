@@ -136,6 +136,25 @@ class Fast(choc_sim.Strategy):
         assert bot.build().aliased.stats.cache_path is None
 
 
+def test_compiled_code_follows_an_edit_in_a_subfolder(tmp_path):
+    source = """
+import choc_sim
+from sub.limits import MOST
+
+@choc_sim.compiled
+def most():
+    return MOST
+
+class Fast(choc_sim.Strategy):
+    most = staticmethod(most)
+"""
+    write(tmp_path, fast=source)
+    (tmp_path / "sub").mkdir()
+    for most in (1, 2):
+        write(tmp_path / "sub", limits=f"MOST = {most}")
+        assert find_bot("fast.py", {}, tmp_path).build().most() == most
+
+
 def test_a_file_may_have_the_name_of_a_standard_module(tmp_path):
     write(tmp_path, random="import random, choc_sim\nclass R(choc_sim.Strategy): r = random.Random")
     assert find_bot("random.py", {}, tmp_path).build().r.__module__ == "random"

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
-from choc_sim.strategies.monte_carlo import MonteCarlo
 
 from choc_sim import Rules, Strategy, View
 from choc_sim._engine import engine
 from choc_sim._engine.engine import Engine, Player
+from choc_sim.strategies.monte_carlo import MonteCarlo
 
 RULES = Rules.default()
 STANDING = RULES.changed({"readings.standing_shield": True, "readings.card_optional": True})

@@ -4,7 +4,6 @@ import tomllib
 from contextlib import suppress
 
 import pytest
-from choc_sim.strategies.greedy import Greedy
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -12,6 +11,7 @@ from choc_sim import Experiment, InputError, Rules
 from choc_sim._engine.engine import Engine, Player
 from choc_sim._experiment.planning import make_plan
 from choc_sim._rules.model import DEFAULT_FILE
+from choc_sim.strategies.greedy import Greedy
 from tests.experiment.test_planning import FULL
 
 fuzzing = settings(derandomize=True, deadline=None, database=None, max_examples=150)

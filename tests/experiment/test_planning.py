@@ -4,12 +4,12 @@ import re
 
 import numpy as np
 import pytest
-from choc_sim.strategies.greedy import Greedy
 
 from choc_sim import Experiment, InputError, Rules
 from choc_sim._experiment.planning import make_plan
 from choc_sim._experiment.stored import plan_from_json, plan_to_json
 from choc_sim._rules.model import DEFAULT_FILE
+from choc_sim.strategies.greedy import Greedy
 
 FULL = """
 title = "Cost"

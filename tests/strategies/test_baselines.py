@@ -3,13 +3,13 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+
+from choc_sim import BotError, Rules, Strategy, check_strategy
+from choc_sim._engine.engine import Engine, Player
 from choc_sim.strategies.greedy import Greedy
 from choc_sim.strategies.hoarder import Hoarder
 from choc_sim.strategies.monte_carlo import MonteCarlo
 from choc_sim.strategies.random import Random
-
-from choc_sim import BotError, Rules, Strategy, check_strategy
-from choc_sim._engine.engine import Engine, Player
 
 Careful = runpy.run_path(str(Path(__file__).parents[2] / "experiments/example_bot.py"))["Careful"]
 
