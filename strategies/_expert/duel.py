@@ -19,6 +19,7 @@ class Duel:
 
     def __init__(self, rules: Rules, side: Side, tables: Tables) -> None:
         self._rules, self._side, self._tables = rules, side, tables
+        self.nbytes = sum(table.nbytes for table in tables)
         self._keeping = keeping(rules, side, tables.before_dice)
         self._shields, self._usually_shielded = of_kind(rules, "shield"), usual_shield_chance(rules)
 

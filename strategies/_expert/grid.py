@@ -75,14 +75,15 @@ class Grid:
         return np.asarray(np.minimum(cells, last))
 
     def _scaled(self, move: Move) -> dict[Effect, float]:
-        roundings = _ROUNDINGS if self.life_unit * self.mana_unit > 1 else (0,)
+        is_exact = self.life_unit == self.mana_unit == 1
         chances: dict[Effect, float] = defaultdict(float)
         for chance, effect in move:
-            for rounding in roundings:
-                chances[self._cells(effect, rounding)] += chance / len(roundings)
+            rounded = [effect] if is_exact else [self._rounded(effect, at) for at in _ROUNDINGS]
+            for cells in rounded:
+                chances[cells] += chance / len(rounded)
         return chances
 
-    def _cells(self, effect: Effect, rounding: float) -> Effect:
+    def _rounded(self, effect: Effect, rounding: float) -> Effect:
         life, mana = self.life_unit, self.mana_unit
         units = Effect(life, life, life, life, life, mana, mana, mana, block_percent=1)
         amounts = zip(effect, units, strict=True)

@@ -12,37 +12,49 @@ from .duel import Duel
 from .side import Side
 from .tables import Tables, solve
 
-# Four players make six pairs, and each pair two duels.
-_PAIRS_KEPT = 6
+# Room for the six pairs of four players at the largest grid, or every pair of the default rules.
+_MOST_BYTES = 128 << 20
+_MOST_PAIRS = 64
 # The tables hold for any start and ignore the turn limit, so variants of these share them.
 _UNUSED = {"game.start_mana": [0, 0], "game.max_turns": 1}
 
+_recent: dict[str, dict[str, Duel]] = {}
+"""By the fingerprint of a pair's rules, then by attacker. The latest used comes last."""
+
 
 @dataclass(frozen=True)
-class _Pairing:
-    """A key that is quick to hash."""
+class _Known:
+    """Rules that are quick to hash."""
 
     rules: Rules = field(compare=False)
     fingerprint: str
-    first: str
-    second: str
 
 
 def prepared_duel(rules: Rules, attacker: str, defender: str) -> Duel:
-    return _duel(_Pairing(rules, rules.fingerprint, attacker, defender))
+    rules = _pair_rules(_Known(rules, rules.fingerprint), attacker, defender)
+    duels = _recent.pop(rules.fingerprint, None)
+    if duels is None:
+        duels = _prepare(rules)
+        _make_room()
+    _recent[rules.fingerprint] = duels
+    return duels[attacker]
 
 
-@lru_cache(maxsize=2 * _PAIRS_KEPT)
-def _duel(pairing: _Pairing) -> Duel:
-    first, second = sorted((pairing.first, pairing.second))
-    rules = pairing.rules.only({first, second}).changed(_UNUSED)
-    return _both_duels(_Pairing(rules, rules.fingerprint, first, second))[pairing.first != first]
+@lru_cache(maxsize=2 * _MOST_PAIRS)
+def _pair_rules(known: _Known, *pair: str) -> Rules:
+    return known.rules.only(set(pair)).changed(_UNUSED)
 
 
-@lru_cache(maxsize=_PAIRS_KEPT)
-def _both_duels(pairing: _Pairing) -> list[Duel]:
-    rules = pairing.rules
-    first, second = rules.character(pairing.first), rules.character(pairing.second)
+def _make_room() -> None:
+    sizes = [sum(duel.nbytes for duel in duels.values()) for duels in _recent.values()]
+    while len(sizes) >= _MOST_PAIRS or sum(sizes) > _MOST_BYTES:
+        del _recent[next(iter(_recent))], sizes[0]
+
+
+def _prepare(rules: Rules) -> dict[str, Duel]:
+    """By attacker, for rules that have the pair's characters alone."""
+    names = min(rules.characters), max(rules.characters)
+    first, second = map(rules.character, names)
     sides = Side(rules, first, second), Side(rules, second, first)
 
     def build() -> dict[str, NDArray[Any]]:
@@ -54,7 +66,8 @@ def _both_duels(pairing: _Pairing) -> list[Duel]:
         }
 
     stored = cached("expert", rules.fingerprint, build)
-    return [
-        Duel(rules, side, Tables(*(stored[f"{name}_{number}"] for name in Tables._fields)))
-        for number, side in enumerate(sides)
-    ]
+    duels = {}
+    for number, side in enumerate(sides):
+        tables = Tables(*(stored[f"{name}_{number}"] for name in Tables._fields))
+        duels[names[number]] = Duel(rules, side, tables)
+    return duels

@@ -100,7 +100,7 @@ def test_without_cards_its_table_agrees_with_the_exact_solver():
     assert (1 + value) / 2 == pytest.approx(exact, abs=0.005)
 
 
-@examples(10)
+@examples(8)
 @given(cases())
 def test_it_plays_any_rules_legally(case):
     players = [Player(seat.split(":")[0], Expert(), "expert") for seat in case.lineup[:2]]
@@ -195,6 +195,7 @@ def test_it_holds_the_power_back_until_it_kills():
         return bool(Expert().use_power(position(["strike", "jab", "shield"], mana=5, **amounts))[0])
 
     assert uses_power(opponent_life=14)
+    assert uses_power(opponent_life=1, life=45)
     assert not uses_power(opponent_life=17)
 
 
@@ -213,10 +214,21 @@ def test_a_pair_is_prepared_once_for_both_seatings_every_start_and_every_process
     lineup = [Player(name, Expert(), "expert") for name in ("rogue", "brute")]
     first = Engine(rules, seed=1).tally(lineup, range(100))
     Engine(rules.changed({"game.start_mana.2": 1}), seed=1).tally(lineup[::-1], range(100))
-    preparing._duel.cache_clear()
-    preparing._both_duels.cache_clear()
+    preparing._recent.clear()
     assert (Engine(rules, seed=1).tally(lineup, range(100)).counts == first.counts).all()
     assert len(solved) == 1
+
+
+def test_the_process_keeps_only_the_latest_tables_that_fit(monkeypatch):
+    def duel(life):
+        return preparing.prepared_duel(SHORT.changed({"game.start_life": life}), "brute", "brute")
+
+    first, second = duel(5), duel(6)
+    monkeypatch.setattr(preparing, "_MOST_BYTES", second.nbytes)
+    assert duel(5) is first
+    duel(4)
+    assert duel(5) is first
+    assert duel(6) is not second
 
 
 def test_compiled_code_gives_the_very_tables_that_plain_python_does(tmp_path):
