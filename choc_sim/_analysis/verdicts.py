@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+import pandas as pd
 
 from .._experiment.plan import Plan
 from .contests import Contest
@@ -10,6 +11,11 @@ from .estimates import Estimate, Numbers
 from .rows import Rows, texts
 
 TOO_STRONG, TOO_WEAK, BALANCED, UNDECIDED = "too strong", "too weak", "balanced", "undecided"
+
+
+def mostly_won(summary: pd.DataFrame) -> "pd.Series[bool]":
+    """The rows whose gap can be ranked. Where nobody wins, all win rates are equal."""
+    return summary["draw_share"] + summary["timeout_share"] <= 0.5
 
 
 class Judge:

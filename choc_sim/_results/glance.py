@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import pandas as pd
 
-from .._analysis.verdicts import TOO_STRONG, TOO_WEAK
+from .._analysis.verdicts import TOO_STRONG, TOO_WEAK, mostly_won
 from .._files.grids import Grid
 from .._files.wording import counted
 
@@ -116,27 +116,33 @@ def _cards(results: Results, settings: list[Setting], at: str) -> Iterator[Grid]
 def _variants(results: Results, setting: Setting) -> Grid:
     """Every variant's win rates; of a large sweep, the reference and the most even ones."""
     summary = setting.of(results.summary)
-    order = summary["character_gap"].where(summary["variant"] != results.reference, -1.0)
+    has_gap = mostly_won(summary) & (len(setting.of(results.verdicts)) > 0)
+    order = summary["character_gap"].where(has_gap, 1.0)
+    order = order.where(summary["variant"] != results.reference, -1.0)
     shown = summary if len(summary) <= MOST_ROWS else summary.loc[order.nsmallest(MOST_ROWS).index]
     table = setting.of(results.characters[results.characters["variant"].isin(shown["variant"])])
     rates = table.pivot(index="variant", columns="character", values="win_rate")
     names = _ends(list(rates.mean().sort_values(ascending=False).index), MOST_CHARACTER_COLUMNS)
+    gap_columns = int(has_gap.any())
     rows = [
         [
             _label(results, row),
             *(f"{rate * 100:.1f}" for rate in rates[names].loc[row["variant"]]),
-            f"{row['character_gap'] * 100:.1f}",
+            *[f"{row['character_gap'] * 100:.1f}" if has_gap[at] else ""] * gap_columns,
         ]
-        for row in shown.to_dict("records")
+        for at, row in zip(shown.index, shown.to_dict("records"), strict=True)
     ]
     margin = table[["ci_low", "ci_high"]].sub(table["win_rate"], axis=0).abs().max().max()
-    notes = [f"Margins up to {_margin(margin)}. Gap: the furthest from a fair share."]
+    notes = [f"Margins up to {_margin(margin)}."]
+    if gap_columns:
+        notes.append("Gap: the furthest from a fair share, where most games are won.")
     if len(shown) < len(summary):
-        notes.append(f"The reference, then the smallest gaps of {len(summary):,} variants.")
+        which = "smallest gaps" if gap_columns else "first"
+        notes.append(f"The reference, then the {which} of {len(summary):,} variants.")
     title = f"Win rate in % by variant, under {setting.strategy} in {setting.tournament}"
     paths = results.plan.swept_paths
     title += f"; variants by {', '.join(paths)}" if paths else ""
-    return Grid(title, ["variant", *names, "gap"], rows, " ".join(notes))
+    return Grid(title, ["variant", *names, *["gap"] * gap_columns], rows, " ".join(notes))
 
 
 def _label(results: Results, row: dict[Any, Any]) -> str:

@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from choc_sim._results.glance import grids
 from choc_sim._results.terminal import print_summary
 from tests.analysis.runs import TRIPLET, results_of
 
@@ -64,3 +65,21 @@ def test_a_large_sweep_stays_short_and_narrow():
     assert len(lines) < 60
     assert max(map(len, lines)) <= 80
     assert len(results.findings) < 10
+
+
+def test_a_variant_that_nobody_wins_is_not_ranked_as_even():
+    results = results_of(
+        games=50, sweep={"game.max_turns": [500, 1, 2, *range(60, 71)]}, tournament=[{}]
+    )
+    (ranked,) = (grid for grid in grids(results) if "by variant" in grid.title)
+    assert [row[0] for row in ranked.rows] == ["500", *map(str, range(60, 71))]
+    drawn = [label.get_text() for label in results.plot.gaps().get_yticklabels()]
+    assert "game.max_turns=60" in drawn
+    assert "game.max_turns=1" not in drawn
+
+
+def test_one_exact_line_up_shows_no_gap():
+    seats = {"seats": ["brute:greedy", "healer:hoarder"]}
+    results = results_of(games=50, sweep={"game.power_cost": [4, 5]}, tournament=[seats])
+    assert "by variant" in repr(results)
+    assert "gap" not in repr(results).lower()

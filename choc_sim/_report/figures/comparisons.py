@@ -20,6 +20,8 @@ def gaps(scope: Scope) -> Drawing:
     scope.require(not scope.exact, "characters have fixed seats")
     table = scope.rows(scope.results.verdicts, across=["variant"])
     scope.require(len(table), "it has no verdicts on characters")
+    table = table[table["variant"].isin(scope.rankable()["variant"])]
+    scope.require(len(table), "most of its games have no winner")
     low, high = table["edge_low"], table["edge_high"]
     distances = table.assign(
         gap=table["edge"].abs(),
@@ -91,7 +93,7 @@ def _smallest(scope: Scope, title: str, rows: Iterable[Row], kind: Kind) -> Draw
     return scope.drawing(
         title,
         Intervals(kept, POINTS, 0, tolerance, kind),
-        f"* marks the reference, {own}.",
+        f"* marks the reference, {own}." * any(row.name == own for row in ranked),
         f"The first is {ranked[0].name}." * (len(paths) > 1),
         f"The {MOST_ROWS} smallest of {len(ranked):,} are drawn." * (len(ranked) > MOST_ROWS),
         setting=setting,

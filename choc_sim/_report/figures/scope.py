@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Literal
 
 import pandas as pd
 
+from ..._analysis.verdicts import mostly_won
 from ..._errors import InputError
 from ..._experiment.plan import Tournament, Variant
 from ..._files.wording import nearest, shown, spelling
@@ -67,6 +68,11 @@ class Scope:
                 self.mixed, "bots meet only in a tournament with mix = true, or with seats"
             )
         return self.played(rows).assign(name=list(names))
+
+    def rankable(self) -> pd.DataFrame:
+        """The summary of each variant whose gap says something."""
+        summary = self.rows(self.results.summary, across=["variant"])
+        return summary[mostly_won(summary)]
 
     def played(self, rows: pd.DataFrame) -> pd.DataFrame:
         self.require(len(rows), "its games are not all played yet")

@@ -68,9 +68,10 @@ def gap_map(scope: Scope, paths: Sequence[str] | None = None) -> Drawing:
         for variant in _along(scope, paths)
     }
     names = [plane[row, column] for row in rows for column in columns]
-    table = scope.rows(scope.results.summary, across=["variant"])
-    gaps = grid(table, {"variant": names}, "character_gap").reshape(len(rows), len(columns))
-    scope.require(not np.isnan(gaps).all(), "its games are not all played yet")
+    gaps = grid(scope.rankable(), {"variant": names}, "character_gap").reshape(
+        len(rows), len(columns)
+    )
+    scope.require(not np.isnan(gaps).all(), "its games are not all played, or mostly not won")
     return scope.drawing(
         "Character gap over two paths, in points",
         Heat(rows, columns, gaps, gaps == np.nanmin(gaps), 0, down, across, colour_all=True),
