@@ -9,7 +9,7 @@ from .._dice.patterns import rolls_meeting
 from .._errors import BotError
 from . import batch
 from .blame import illegal, raised
-from .kernels.answers import ALL_LEGAL, accept, roll_for_worths
+from .kernels.answers import ALL_LEGAL, first_illegal, narrow, roll_for_worths
 from .match import Match
 from .memory import Memory
 from .seating import DECISIONS
@@ -47,9 +47,12 @@ def ask(match: Match, memory: Memory) -> NDArray[Any]:
 
 def _accept(memory: Memory, phase: int, answers: NDArray[Any], lanes: int) -> int:
     if phase not in _YES_OR_NO:
-        numbers = np.empty(lanes, np.int64)
-        numbers[:] = answers
-        return accept(memory.batches, numbers)
+        if answers.itemsize == 1 or answers.dtype == np.int16:
+            memory.answer[:lanes] = answers
+        else:
+            numbers = answers if answers.ndim else np.full(lanes, answers)
+            narrow(memory.batches, np.require(numbers, np.int64, ["C", "W"]))
+        return first_illegal(memory.batches)
     if answers.dtype.kind == "b":
         memory.answer[:lanes] = answers
         return ALL_LEGAL

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from .. import _limits
 from . import batch
-from .kernels.answers import ALL_LEGAL, accept
+from .kernels.answers import ALL_LEGAL, first_illegal
 from .kernels.imagining import imagine, sum_scores
 from .kernels.turn import play_on
 from .match import Match
@@ -57,7 +57,8 @@ def _legal(real: Memory, options: NDArray[np.int64]) -> NDArray[np.bool_]:
         return legal
     default = real.answer[:lanes].copy()
     for allowed, option in zip(legal, options, strict=True):
-        if accept(real.batches, np.full(lanes, option)) != ALL_LEGAL:
+        real.answer[:lanes] = np.clip(option, batch.NONE - 1, _limits.CARD_TYPES)
+        if first_illegal(real.batches) != ALL_LEGAL:
             allowed &= real.mask[:lanes] == 0
     real.answer[:lanes] = default
     return legal

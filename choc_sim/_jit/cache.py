@@ -62,7 +62,10 @@ class _SourceKeyedCache(FunctionCache):  # type: ignore[misc]
             return None
 
     def save_overload(self, signature: Any, result: Any) -> None:
-        with suppress(OSError):
+        from filelock import FileLock
+
+        # Two processes that save different signatures at once would both take the same file.
+        with suppress(OSError), FileLock(f"{self._cache_file._index_path}.lock"):
             super().save_overload(signature, result)
 
 

@@ -29,7 +29,7 @@ _TOPICS = {
 
 def write_report(results: Results, folder: Path) -> None:
     """Write report.html, and its figures as image files in place of an earlier report's."""
-    plan = results.plan
+    plan = results._plan
     figures = sections(results)
     facts = [
         plan.variants[0].rules.name,

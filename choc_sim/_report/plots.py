@@ -43,7 +43,7 @@ class Plots:
         **where: Unpack[Where],
     ) -> Axes:
         """Win rates along a swept path, by default the first, with others held as in `variant`."""
-        path = known("swept path", path, self._results.plan.swept_paths)
+        path = known("swept path", path, self._results._plan.swept_paths)
         of = cast(Contender, known("kind of curve", of, TABLE_OF))
         return self._plot(partial(sweeps.sweep, path=path, of=of), ax, where)
 
@@ -51,7 +51,7 @@ class Plots:
         self, ax: Axes | None = None, *, paths: Sequence[str] = (), **where: Unpack[Where]
     ) -> Axes:
         """The character gap over two swept paths, by default the first two."""
-        valid = self._results.plan.swept_paths
+        valid = self._results._plan.swept_paths
         names = [paths] if isinstance(paths, str) else paths
         chosen = dict.fromkeys(str(known("swept path", path, valid)) for path in names)
         return self._plot(partial(sweeps.gap_map, paths=list(chosen)), ax, where)

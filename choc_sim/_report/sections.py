@@ -33,7 +33,7 @@ def sections(results: Results) -> list[Section]:
     meetings = _one_per_tournament([scope for scope in every if scope.mixed])
     rotated = [scope for scope in bots if not scope.exact]
     tables = rotated + _one_per_tournament([scope for scope in bots if scope.exact])
-    cards = readings.WORTH if results.plan.card_worth else readings.LIFT
+    cards = readings.WORTH if results._plan.card_worth else readings.LIFT
     on_game = [
         Section("Sweep", "What does the sweep change?", _sweep(tables, rotated)),
         Section("Variants", "Did a change help?", _variants(bots, rotated)),

@@ -32,7 +32,7 @@ class Setting(NamedTuple):
 
 
 def headline(results: Results) -> str:
-    plan = results.plan
+    plan = results._plan
     variants = f", {counted(len(plan.variants), 'variant')}" if len(plan.variants) > 1 else ""
     games = counted(results.games_played, "game")
     return f"{games}{variants}, seed {plan.seed}, {results.seconds:.1f} s of play"
@@ -48,7 +48,7 @@ def grids(results: Results) -> Iterator[Grid]:
     if not settings:
         yield from _lineups(results)
         return
-    several = len(results.plan.variants) > 1
+    several = len(results._plan.variants) > 1
     at = f" at {results.reference}" if several else ""
     yield _characters(results, settings, at)
     if several:
@@ -94,7 +94,7 @@ def _characters(results: Results, settings: list[Setting], at: str) -> Grid:
 
 
 def _cards(results: Results, settings: list[Setting], at: str) -> Iterator[Grid]:
-    measure = "worth" if results.plan.card_worth else "opening_lift"
+    measure = "worth" if results._plan.card_worth else "opening_lift"
     table = results.cards[results.cards["variant"] == results.reference].dropna(subset=measure)
     ranked = table.sort_values(measure, ascending=False, kind="stable")
     columns = [
@@ -107,7 +107,7 @@ def _cards(results: Results, settings: list[Setting], at: str) -> Iterator[Grid]
         for setting in settings[:MOST_COLUMNS]
     ]
     if any(columns):
-        meaning = "against a blank" if results.plan.card_worth else "from the opening hand"
+        meaning = "against a blank" if results._plan.card_worth else "from the opening hand"
         yield _side_by_side(
             f"Cards{at}: points of win rate {meaning}", "card", settings, columns, []
         )
@@ -140,7 +140,7 @@ def _variants(results: Results, setting: Setting) -> Grid:
         which = "smallest gaps" if gap_columns else "first"
         notes.append(f"The reference, then the {which} of {len(summary):,} variants.")
     title = f"Win rate in % by variant, under {setting.strategy} in {setting.tournament}"
-    paths = results.plan.swept_paths
+    paths = results._plan.swept_paths
     title += f"; variants by {', '.join(paths)}" if paths else ""
     return Grid(title, ["variant", *names, *["gap"] * gap_columns], rows, " ".join(notes))
 
@@ -148,7 +148,7 @@ def _variants(results: Results, setting: Setting) -> Grid:
 def _label(results: Results, row: dict[Any, Any]) -> str:
     """A variant's name without the swept paths, which would leave no room for figures."""
     label: str = row["variant"]
-    for path in results.plan.swept_paths:
+    for path in results._plan.swept_paths:
         label = label.replace(f"{path}=", "", 1)
     return label
 

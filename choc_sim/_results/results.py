@@ -47,8 +47,7 @@ class Results:
     def __init__(self, played: Played) -> None:
         analysis = analyse(played)
         scene, tables = Scene(played, analysis), analysis.tables
-        self.plan = played.plan
-        """For the report and the summary. Its shape may change between releases."""
+        self._plan = played.plan
         self._played = played  # A replay finds its game in the tallies.
         self.title = played.plan.title
         self.partial = played.partial

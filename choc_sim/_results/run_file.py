@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 def run_json(results: Results) -> bytes:
-    plan = results.plan
+    plan = results._plan
     reference = next(variant for variant in plan.variants if variant.name == variant.compared_to)
     rules = _rules(reference)
     record = {

@@ -32,12 +32,19 @@ class Duel:
         return np.asarray(wins | (power >= dice))
 
     def choose_aim(self, view: View, games: Games) -> NDArray[np.uint8]:
-        """The best aim once the card that it now expects to play has had its effect."""
+        """The best aim. With a kill in reach, it counts on the card that it expects to play.
+
+        Minding the hand earlier too takes a quarter more time for a tenth of a point.
+        """
         positions, tables = self._positions(view, games), self._tables
+        _, places = expected(tables.turn_over, positions, self._side.no_card.outcomes)
         if view.extra_dice:
-            _, places = expected(tables.turn_over, positions, self._side.no_card.outcomes)
             return tables.extra_aim.take(places)
-        return tables.aim.take(places_of(self._before_dice(view, games, positions)))
+        [near] = (positions[THEIR_LIFE] <= self._side.reach).nonzero()
+        if len(near):
+            plays = self._before_dice(view, games[near], positions.take(near, axis=1))
+            places[near] = places_of(plays)
+        return tables.aim.take(places)
 
     def choose_card(self, view: View, games: Games) -> NDArray[np.int8]:
         cards = self._after_dice(view, games, self._side.cards_after_hit)

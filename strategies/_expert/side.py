@@ -27,6 +27,7 @@ class Side:
 
         self.power = grid.moves([power_move(rules, attacker, defender)])
         self.power_damage = attacker.power.damage // grid.life_unit
+        self.reach = _most_damage(rules, attacker) // grid.life_unit
         self.series = grid.moves([defended(move, defender, on_miss) for move in series])
         # Before the dice, a card counts as played first, and the series meets the defence.
         self.cards = grid.moves(cards)
@@ -35,6 +36,13 @@ class Side:
         # After the dice, the card meets it.
         self.cards_after_hit = grid.moves([defended(move, defender, True) for move in cards])
         self.cards_after_miss = grid.moves([defended(move, defender, on_miss) for move in cards])
+
+
+def _most_damage(rules: Rules, attacker: Character) -> int:
+    """In one turn, extra dice aside."""
+    dice = max((series.damage for series in attacker.series.values()), default=0)
+    card = max((card.amount for card in rules.cards.values() if card.kind == "attack"), default=0)
+    return max(attacker.power.damage, dice + card)
 
 
 def _shares_of_play(rules: Rules) -> list[float]:

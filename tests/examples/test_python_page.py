@@ -14,7 +14,7 @@ PAGE = (Path(__file__).parents[2] / "docs" / "python.md").read_text(encoding="ut
 def test_its_examples_run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     pyplot.switch_backend("agg")
-    exec("\n".join(re.findall("```python\n(.*?)```", PAGE, re.DOTALL)), {"__name__": "session"})
+    exec("\n".join(re.findall("```python\n(.*?)```", PAGE, re.DOTALL)), {"__name__": "examples"})
     pyplot.close("all")
     assert (tmp_path / "matchups.png").read_bytes().startswith(b"\x89PNG")
 

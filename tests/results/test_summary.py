@@ -4,6 +4,7 @@ import io
 import sys
 
 import pytest
+from matplotlib.figure import Figure
 
 from choc_sim._results.glance import grids
 from choc_sim._results.terminal import print_summary
@@ -73,7 +74,7 @@ def test_a_variant_that_nobody_wins_is_not_ranked_as_even():
     )
     (ranked,) = (grid for grid in grids(results) if "by variant" in grid.title)
     assert [row[0] for row in ranked.rows] == ["500", *map(str, range(60, 71))]
-    drawn = [label.get_text() for label in results.plot.gaps().get_yticklabels()]
+    drawn = [label.get_text() for label in results.plot.gaps(Figure().subplots()).get_yticklabels()]
     assert "game.max_turns=60" in drawn
     assert "game.max_turns=1" not in drawn
 

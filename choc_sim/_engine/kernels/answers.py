@@ -15,13 +15,19 @@ CERTAIN = 2**31 - 1
 
 
 @compiled
-def accept(batches: Batch, answers: NDArray[np.int64]) -> int:
-    """Take an aim, a card or a victim for each lane. Returns the first lane where it is illegal."""
+def narrow(batches: Batch, answers: NDArray[np.int64]) -> None:
+    """Take answers that may not fit a row. NumPy would wrap them, perhaps to legal ones."""
     batch = batches[0]
     for lane in range(batch.lanes):
         answer = answers[lane]
         batch.answer[lane] = answer if np.int16(answer) == answer else _OUT_OF_RANGE
-    if not find_illegal(batch):
+
+
+@compiled
+def first_illegal(batches: Batch) -> int:
+    """The first lane whose aim, card or victim is illegal. `batch.mask` then has them all."""
+    batch = batches[0]
+    if not _find_illegal(batch):
         return ALL_LEGAL
     lane = 0
     while not batch.mask[lane]:
@@ -30,7 +36,7 @@ def accept(batches: Batch, answers: NDArray[np.int64]) -> int:
 
 
 @kernel
-def find_illegal(batch: Batch) -> bool:
+def _find_illegal(batch: Batch) -> bool:
     """Mask the lanes that were asked and whose answer the rules do not allow."""
     seat, illegal = batch.decider, batch.mask
     aims = 0 if batch.phase in (CARD, VICTIM) else batch.seats[seat].aims

@@ -44,7 +44,7 @@ def deltas(scope: Scope) -> Drawing:
     """The named variants, at the same point of the sweep as the variant in scope."""
     named = [
         variant
-        for variant in scope.results.plan.variants
+        for variant in scope.results._plan.variants
         if variant.family != BASELINE and variant.swept == scope.variant.swept
     ]
     scope.require(named, "the experiment has no named variants")
@@ -77,7 +77,7 @@ def _largest(sizes: Iterable[float], most: int) -> list[int]:
 
 def _smallest(scope: Scope, title: str, rows: Iterable[Row], kind: Kind) -> Drawing:
     """The variants closest to 0, and the one in scope to compare them with."""
-    variants, own = {v.name: v for v in scope.results.plan.variants}, scope.variant.name
+    variants, own = {v.name: v for v in scope.results._plan.variants}, scope.variant.name
     scope.require(len(variants) > 1, "the experiment has one variant")
     ranked = sorted(rows, key=lambda row: abs(row.value))
     kept = [row for at, row in enumerate(ranked) if at < MOST_ROWS or row.name == own]
@@ -89,7 +89,7 @@ def _smallest(scope: Scope, title: str, rows: Iterable[Row], kind: Kind) -> Draw
         row._replace(name=f"* {name}" if row.name == own else name)
         for row, name in zip(kept, names, strict=True)
     ]
-    tolerance = scope.results.plan.tolerance * 100 if kind == "distance" else 0
+    tolerance = scope.results._plan.tolerance * 100 if kind == "distance" else 0
     return scope.drawing(
         title,
         Intervals(kept, POINTS, 0, tolerance, kind),

@@ -20,7 +20,7 @@ def characters(scope: Scope) -> Drawing:
         for row in in_points(table["name"], table, *RATE_COLUMNS)
     ]
     kept, note = ends(rows if scope.exact else _ranked(rows), MOST_ROWS, "character")
-    tolerance = scope.results.plan.tolerance * 100 if verdicts else 0
+    tolerance = scope.results._plan.tolerance * 100 if verdicts else 0
     chart = Intervals(kept, WIN_RATE, table["win_rate"].mean() * 100, tolerance)
     fixed = "Seats are fixed here, so there is no verdict." if scope.exact else ""
     return scope.drawing("Win rate by character", chart, note, fixed, every_bot=scope.exact)
@@ -42,7 +42,7 @@ def strategies(scope: Scope) -> Drawing:
 
 
 def cards(scope: Scope) -> Drawing:
-    rules, worth = scope.variant.rules, scope.results.plan.card_worth
+    rules, worth = scope.variant.rules, scope.results._plan.card_worth
     scope.require(rules.game.hand_size, "these games have no cards")
     measure = "worth" if worth else "opening_lift"
     deck = scope.played(scope.rows(scope.results.cards))

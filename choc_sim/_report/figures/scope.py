@@ -109,9 +109,9 @@ def scopes(
     strategy: str | None = None,
 ) -> list[Scope]:
     """All that fit the names: the strongest strategy first, and mixed tournaments last."""
-    variants = {variant.name: variant for variant in results.plan.variants}
+    variants = {variant.name: variant for variant in results._plan.variants}
     chosen = variants[known("variant", variant, variants) or results.reference]
-    tournaments = {tournament.name: tournament for tournament in results.plan.tournaments}
+    tournaments = {tournament.name: tournament for tournament in results._plan.tournaments}
     if name := known("tournament", tournament, tournaments):
         tournaments = {name: tournaments[name]}
     found = []

@@ -20,7 +20,7 @@ _MOST_POINTS = 120
 
 def moving_paths(scope: Scope) -> list[str]:
     """The swept paths that take several values."""
-    variants, own = scope.results.plan.variants, scope.variant.swept
+    variants, own = scope.results._plan.variants, scope.variant.swept
     return [path for path in own if any(variant.swept[path] != own[path] for variant in variants)]
 
 
@@ -91,7 +91,7 @@ def _along(scope: Scope, paths: Sequence[str]) -> list[Variant]:
     held = [path for path in own.swept if path not in paths]
     found = [
         variant
-        for variant in scope.results.plan.variants
+        for variant in scope.results._plan.variants
         if variant.family == own.family and all(variant.swept[p] == own.swept[p] for p in held)
     ]
     if _is_numeric(scope, paths[0]):
@@ -100,7 +100,9 @@ def _along(scope: Scope, paths: Sequence[str]) -> list[Variant]:
 
 
 def _is_numeric(scope: Scope, path: str) -> bool:
-    return all(type(variant.swept[path]) in (int, float) for variant in scope.results.plan.variants)
+    return all(
+        type(variant.swept[path]) in (int, float) for variant in scope.results._plan.variants
+    )
 
 
 def _most_uneven(curves: list[Curve], fair: Floats) -> tuple[list[Curve], list[Curve]]:
