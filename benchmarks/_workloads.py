@@ -19,6 +19,9 @@ from choc_sim._engine.kernels import luck
 from choc_sim._engine.memory import Memory
 from choc_sim.strategies.greedy import Greedy
 
+# LLVM makes some loops a call to the C library's own vector code.
+_VECTOR_LOOP = re.compile(r"^vector\.body|call void @llvm\.mem(?:set|cpy)", re.M)
+
 
 class Patient(Greedy):
     def use_power(self, view: View) -> ArrayLike:
@@ -113,7 +116,7 @@ def scalar_loops() -> dict[str, Any]:
                     loops = inspect.getsource(kernel.py_func).count("in range(batch.lanes)")
                     mangled = f"{len(kernel.__name__)}{kernel.__name__}B"
                     bodies = re.findall(rf"^define [^\n]*{mangled}.*?^}}", code, re.M | re.S)
-                    if any(len(re.findall(r"^vector\.body", b, re.M)) < loops for b in bodies):
+                    if any(len(_VECTOR_LOOP.findall(b)) < loops for b in bodies):
                         scalar.add(kernel.__name__)
     return {"scalar": sorted(scalar), "seconds": seconds}
 

@@ -38,8 +38,8 @@ def measure() -> list[Row]:
         "1 M": lambda: _run(DUELS, 10**6 // LINEUPS, cores),
         "10 M": lambda: _run(DUELS, 10**7 // LINEUPS, cores),
         "100 M": lambda: _run(DUELS, 10**8 // LINEUPS, cores),
-        "one core": lambda: _run(DUELS, 10**7, 1),
-        "two cores": lambda: _run(DUELS, 10**7, 2),
+        "one core": lambda: _run(DUELS, 7 * 10**6, 1),
+        "two cores": lambda: _run(DUELS, 7 * 10**6, 2),
         "long": lambda: _run(DUELS, 10**6, 1),
         "sweep": lambda: _run(SWEEP + DUELS, 1000, 1),
     }
@@ -60,7 +60,7 @@ def measure() -> list[Row]:
             1.15,
         ),
         Row(
-            "two cores against one, 300 M games",
+            "two cores against one, 210 M games",
             ratios(seconds["one core"], seconds["two cores"]),
             "x",
             1.8,

@@ -4,6 +4,7 @@ import tempfile
 from collections.abc import Callable
 from functools import partial
 from importlib.util import find_spec
+from random import Random
 from typing import Any
 
 from . import _peers, _workloads
@@ -33,7 +34,9 @@ def measure() -> list[Row]:
     if find_spec("pgx") and find_spec("pyspiel"):
         trials["pgx"] = lambda: _one_core(_peers.pgx_steps)
         trials["open_spiel"] = lambda: _one_core(_peers.open_spiel_steps)
-    rounds = [{name: trial() for name, trial in trials.items()} for _ in range(REPEATS)]
+    # Each round has another order, so that no trial always gets the machine in the same state.
+    shuffled = (Random(seed).sample(list(trials), len(trials)) for seed in range(REPEATS))
+    rounds = [{name: trials[name]() for name in order} for order in shuffled]
     return [*_speeds(rounds), *_against_peers(rounds), *_vector_code()]
 
 
