@@ -47,5 +47,9 @@ class Aim:
 
         if not (isinstance(rolls, Integral) and 1 <= rolls <= _limits.ROLLS):
             raise ValueError(f"rolls must be a whole number from 1 to {_limits.ROLLS}: {rolls!r}")
-        plan = plan_dice(character, self.worths(character), min(self.rolls or rolls, rolls))
+        plan = plan_dice(character, self.worths(character), rolls_used(self, rolls))
         return tuple(plan.chances.tolist())
+
+
+def rolls_used(aim: Aim, allowed: int) -> int:
+    return min(aim.rolls or allowed, allowed)

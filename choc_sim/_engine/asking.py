@@ -15,9 +15,6 @@ from .memory import Memory
 from .seating import DECISIONS
 from .view import View
 
-_YES_OR_NO = (batch.POWER_OR_DICE, batch.SHIELD_OR_NOT)
-_AIMS = (batch.AIM, batch.EXTRA_AIM)
-
 
 def ask(match: Match, memory: Memory) -> NDArray[Any]:
     """Replace the batch's default answers with the deciding strategy's, which are also returned."""
@@ -31,7 +28,7 @@ def ask(match: Match, memory: Memory) -> NDArray[Any]:
     def refuse(answer: str) -> BotError:
         return illegal(player, decision, answer, _allowed(match, view, phase))
 
-    if phase in _AIMS and answers.shape == (len(view.character.series), lanes):
+    if phase in batch.AIM_PHASES and answers.shape == (len(view.character.series), lanes):
         if answers.dtype.kind not in "fiu" or not np.isfinite(answers[:, view.asked]).all():
             raise refuse("worths that are not all finite numbers")
         _roll_for_worths(memory, view, answers)
@@ -46,7 +43,7 @@ def ask(match: Match, memory: Memory) -> NDArray[Any]:
 
 
 def _accept(memory: Memory, phase: int, answers: NDArray[Any], lanes: int) -> int:
-    if phase not in _YES_OR_NO:
+    if phase not in batch.YES_OR_NO_PHASES:
         if answers.itemsize == 1 or answers.dtype == np.int16:
             memory.answer[:lanes] = answers
         else:
@@ -69,9 +66,9 @@ def _roll_for_worths(memory: Memory, view: View, worths: NDArray[Any]) -> None:
 
 
 def _allowed(match: Match, view: View, phase: int) -> str:
-    if phase in _YES_OR_NO:
+    if phase in batch.YES_OR_NO_PHASES:
         answer = "True or False"
-    elif phase in _AIMS:
+    elif phase in batch.AIM_PHASES:
         answer = f"the position of an aim, from 0 to {len(match.seats[view.seat].aims) - 1}"
     elif phase == batch.VICTIM:
         answer = "the seat of a living opponent, counted from 0"

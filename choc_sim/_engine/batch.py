@@ -13,7 +13,6 @@ from .._rules.model import CardKind
 from .tally import FIRST_CARD, MANA, REPLICATES
 
 Batch = Any
-Seat = Any
 Row = Any
 
 CAPACITY = 16_384
@@ -31,6 +30,8 @@ ATTACK, SHIELD, EXTRA_DICE, STEAL = map(KINDS.index, ("attack", "shield", "extra
 
 # The phases of a turn. Each but the first carries out the decision that it is named after.
 BEGIN, POWER_OR_DICE, AIM, CARD, EXTRA_AIM, VICTIM, SHIELD_OR_NOT, END = range(8)
+YES_OR_NO_PHASES = (POWER_OR_DICE, SHIELD_OR_NOT)
+AIM_PHASES = (AIM, EXTRA_AIM)
 
 _PLAYERS, _CARDS = _limits.PLAYERS, _limits.CARD_TYPES
 _CARD_BYTES = _CARDS // 8

@@ -6,6 +6,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from .._dice.aim import rolls_used
 from . import batch
 from .match import Match
 from .memory import Memory
@@ -68,7 +69,7 @@ class Witness:
 
     def note_answer(self, answers: NDArray[Any]) -> None:
         memory = self._memory
-        if memory.phase in (batch.AIM, batch.EXTRA_AIM):
+        if memory.phase in batch.AIM_PHASES:
             self._aims[int(memory.phase)] = self._aim(answers) if memory.asked[0] else None
 
     def moment(self) -> Moment:
@@ -102,7 +103,7 @@ class Witness:
         if answers.ndim == 2:
             return tuple(answers[:, 0].astype(float).tolist()), most
         aim = seat.aims[memory.answer[0]]
-        return aim.worths(seat.character), min(aim.rolls or most, most)
+        return aim.worths(seat.character), rolls_used(aim, most)
 
     def _index(self, row: Any, set_in_phase: int) -> int | None:
         return int(row[0]) if self._memory.phase > set_in_phase and row[0] != batch.NONE else None

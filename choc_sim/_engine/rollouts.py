@@ -52,7 +52,7 @@ def _legal(real: Memory, options: NDArray[np.int64]) -> NDArray[np.bool_]:
     """Shape (options, lanes)."""
     lanes = real.lanes.item()
     legal: NDArray[np.bool_] = np.tile(real.asked[:lanes] != 0, (len(options), 1))
-    if real.phase in (batch.POWER_OR_DICE, batch.SHIELD_OR_NOT):
+    if real.phase in batch.YES_OR_NO_PHASES:
         legal[~np.isin(options, (False, True))] = False
         return legal
     default = real.answer[:lanes].copy()

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import _limits
-from .._dice.aim import Aim
+from .._dice.aim import Aim, rolls_used
 from .._dice.patterns import rolls_meeting
 from .._dice.solver import solve_dice
 from .._rules.model import Card, Character, Rules, Series
@@ -67,7 +67,7 @@ def prepare_seat(rules: Rules, player: Player) -> PreparedSeat:
     board = tuple(character.series.values())
     for position, aim in enumerate(aims):
         for extra, most in enumerate((rules.game.rolls, rules.game.extra_rolls)):
-            odds = _odds(board, aim.worths(character), min(aim.rolls or most, most))
+            odds = _odds(board, aim.worths(character), rolls_used(aim, most))
             seat["odds"][extra, position, : len(board)] = odds
     _enter_list(seat["card_order"], _card_order(own_rules, character, player))
     for phase, decision in DECISIONS.items():

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from .._dice.aim import rolls_used
 from .._dice.solver import plan_dice
 from .._engine.strategy import Strategy
 from .._rules.model import Character, Rules
@@ -35,7 +36,7 @@ class FixedPolicy:
         self._chances = np.zeros((len(character.series) + 2, len(aims) + 1))
         self._chances[POWER, len(aims)] = 1
         for option, aim in enumerate(aims):
-            rolls = min(duel.rules.game.rolls, aim.rolls or duel.rules.game.rolls)
+            rolls = rolls_used(aim, duel.rules.game.rolls)
             claimed = plan_dice(character, aim.worths(character), rolls).chances
             self._chances[SERIES, option] = claimed
             self._chances[NOTHING, option] = max(0, 1 - claimed.sum())
