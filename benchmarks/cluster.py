@@ -9,10 +9,10 @@ from unittest import mock
 from distributed import SubprocessCluster
 
 from choc_sim import Experiment
-from choc_sim._experiment.planning import make_plan
-from choc_sim._running.cluster import Cluster
-from choc_sim._running.runner import Runner
-from choc_sim._running.units import UNIT_SECONDS
+from choc_sim._play.cluster import Cluster
+from choc_sim._play.planning import make_plan
+from choc_sim._play.runner import Runner
+from choc_sim._play.units import UNIT_SECONDS
 
 from .rows import Row
 

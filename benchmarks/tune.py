@@ -13,14 +13,14 @@ from typing import Any
 import numpy as np
 
 import choc_sim
-from choc_sim._running.runner import Runner
-from choc_sim._tune.confirming import MET, confirmed_best
-from choc_sim._tune.goals import Gauge
-from choc_sim._tune.proposals import shortfall
-from choc_sim._tune.scope import make_task
-from choc_sim._tune.search import Search
-from choc_sim._tune.space import Point
-from choc_sim._tune.trials import Trials
+from choc_sim._commands.tune.confirmation import MET, confirmed_best
+from choc_sim._commands.tune.goals import Gauge
+from choc_sim._commands.tune.model import shortfall
+from choc_sim._commands.tune.request import make_task
+from choc_sim._commands.tune.search import Search
+from choc_sim._commands.tune.space import Point
+from choc_sim._commands.tune.trials import Trials
+from choc_sim._play.runner import Runner
 
 from .isolation import isolated
 from .rows import HEADER, Row

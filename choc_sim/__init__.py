@@ -6,23 +6,22 @@ from typing import TYPE_CHECKING, Any
 from ._version import __version__
 
 if TYPE_CHECKING:
-    from ._api import load, run
-    from ._bots.conformance import check_strategy
-    from ._cache import cached
-    from ._dice.aim import Aim
+    from ._base.cache import cached
+    from ._base.compiling import compiled
+    from ._base.errors import BotError, InputError
+    from ._commands.replay import replay
+    from ._commands.results import Results
+    from ._commands.run import load, run
+    from ._commands.solve import solve
+    from ._commands.tune.command import Tuning, tune
     from ._engine.strategy import SKIP, Strategy
     from ._engine.view import View
-    from ._errors import BotError, InputError
-    from ._experiment.experiment import Experiment
-    from ._jit import compiled
-    from ._replay.replaying import replay
-    from ._replay.transcript import Replay
-    from ._results.results import Results
-    from ._rules.model import Character, Rules
-    from ._solve.api import solve
-    from ._solve.solver import Solver
-    from ._tune.api import tune
-    from ._tune.tuning import Tuning
+    from ._game.aim import Aim
+    from ._game.rules import Character, Rules
+    from ._play.bots.conformance import check_strategy
+    from ._play.experiment import Experiment
+    from ._play.solver.solver import Solver
+    from ._present.transcript import Replay
 
 __all__ = [
     "SKIP",
@@ -51,27 +50,27 @@ __all__ = [
 
 # Imported on first use, so that `--help` does not wait for Numba and pandas.
 _HOMES = {
-    "Aim": "._dice.aim",
-    "BotError": "._errors",
-    "Character": "._rules.model",
-    "Experiment": "._experiment.experiment",
-    "InputError": "._errors",
-    "Replay": "._replay.transcript",
-    "Results": "._results.results",
-    "Rules": "._rules.model",
+    "Aim": "._game.aim",
+    "BotError": "._base.errors",
+    "Character": "._game.rules",
+    "Experiment": "._play.experiment",
+    "InputError": "._base.errors",
+    "Replay": "._present.transcript",
+    "Results": "._commands.results",
+    "Rules": "._game.rules",
     "SKIP": "._engine.strategy",
-    "Solver": "._solve.solver",
+    "Solver": "._play.solver.solver",
     "Strategy": "._engine.strategy",
-    "Tuning": "._tune.tuning",
+    "Tuning": "._commands.tune.command",
     "View": "._engine.view",
-    "cached": "._cache",
-    "check_strategy": "._bots.conformance",
-    "compiled": "._jit",
-    "load": "._api",
-    "replay": "._replay.replaying",
-    "run": "._api",
-    "solve": "._solve.api",
-    "tune": "._tune.api",
+    "cached": "._base.cache",
+    "check_strategy": "._play.bots.conformance",
+    "compiled": "._base.compiling",
+    "load": "._commands.run",
+    "replay": "._commands.replay",
+    "run": "._commands.run",
+    "solve": "._commands.solve",
+    "tune": "._commands.tune.command",
 }
 
 

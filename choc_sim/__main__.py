@@ -5,7 +5,7 @@ import gc
 import io
 import sys
 
-from ._cli.app import app
+from ._commands.cli import app
 
 
 def main() -> None:

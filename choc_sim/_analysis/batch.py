@@ -4,10 +4,10 @@ from collections.abc import Hashable, Iterator, Sequence
 
 import numpy as np
 
-from .._engine.tally import Tally
-from .._experiment.plan import Variant
-from .._rules.model import Rules
-from .._running.played import Played
+from .._game.rules import Rules
+from .._game.tally import Tally
+from .._play.plan import Variant
+from .._play.record import Played
 from .estimates import Estimate, Flags, Numbers
 from .pools import Layout, Pools
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from .._engine.tally import FIRST_CARD, USES
-from .._experiment.plan import Variant
-from .._running.played import Played
+from .._game.tally import FIRST_CARD, USES
+from .._play.plan import Variant
+from .._play.record import Played
 from .batch import Batch
 from .estimates import Estimate, ratio
 from .rows import Rows, texts

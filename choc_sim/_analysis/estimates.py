@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import ndtri, stdtrit
 
-from .._engine.tally import REPLICATES
+from .._game.tally import REPLICATES
 
 Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]

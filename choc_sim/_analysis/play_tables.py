@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from .._engine.tally import DAMAGE, DEFENCE, FIRST_CARD, FIRST_SERIES, HEAL, MANA, POWER, USES
-from .._rules.model import Rules
+from .._game.rules import Rules
+from .._game.tally import DAMAGE, DEFENCE, FIRST_CARD, FIRST_SERIES, HEAL, MANA, POWER, USES
 from .batch import Batch
-from .contests import gaps
 from .estimates import Estimate, Numbers, ratio
 from .rows import Rows
+from .verdicts import gaps
 
 
 def summary(batch: Batch) -> Rows:

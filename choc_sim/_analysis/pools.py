@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .._experiment.plan import Lineup, Tournament
+from .._play.plan import Lineup, Tournament
 from .estimates import Estimate, Numbers
 from .rows import texts
 

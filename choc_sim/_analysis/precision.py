@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from .._experiment.plan import Tournament
-from .._running.played import Played
+from .._play.plan import Tournament
+from .._play.record import Played
 from .batch import batches
 from .pools import Layout
 

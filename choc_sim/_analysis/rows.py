@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .._experiment.plan import Plan
+from .._play.plan import Plan
 from .estimates import Flags, Numbers
 
 if TYPE_CHECKING:

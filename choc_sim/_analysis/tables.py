@@ -5,14 +5,13 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from .._running.played import Played
+from .._play.record import Played
 from . import card_table, play_tables, win_tables
 from .batch import batches
-from .contests import Contest, contests
 from .estimates import Estimate
 from .pools import Layout
 from .rows import Rows, frames
-from .verdicts import Judge
+from .verdicts import Contest, Judge, contests
 
 
 @dataclass(frozen=True)

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from .._experiment.plan import Lineup, Plan, Variant
-from .._rules.model import Rules
+from .._game.rules import Rules
+from .._play.plan import Lineup, Plan, Variant
 
 
 def references(plan: Plan) -> list[int]:

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from .._experiment.plan import Plan
+from .._play.plan import Plan
 from .batch import Batch
-from .contests import fair_shares
 from .estimates import Estimate, Numbers, ratio, wilson
 from .pools import Layout, Pools
 from .rows import Rows, texts
 from .variants import plays_alike, references
+from .verdicts import fair_shares
 
 
 def matchups(batch: Batch) -> Rows:

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._dice.patterns import rolls_meeting
-from .._errors import BotError
+from .._base.errors import BotError
+from .._game.dice import rolls_meeting
 from . import batch
 from .blame import illegal, raised
 from .kernels.answers import ALL_LEGAL, first_illegal, narrow, roll_for_worths

@@ -8,9 +8,9 @@ from typing import Any, get_args
 
 import numpy as np
 
-from .. import _limits
-from .._rules.model import CardKind
-from .tally import FIRST_CARD, MANA, REPLICATES
+from .._base import limits
+from .._game.rules import CardKind
+from .._game.tally import FIRST_CARD, MANA, REPLICATES
 
 Batch = Any
 Row = Any
@@ -33,7 +33,7 @@ BEGIN, POWER_OR_DICE, AIM, CARD, EXTRA_AIM, VICTIM, SHIELD_OR_NOT, END = range(8
 YES_OR_NO_PHASES = (POWER_OR_DICE, SHIELD_OR_NOT)
 AIM_PHASES = (AIM, EXTRA_AIM)
 
-_PLAYERS, _CARDS = _limits.PLAYERS, _limits.CARD_TYPES
+_PLAYERS, _CARDS = limits.PLAYERS, limits.CARD_TYPES
 _CARD_BYTES = _CARDS // 8
 # Kernels tally each defence face apart, after the other sources.
 FIRST_FACE = FIRST_CARD + _CARDS
@@ -68,7 +68,7 @@ SEAT = _record(
         "decides": ("u1", END + 1),
         "aims": "i8",
         # By (extra dice or not, aim, series): the chance of this series or a later one, of 2**31.
-        "odds": ("i4", (2, _limits.AIMS, _limits.SERIES + 6)),
+        "odds": ("i4", (2, limits.AIMS, limits.SERIES + 6)),
     }
 )
 
@@ -102,7 +102,7 @@ COUNTS = _record(
         "played": ("i8", (_PLAYERS, _CARDS)),
         "played_wins": ("i8", (_PLAYERS, _CARDS)),
         "actions": ("i8", (_PLAYERS, MANA + 1, FIRST_FACE + FACES)),
-        "lengths": ("i8", _limits.TURNS + 1),
+        "lengths": ("i8", limits.TURNS + 1),
     }
 )
 

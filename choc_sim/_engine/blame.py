@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from .._errors import BotError, InputError
+from .._base.errors import BotError, InputError
 
 if TYPE_CHECKING:
     from .seating import Player

@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .._rules.model import Rules
+from .._game.rules import Rules
+from .._game.tally import Tally
 from . import batch
 from .asking import ask
 from .kernels.counting import DRAW, TIMEOUT, count_games, take_counts
@@ -19,7 +20,6 @@ from .memory import Memory, borrow
 from .moment import Moment, Witness
 from .seating import Player, PreparedSeat, common_tables, prepare_seat
 from .strategy import Strategy
-from .tally import Tally
 
 __all__ = ["DRAW", "TIMEOUT", "Engine", "Outcomes", "Player", "warm_up"]
 

@@ -8,8 +8,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from .._files.wording import fold
-from .._rules.model import Rules
+from .._base.names import fold
+from .._game.rules import Rules
 from .seating import Player, PreparedSeat
 
 Prepare = Callable[[Player, str | None], PreparedSeat]

@@ -6,7 +6,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from .._dice.aim import rolls_used
+from .._game.aim import rolls_used
 from . import batch
 from .match import Match
 from .memory import Memory

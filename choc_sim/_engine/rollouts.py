@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .. import _limits
+from .._base import limits
 from . import batch
 from .kernels.answers import ALL_LEGAL, first_illegal
 from .kernels.imagining import imagine, sum_scores
@@ -26,8 +26,8 @@ def play_rollouts(
     score: Callable[[NDArray[np.float64]], ArrayLike],
 ) -> NDArray[np.float64]:
     """See `View.rollouts`."""
-    if not 1 <= count <= _limits.ROLLOUTS:
-        raise ValueError(f"the count of rollouts must be from 1 to {_limits.ROLLOUTS}, not {count}")
+    if not 1 <= count <= limits.ROLLOUTS:
+        raise ValueError(f"the count of rollouts must be from 1 to {limits.ROLLOUTS}, not {count}")
     seat, options = real.decider.item(), np.array(answers, np.int64)
     legal = _legal(real, options)
     means = np.where(legal, 0.0, -np.inf)
@@ -57,7 +57,7 @@ def _legal(real: Memory, options: NDArray[np.int64]) -> NDArray[np.bool_]:
         return legal
     default = real.answer[:lanes].copy()
     for allowed, option in zip(legal, options, strict=True):
-        real.answer[:lanes] = np.clip(option, batch.NONE - 1, _limits.CARD_TYPES)
+        real.answer[:lanes] = np.clip(option, batch.NONE - 1, limits.CARD_TYPES)
         if first_illegal(real.batches) != ALL_LEGAL:
             allowed &= real.mask[:lanes] == 0
     real.answer[:lanes] = default

@@ -8,11 +8,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .. import _limits
-from .._dice.aim import Aim, rolls_used
-from .._dice.patterns import rolls_meeting
-from .._dice.solver import solve_dice
-from .._rules.model import Card, Character, Rules, Series
+from .._base import limits
+from .._game.aim import Aim, rolls_used
+from .._game.dice import rolls_meeting, solve_dice
+from .._game.rules import Card, Character, Rules, Series
 from . import batch
 from .blame import blamed, illegal
 from .kernels.answers import CERTAIN
@@ -124,8 +123,8 @@ def _aims(rules: Rules, character: Character, player: Player) -> tuple[Aim, ...]
     with blamed(player, "aims"):
         aims = player.strategy.aims(rules, character)
     listed = isinstance(aims, Sequence) and all(isinstance(aim, Aim) for aim in aims)
-    if not listed or not 1 <= len(aims) <= _limits.AIMS:
-        raise illegal(player, "aims", f"{aims!r:.80}", f"a list of 1 to {_limits.AIMS} Aim objects")
+    if not listed or not 1 <= len(aims) <= limits.AIMS:
+        raise illegal(player, "aims", f"{aims!r:.80}", f"a list of 1 to {limits.AIMS} Aim objects")
     for aim in aims:
         if unknown := aim.bonus.keys() - character.series.keys():
             allowed = f"a bonus only for {character.name}'s series: {', '.join(character.series)}"

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Final
 
-from .._dice.aim import Aim
+from .._game.aim import Aim
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
-    from .._rules.model import Character, Rules
+    from .._game.rules import Character, Rules
     from .view import View
 
 SKIP: Final = -1

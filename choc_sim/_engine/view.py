@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .._rules.model import Character, Rules
+from .._game.rules import Character, Rules
 from . import batch
 from .kernels.answers import strategy_random
 from .match import Match

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from choc_sim import Experiment, Results
 from choc_sim._engine.engine import Engine, Player
-from choc_sim._engine.tally import Tally
-from choc_sim._experiment.planning import make_plan
+from choc_sim._game.tally import Tally
+from choc_sim._play.planning import make_plan
 
 TRIPLET = {"power": {"damage": 10, "heal": 3}, "defence": [{}, {}, {}, {}, {"block": 2}, {}]}
 TRIPLETS = ["ada", "bea", "cat"]

@@ -3,7 +3,7 @@
 import pytest
 
 from choc_sim import Results, Rules
-from choc_sim._experiment.plan import Blank
+from choc_sim._play.plan import Blank
 from tests.analysis.runs import Games, results_of
 
 DUEL = [{"characters": ["brute", "healer"]}]

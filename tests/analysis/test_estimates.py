@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from choc_sim._analysis.estimates import Estimate, wilson
-from choc_sim._engine.tally import REPLICATES
+from choc_sim._game.tally import REPLICATES
 
 RUNS = 10_000
 POOLED = np.array(False)

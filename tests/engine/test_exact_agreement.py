@@ -6,8 +6,8 @@ import pytest
 from hypothesis import example, given
 
 from choc_sim import Rules
-from choc_sim._dice.solver import plan_dice
 from choc_sim._engine.engine import Engine
+from choc_sim._game.dice import plan_dice
 from tests.engine.shadowing import Shadow
 from tests.engine.translating import figures_of, players_of
 from tests.referee.bots import seat_bots

@@ -3,9 +3,10 @@
 import numpy as np
 from hypothesis import given
 
-from choc_sim import Rules, Strategy, _limits
+from choc_sim import Rules, Strategy
+from choc_sim._base import limits
 from choc_sim._engine.engine import DRAW, TIMEOUT, Engine, Player
-from choc_sim._engine.tally import REPLICATES, Tally
+from choc_sim._game.tally import REPLICATES, Tally
 from tests.engine.translating import players_of
 from tests.referee.generating import cases, examples
 from tests.referee.stage import RULES, merged
@@ -62,13 +63,13 @@ def test_every_game_ends_once_and_is_tallied_in_its_replicate(case):
 def test_a_game_that_nobody_can_win_stops_at_the_longest_turn_limit():
     harmless = {"power": {"damage": 0}, "defence": [{"block": 99}] * 6}
     changes = {
-        "game": {"max_turns": _limits.TURNS, "hand_size": 0},
+        "game": {"max_turns": limits.TURNS, "hand_size": 0},
         "characters": {"ann": harmless},
     }
     engine = Engine(Rules.model_validate(merged(RULES, changes)), seed=3)
     tally = engine.tally(players_of(["ann:greedy"] * 4), range(100))
-    assert tally.timeouts.sum() == tally.lengths[_limits.TURNS] == 100
-    assert tally.turns.sum() == 100 * _limits.TURNS
+    assert tally.timeouts.sum() == tally.lengths[limits.TURNS] == 100
+    assert tally.turns.sum() == 100 * limits.TURNS
 
 
 def test_a_standing_shield_cannot_be_declined():

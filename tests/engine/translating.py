@@ -6,9 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
-from choc_sim._bots.finding import find_bot
-from choc_sim._engine import tally as layout
 from choc_sim._engine.engine import Player
+from choc_sim._game import tally as layout
+from choc_sim._play.bots.bot import find_bot
 from tests.referee.table import DEFENCE, POWER
 
 MEASURES = {layout.USES: "uses", layout.DAMAGE: "damage", layout.HEAL: "heal", layout.MANA: "mana"}

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import choc_sim
-from choc_sim._experiment.planning import make_plan
+from choc_sim._play.planning import make_plan
 
 FOLDER = Path(__file__).parents[2] / "experiments"
 FILES = sorted(FOLDER.glob("*.toml"))

@@ -8,7 +8,7 @@ from nbclient import NotebookClient
 from typer.testing import CliRunner
 
 from choc_sim import Rules
-from choc_sim._cli.app import app
+from choc_sim._commands.cli import app
 
 ROOT = Path(__file__).parents[2]
 NAMES = ["1_first_sweep", "2_card_worth", "3_write_a_bot"]

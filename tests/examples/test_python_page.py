@@ -6,7 +6,7 @@ from pathlib import Path
 from matplotlib import pyplot
 
 import choc_sim
-from choc_sim._report.plots import Plots
+from choc_sim._present.plots import Plots
 
 PAGE = (Path(__file__).parents[2] / "docs" / "python.md").read_text(encoding="utf-8")
 

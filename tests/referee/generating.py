@@ -5,14 +5,15 @@ from typing import NamedTuple, get_args
 from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 
-from choc_sim import Rules, _limits
-from choc_sim._rules.model import CardKind, Pattern, Readings
+from choc_sim import Rules
+from choc_sim._base import limits
+from choc_sim._game.rules import CardKind, Pattern, Readings
 
 from .bots import BOTS
 from .dice import EQUAL_FACES
 
 KINDS_WITH_AN_AMOUNT = ("attack", "heal", "mana", "drain", "steal")
-BOARD_SIZES = (0, 2, 3, 3, 4, 4, 6, 6, 9, _limits.SERIES)
+BOARD_SIZES = (0, 2, 3, 3, 4, 4, 6, 6, 9, limits.SERIES)
 SWITCHES = [name for name, field in Readings.model_fields.items() if field.annotation is bool]
 
 
@@ -47,7 +48,7 @@ class Designer:
         self.life_unit, self.mana_unit = (luck.choice([1, 1, 1, 400, 2000]) for _ in range(2))
 
     def case(self):
-        players = self.luck.randint(2, _limits.PLAYERS)
+        players = self.luck.randint(2, limits.PLAYERS)
         game, board = self.game(), self.board(self.luck.choice(BOARD_SIZES))
         rules = {
             "game": game,
@@ -66,12 +67,12 @@ class Designer:
     def game(self):
         return {
             "start_life": self.life(25),
-            "hand_size": self.luck.choice([0, 1, 1, 2, 2, 3, 3, 3, 5, _limits.HAND_SIZE]),
+            "hand_size": self.luck.choice([0, 1, 1, 2, 2, 3, 3, 3, 5, limits.HAND_SIZE]),
             "mana_pool": self.luck.choice([0, *[self.mana(6), self.mana(30)] * 4]),
             "power_cost": self.mana(6),
-            "rolls": self.luck.choice([1, 1, 2, 2, 3, 3, 3, 3, 4, _limits.ROLLS]),
+            "rolls": self.luck.choice([1, 1, 2, 2, 3, 3, 3, 3, 4, limits.ROLLS]),
             "extra_rolls": self.luck.randint(1, 3),
-            "start_mana": [self.mana(5) * self.one_in(3) for _ in range(_limits.PLAYERS)],
+            "start_mana": [self.mana(5) * self.one_in(3) for _ in range(limits.PLAYERS)],
             "max_turns": self.luck.choice([self.luck.randint(1, 12), 25, 40, 40]),
         }
 
@@ -112,13 +113,13 @@ class Designer:
         )
 
     def deck(self, needed):
-        others = _limits.CARD_TYPES - 2 if self.one_in(10) else 8
+        others = limits.CARD_TYPES - 2 if self.one_in(10) else 8
         kinds = ["attack", "shield", *self.luck.choices(get_args(CardKind), k=others)]
         self.luck.shuffle(kinds)
         cards = [self.card(kind) for kind in kinds]
         if not self.one_in(4):  # Mostly, no two cards are alike but for their names.
             cards = list({str(card): card for card in cards}.values())
-        size = needed + self.luck.choice([0, 0, 1, 3, 10, 40, 300, _limits.DECK_SIZE - needed])
+        size = needed + self.luck.choice([0, 0, 1, 3, 10, 40, 300, limits.DECK_SIZE - needed])
         for card in self.luck.choices(cards, k=size):
             card["count"] += 1
         return {f"card{number}": card for number, card in enumerate(cards)}
@@ -136,7 +137,7 @@ class Designer:
         return self.amount(most, self.mana_unit)
 
     def amount(self, most, unit):
-        return min(self.luck.randint(1, most * unit), _limits.AMOUNT)
+        return min(self.luck.randint(1, most * unit), limits.AMOUNT)
 
     def one_in(self, times):
         return self.luck.randrange(times) == 0

@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import NamedTuple
 
-from choc_sim._rules.model import Card, Face
+from choc_sim._game.rules import Card, Face
 
 # A source is what an effect is credited to: one of these, ("series", name) or ("card", name).
 POWER, DEFENCE = ("power", None), ("defence", None)

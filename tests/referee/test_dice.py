@@ -2,7 +2,7 @@ from itertools import product
 
 import pytest
 
-from choc_sim._rules.model import Series
+from choc_sim._game.rules import Series
 from tests.referee.dice import FACES, Roller, meets
 
 # The best keeps for one series: ways in 7,776 at one roll, then the chances at two and three.

@@ -9,7 +9,8 @@ import pytest
 from hypothesis import given
 
 import choc_sim
-from choc_sim import SKIP, Experiment, Rules, _limits, check_strategy
+from choc_sim import SKIP, Experiment, Rules, check_strategy
+from choc_sim._base import limits
 from choc_sim._engine.engine import Engine, Player
 from choc_sim.strategies._expert import preparing, tables
 from choc_sim.strategies._expert.cards import chances_to_hold
@@ -118,13 +119,13 @@ def test_it_plays_any_rules_legally(case):
         {"cards": {}, "game": {"hand_size": 0}},
         {"cards": {"shield": {"kind": "shield", "count": 6}}},
         {"game": {"start_life": 1, "mana_pool": 0}},
-        {"game": {"start_life": _limits.AMOUNT, "mana_pool": _limits.AMOUNT, "power_cost": 1}},
-        {"game": {"power_cost": _limits.AMOUNT}},
+        {"game": {"start_life": limits.AMOUNT, "mana_pool": limits.AMOUNT, "power_cost": 1}},
+        {"game": {"power_cost": limits.AMOUNT}},
         {
             "game": {"start_life": 10},
             "cards": {
                 f"attack{amount}": {"kind": "attack", "amount": amount, "count": 1}
-                for amount in range(_limits.CARD_TYPES)
+                for amount in range(limits.CARD_TYPES)
             },
         },
     ],

@@ -5,9 +5,8 @@ from itertools import combinations
 
 import numpy as np
 
-from ..contests import Contest
 from ..estimates import Numbers
-from ..verdicts import BALANCED, TOO_STRONG, TOO_WEAK, UNDECIDED
+from ..verdicts import BALANCED, TOO_STRONG, TOO_WEAK, UNDECIDED, Contest
 from .finding import Finding, listed, percent, points
 from .scene import Scene
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..._engine.tally import DAMAGE, DEFENCE, FIRST_CARD, FIRST_SERIES, HEAL, POWER
+from ..._game.tally import DAMAGE, DEFENCE, FIRST_CARD, FIRST_SERIES, HEAL, POWER
 from ..card_table import opening_lift, worth
-from ..contests import Contest
 from ..estimates import Floats
+from ..verdicts import Contest
 from .finding import Finding, listed
 from .scene import Scene
 

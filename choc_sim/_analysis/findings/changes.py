@@ -4,9 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ..contests import Contest
 from ..estimates import Estimate, Flags
-from ..verdicts import BALANCED, TOO_STRONG, TOO_WEAK, Judge
+from ..verdicts import BALANCED, TOO_STRONG, TOO_WEAK, Contest, Judge
 from .balance import within_tolerance
 from .finding import Finding, Kind, percent, points, quoted
 from .scene import Scene

@@ -5,11 +5,11 @@ from functools import cmp_to_key
 
 import numpy as np
 
-from ..._running.played import Played
+from ..._play.record import Played
 from ..batch import Batch
-from ..contests import Contest
 from ..tables import Analysis
 from ..variants import references
+from ..verdicts import Contest
 from .finding import Finding, Kind, quoted
 
 # Strongest first. None stands for a user's bot, until games against the others place it.

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._dice.solver import solve_dice
-from ..._jit import compiled, inline, kernel
+from ..._base.compiling import compiled, inline, kernel
+from ..._game.dice import solve_dice
 from ..batch import AIM, CARD, NONE, VICTIM, Batch, Row
 from . import luck
 from .rows import anywhere

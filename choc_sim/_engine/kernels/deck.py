@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..._jit import kernel
+from ..._base.compiling import kernel
 from ..batch import Batch, Row
 from . import luck
 from .rows import add, fill, keep_where, subtract

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._jit import compiled, kernel
+from ..._base.compiling import compiled, kernel
 from ..batch import Batch
 from . import luck
 from .answers import strategy_key

@@ -5,7 +5,7 @@ Nothing is consumed, so a game is the same in any batch, and variants and bots s
 
 import numpy as np
 
-from ..._jit import inline, kernel
+from ..._base.compiling import inline, kernel
 from ..batch import Batch
 
 # Purposes. A draw of several cards adds the number of each.

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..._jit import kernel
+from ..._base.compiling import kernel
 from ..batch import MID_GAME, NOBODY, Batch
 from .rows import fill
 

@@ -1,6 +1,6 @@
 """Moving games between lanes, so that finished ones stop costing time."""
 
-from ..._jit import inline, kernel
+from ..._base.compiling import inline, kernel
 from ..batch import STRIPE, Batch, Row
 from .rows import count_equal
 

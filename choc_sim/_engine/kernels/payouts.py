@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ..._jit import kernel
+from ..._base.compiling import kernel
+from ..._game.tally import HEAL, MANA, USES
 from ..batch import Batch, Row
-from ..tally import HEAL, MANA, USES
 from .rows import count_equal, look_up, total_where
 
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ..._jit import kernel
+from ..._base.compiling import kernel
+from ..._game.tally import POWER
 from ..batch import NOBODY, NONE, Batch
-from ..tally import POWER
 from .payouts import collect, count_uses
 from .rows import fill
 

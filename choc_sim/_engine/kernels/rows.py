@@ -7,7 +7,7 @@ either all of its plain rows as arguments or none, or LLVM takes them to overlap
 
 import numpy as np
 
-from ..._jit import kernel
+from ..._base.compiling import kernel
 from ..batch import NONE, Batch, Row
 
 _UINT16_MAX = 0xFFFF

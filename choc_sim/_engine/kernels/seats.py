@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..._jit import kernel
+from ..._base.compiling import kernel
 from ..batch import DRY_POOL, NOBODY, Batch
 from .deck import discard_all
 from .rows import copy, fill

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..._jit import compiled, kernel
+from ..._base.compiling import compiled, kernel
 from ..batch import BEGIN, NOBODY, Batch
 from .deck import draw_card
 from .luck import deal_purpose, give_keys

@@ -1,6 +1,6 @@
 """The turn loop."""
 
-from ..._jit import compiled, kernel
+from ..._base.compiling import compiled, kernel
 from ..batch import (
     AIM,
     BEGIN,

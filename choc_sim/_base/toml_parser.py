@@ -1,0 +1,152 @@
+"""Parses TOML as people type it: mends what has one meaning, and explains the rest."""
+
+import re
+import tomllib
+from collections.abc import Iterator
+from itertools import groupby
+from typing import Any
+
+from . import limits
+from .errors import InputError
+from .mistakes import MOST_LISTED, Input
+from .names import printable
+from .toml_lexer import Token, tokens
+from .values import THOUSANDS, WRITING_NUMBERS
+
+_PLAIN_KEY = re.compile(r"[A-Za-z0-9_-]+")
+_OTHER_KEY = re.compile(r"[\w-]+|\*")
+# These come along with text that is pasted from a web page or from another file.
+_INVISIBLE = re.compile("[\u200b\u2060\ufeff]")
+_MEANT_ESCAPE = re.compile(r'\\(?:[\\"]|u[0-9A-Fa-f]{4}|U[0-9A-Fa-f]{8})')
+_STRAY_BACKSLASH = re.compile(r"\\[^btnfr]")
+_PATH = re.compile(r'\.(toml|py)(:\w+)?"$', re.IGNORECASE)
+_WHERE = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)$")
+_BACKSLASH = (
+    "a backslash between double quotes starts an escape. Write a Windows path with / "
+    "or between single quotes: 'C:\\games\\rules.toml'."
+)
+# Each is looked for in a line whose texts are emptied and whose comment is gone.
+_SLIPS = {
+    re.compile(pattern): explanation
+    for pattern, explanation in {
+        "[\u201c\u201d\u201e\u00ab\u00bb\u2018]|(?<!\\w)\u2019": (
+            'curly quotes, as a word processor makes them. Use straight quotes: "name".'
+        ),
+        "\u2019": 'a name with a curly apostrophe needs straight quotes around it: "name".',
+        r'\w""': 'a name with an apostrophe needs straight quotes around it: "l\'épée".',
+        r"= *[-+]?\d+(,\d+(?![\w ]*=)|( \d{3})+\b)|\d,0\d": (
+            f"a decimal comma, or a separator in a number. {WRITING_NUMBERS}"
+        ),
+        r"[=\[,] *[\d.]+ *%": "a percentage. Write a fraction, 0.02, or block_percent = 50.",
+        r"^ *\[* *[\w.-]+ +\w[\w .-]*[=\]]": 'a name with spaces needs quotes: "Black Knight".',
+        r"= *(?!(?i:true|false)\b|inf\b|nan\b)[^\W\d]": (
+            'a text needs straight quotes ("name"), and yes or no is written true or false.'
+        ),
+        r"(^|[{,]) *[\w\"]+ *:": "a colon. Write key = value.",
+        r"[=\[,] *0\d": "a number cannot start with 0. Write 3, not 03.",
+        "^ *```": "a Markdown fence, copied along with an example. Delete this line.",
+        ";": "a semicolon. Separate values with commas, and start a comment with #.",
+    }.items()
+}
+_PARSER_ADVICE = {
+    "Cannot overwrite a value": "this key is given twice. Keep one of the two",
+    "Invalid initial character for a key part": (
+        "a key is missing or misspelt. A { ... } table stays on one line, with no comma at its end"
+    ),
+    "Illegal character '\\n'": "a closing quote is missing",
+}
+_MOST_PARSES = 5
+
+
+def parse(source: Input) -> tuple[dict[str, Any], str]:
+    """The data, and the mended text that it was parsed from."""
+    pieces = list(tokens(source.text))
+    text = "".join(map(_mended, pieces))
+    lines = text.split("\n")
+    problems = dict(_too_deep(pieces))
+    if not problems:
+        problems = dict(_ambiguities(pieces))
+        try:
+            data = tomllib.loads(text)
+        except tomllib.TOMLDecodeError:
+            problems = dict(_slips(pieces)) | problems
+            problems |= _parser_problems(lines, problems)
+        except ValueError:
+            problems[0] = "a number has thousands of digits."
+    if problems:
+        written = source.text.split("\n")
+        raise InputError(source.listing(_quoted(written, *problem) for problem in problems.items()))
+    return data, text
+
+
+def _mended(token: Token) -> str:
+    if token.kind == "space" and token.text.strip(" \t"):
+        return " "  # French keyboards and word processors put in no-break spaces.
+    if token.kind != "word":
+        return token.text
+    word = _INVISIBLE.sub("", token.text)
+    if not token.in_key:
+        return word.lower() if word.lower() in ("true", "false") else word
+    return f'"{word}"' if not _PLAIN_KEY.fullmatch(word) and _OTHER_KEY.fullmatch(word) else word
+
+
+def _ambiguities(pieces: list[Token]) -> Iterator[tuple[int, str]]:
+    """What a parser might accept, and read otherwise than the user does."""
+    for at, token in enumerate(pieces):
+        if token.text.startswith('"') and not token.text.startswith('"""'):
+            text = _MEANT_ESCAPE.sub("", token.text)
+            # In "games\new.toml", a parser sees a line break where the user sees a folder.
+            if _STRAY_BACKSLASH.search(text) or ("\\" in text and _PATH.search(text)):
+                yield token.line, _BACKSLASH
+        elif token.text == "000" and not token.in_key:
+            number = "".join(piece.text for piece in pieces[at - 2 : at + 1])
+            if THOUSANDS.fullmatch(number):
+                yield token.line, f"{number} may be meant as thousands. {WRITING_NUMBERS}"
+
+
+def _too_deep(pieces: list[Token]) -> Iterator[tuple[int, str]]:
+    dots = 0
+    for token in pieces:
+        dots = dots + (token.text == ".") if token.in_key and token.text != "\n" else 0
+        if token.depth + dots > limits.NESTING:
+            yield token.line, f"nested too deeply: the limit is {limits.NESTING} levels."
+            return
+
+
+def _slips(pieces: list[Token]) -> Iterator[tuple[int, str]]:
+    for line, group in groupby(pieces, lambda token: token.line):
+        stand_ins = {"text": '""', "comment": "", "space": " "}
+        code = "".join(stand_ins.get(token.kind, token.text) for token in group)[:1_000]
+        if explanation := next((text for slip, text in _SLIPS.items() if slip.search(code)), None):
+            yield line, explanation
+
+
+def _parser_problems(lines: list[str], known: dict[int, str]) -> dict[int, str]:
+    """What else the parser finds, when each faulty line in turn is taken out."""
+    found: dict[int, str] = {}
+    while len(found) < _MOST_PARSES and len(known) < MOST_LISTED:
+        faulty = known.keys() | found.keys()
+        # Without a heading, or a line of a long list, what follows would be blamed wrongly.
+        last = min((at for at in faulty if not _stands_alone(lines, at)), default=len(lines) + 1)
+        kept = ("" if at in faulty else line for at, line in enumerate(lines, 1))
+        try:
+            tomllib.loads("\n".join(kept))
+            break
+        except ValueError as error:
+            where = _WHERE.search(str(error))
+            line = int(where[1]) if where and where[1] else len(lines)
+            if line >= last or line in faulty:
+                break
+            reason = _WHERE.sub("", str(error))
+            found[line] = f"not valid TOML: {_PARSER_ADVICE.get(reason, reason[:200])}."
+    return found
+
+
+def _stands_alone(lines: list[str], line: int) -> bool:
+    text = lines[line - 1]
+    return "=" in text and text.count("[") == text.count("]") and not text.rstrip().endswith(",")
+
+
+def _quoted(lines: list[str], line: int, explanation: str) -> tuple[int, str]:
+    excerpt = printable(lines[line - 1].strip()[:100]) if line else ""
+    return line, f"{explanation}\n{excerpt}".strip()

@@ -1,0 +1,160 @@
+"""The base of every table in a file, and how one is checked with all its mistakes reported."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping, MappingView
+from functools import cache
+from itertools import islice
+from types import NoneType, UnionType
+from typing import Annotated, Any, TypeVar, Union, cast, get_args, get_origin
+
+from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError, model_validator
+from pydantic_core import ErrorDetails
+
+from . import limits
+from .mistakes import MOST_LISTED, Key, Mistake, MistakesError
+from .names import fold, nearest, shown, spelling
+from .values import FrozenTable
+
+Checked = TypeVar("Checked")
+
+
+class Section(BaseModel):
+    """A table with fixed keys, which may be written in any letter case."""
+
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", use_attribute_docstrings=True, defer_build=True
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _respell(cls, keys: object) -> object:
+        fields = fields_of(cls)
+        if not isinstance(keys, Mapping) or keys.keys() <= fields.keys():
+            return keys
+        return {spelling(key, fields) or key: value for key, value in keys.items()}
+
+
+@cache
+def fields_of(section: type[BaseModel]) -> dict[str, Any]:
+    """Each key's type, with its checks."""
+    return {name: field.rebuild_annotation() for name, field in section.model_fields.items()}
+
+
+def bare(kind: Any) -> Any:
+    """The type without its checks, and without None."""
+    while get_origin(kind) in (Annotated, Union, UnionType):
+        kind = next(option for option in get_args(kind) if option is not NoneType)
+    return kind
+
+
+def is_section(kind: Any) -> bool:
+    return isinstance(kind, type) and issubclass(kind, Section)
+
+
+def inner(kind: Any, part: str | int) -> Any:
+    """The type of one entry of a section, a table or a list."""
+    kind = bare(kind)
+    if is_section(kind):
+        return fields_of(kind).get(str(part), Any)
+    entries = [option for option in get_args(kind) if option is not ...]
+    return entries[-1] if entries else Any
+
+
+def plain(value: Any, mistakes: list[Mistake], key: Key = ()) -> Any:
+    """A copy in the shape that a file would give, with no two keys that differ only by case."""
+    if type(value) in (int, str, bool) or isinstance(value, FrozenTable):
+        return value
+    if len(key) > limits.NESTING:
+        mistakes.append(Mistake(key, f"nested too deeply: the limit is {limits.NESTING} levels."))
+        return None
+    if isinstance(value, Section):
+        value = value.model_dump(exclude_none=True)  # With its zeros, which must replace too.
+    if isinstance(value, Mapping):
+        names: dict[str, Any] = {}
+        for name in value:
+            if (first := names.setdefault(fold(str(name)), name)) is not name:
+                twins = f"{shown(first)} and {shown(name)} differ only by letter case or spaces"
+                mistakes.append(Mistake((*key, str(name)), f"{twins}. Rename or remove one."))
+        return {
+            str(name): plain(value[name], mistakes, (*key, str(name))) for name in names.values()
+        }
+    if isinstance(value, range | Iterator | MappingView):
+        value = list(
+            islice(cast(Iterable[Any], value), limits.VARIANTS + 1)
+        )  # Enough to be refused as too long.
+    elif hasattr(value, "tolist"):  # NumPy's and pandas' arrays and numbers.
+        value = value.tolist()
+    if isinstance(value, list | tuple):
+        return [plain(entry, mistakes, (*key, at)) for at, entry in enumerate(value)]
+    return os.fspath(value) if isinstance(value, os.PathLike) else value
+
+
+def checked(kind: Any, value: object, key: Key, mistakes: list[Mistake]) -> Any:
+    """The value as its type reads it, or None once its mistakes are added."""
+    try:
+        return _adapter(kind).validate_python(value)
+    except ValidationError as error:
+        mistakes += [found._replace(key=key + found.key) for found in explained(error, kind)]
+        return None
+
+
+def sound_part(section: type[Section], keys: Mapping[str, Any]) -> Any:
+    """What is left without the faulty entries, so that later checks can look at the rest."""
+    keys = plain(keys, [])
+    for _ in range(limits.NESTING):
+        faulty: list[Mistake] = []
+        if found := checked(section, keys, (), faulty):
+            return found
+        if len(faulty) >= MOST_LISTED:
+            break
+        # Of a list, the whole goes: its entries would otherwise shift.
+        for mistake in faulty:
+            _remove(keys, mistake.key)
+    return section()
+
+
+def explained(error: ValidationError, kind: Any) -> list[Mistake]:
+    """Pydantic's errors about a value of that type, in a designer's words."""
+    details = error.errors(include_url=False)[:MOST_LISTED]
+    return [mistake for detail in details for mistake in _explained(detail, kind)]
+
+
+def _explained(detail: ErrorDetails, kind: Any) -> Iterator[Mistake]:
+    key = tuple(part for part in detail["loc"] if part != "[key]")
+    for part in key[:-1]:
+        kind = inner(kind, part)
+    value = shown(detail["input"])
+    match detail["type"]:
+        case "value_error":
+            cause = detail["ctx"]["error"]
+            within = cause.mistakes if isinstance(cause, MistakesError) else ()
+            for mistake in within or [Mistake((), str(cause))]:
+                yield mistake._replace(key=key + mistake.key)
+        case "extra_forbidden":
+            yield Mistake(key, f"unknown key. {nearest(str(key[-1]), fields_of(bare(kind)))}")
+        case "missing":
+            meaning = bare(kind).model_fields[key[-1]].description
+            yield Mistake(key, f"this key is missing. {meaning}")
+        case "model_type" | "dict_type":
+            yield Mistake(key, f"{value} is not allowed. It must be a table, {{ key = value }}.")
+        case "tuple_type" | "list_type":
+            yield Mistake(key, f"{value} is not allowed. It must be a list, [a, b].")
+        case _:
+            yield Mistake(key, f"{value} is not allowed. {detail['msg']}.")
+
+
+def _remove(keys: Any, key: Key) -> None:
+    """Remove the innermost named entry on the way to the key."""
+    last = None
+    for part in key:
+        if isinstance(keys, dict) and (name := spelling(str(part), keys)) is not None:
+            last, keys = (keys, name), keys[name]
+        elif isinstance(keys, list) and isinstance(part, int):
+            keys = keys[part]
+        else:
+            break
+    if last and not isinstance(last[0], FrozenTable):
+        del last[0][last[1]]
+
+
+_adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)

@@ -1,0 +1,111 @@
+"""The outcome of a run, as an analyst holds it."""
+
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from .._analysis.findings.finding import Finding
+from .._analysis.findings.scene import Scene
+from .._analysis.findings.selection import findings
+from .._analysis.tables import analyse
+from .._base.files import write_atomically
+from .._play.record import Played
+from .._present.run_file import run_json
+from .._present.spreadsheets import Sheet, csv_bytes
+from .._present.terminal import as_html, as_text
+from .._present.workbook import workbook_bytes
+
+if TYPE_CHECKING:
+    from .._present.plots import Plots
+
+TABLES = (
+    "summary",
+    "characters",
+    "cards",
+    "seats",
+    "strategies",
+    "head_to_head",
+    "matchups",
+    "actions",
+    "lengths",
+)
+FILES = (*(f"{name}.csv" for name in TABLES), "run.json", "results.xlsx", "report.html")
+"""What `save` replaces."""
+
+
+class Results:
+    """Tables and findings of a run. Rates are fractions, and intervals are 95%.
+
+    Each table is a DataFrame that starts with `variant`, the swept paths, `tournament` and
+    `players`. docs/results.md explains every column.
+    """
+
+    def __init__(self, played: Played) -> None:
+        analysis = analyse(played)
+        scene, tables = Scene(played, analysis), analysis.tables
+        self._plan = played.plan
+        self._played = played  # A replay finds its game in the tallies.
+        self.title = played.plan.title
+        self.partial = played.partial
+        """Whether games are still to be played."""
+        self.games_played = played.games_played
+        self.seconds = played.seconds
+
+        self.summary = tables["summary"]
+        """One row per strategy: the gaps from a fair share, and the pace of the games."""
+        self.characters = tables["characters"]
+        """One row per strategy and character, with its change from the variant compared to."""
+        self.cards = tables["cards"]
+        """One row per strategy and card."""
+        self.seats = tables["seats"]
+        """One row per strategy and seat."""
+        self.strategies = tables["strategies"]
+        """One row per strategy, in tournaments where strategies meet."""
+        self.head_to_head = tables["head_to_head"]
+        """One row per strategy, character and opponent, in duels."""
+        self.matchups = tables["matchups"]
+        """One row per line-up and seat."""
+        self.actions = tables["actions"]
+        """One row per strategy, character and source of damage, healing or mana."""
+        self.lengths = tables["lengths"]
+        """One row per strategy and number of turns."""
+
+        self.verdicts = tables["verdicts"]
+        """One row per strategy and character: too strong, too weak, balanced or undecided."""
+        self.findings: list[Finding] = list(findings(scene))
+        self.reference = scene.variant.name
+        """The variant that the findings describe, and that the others are compared to."""
+        self.strongest_first = scene.strategies
+        """The names of the run's strategies."""
+
+    @property
+    def tables(self) -> dict[str, pd.DataFrame]:
+        """The tables that `save` writes, by name."""
+        return {name: getattr(self, name) for name in TABLES}
+
+    @property
+    def plot(self) -> "Plots":
+        """The report's figures one at a time, as in `results.plot.sweep()`."""
+        from .._present.plots import Plots
+
+        return Plots(self)
+
+    def save(self, folder: str | PathLike[str]) -> None:
+        """Write the CSV files, run.json, results.xlsx and the report, each replaced whole."""
+        from .._present.report import write_report
+
+        folder = Path(folder)
+        for name, table in self.tables.items():
+            write_atomically(folder / f"{name}.csv", csv_bytes(Sheet(name, table)))
+        write_atomically(folder / "run.json", run_json(self))
+        sheets = (Sheet(name, table) for name, table in self.tables.items())
+        write_atomically(folder / "results.xlsx", workbook_bytes(sheets))
+        write_report(self, folder)
+
+    def __repr__(self) -> str:
+        return as_text(self)
+
+    def _repr_html_(self) -> str:
+        return as_html(self)

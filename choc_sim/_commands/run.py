@@ -1,0 +1,94 @@
+"""Running an experiment, and opening a run that is stored."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from .._base import limits
+from .._base.mistakes import Input, Mistake
+from .._base.validation import checked
+from .._base.values import Text, whole
+from .._play.folder import refuse_to_overwrite, store_in, writing_in
+from .._play.planning import make_plan
+from .._play.record import read_run
+
+if TYPE_CHECKING:
+    from .._engine.strategy import Strategy
+    from .._play.experiment import Experiment
+    from .results import Results
+
+_Jobs = Annotated[int, whole(1, limits.JOBS)]
+
+
+def run(
+    experiment: Experiment | str | PathLike[str],
+    *,
+    bots: Mapping[str, Strategy] | None = None,
+    games: int | None = None,
+    seed: int | None = None,
+    jobs: int | None = None,
+    out: str | PathLike[str] | None = None,
+    fresh: bool = False,
+    cluster: str | None = None,
+) -> Results:
+    """Play an experiment, given as a file or built in code.
+
+    bots: strategy objects, under the names that the experiment uses for them.
+    games, seed: these replace the experiment's own.
+    jobs: how many worker processes; by default, one for each core. With 1, this process plays.
+    out: the folder for tallies, tables and report; games stored there are not played again.
+        Without it, no file is written.
+    fresh: play again even the games that are stored.
+    cluster: the address of a Dask scheduler, whose workers then play instead.
+    """
+    jobs, cluster = checked_workers(jobs, cluster)
+    plan = make_plan(experiment, bots=bots, games=games, seed=seed)
+    # Only now, so that a faulty file is refused without waiting for Numba and pandas.
+    from .._analysis.precision import is_precise
+    from .._play.runner import Runner
+    from .results import FILES, Results
+
+    folder = None if out is None else Path(out).expanduser()
+    if folder:
+        refuse_to_overwrite(folder, FILES)
+    with Runner(folder, jobs=jobs, fresh=fresh, cluster=cluster) as runner:
+        played = runner.play(plan, is_precise)
+        runner.stop_playing()
+        results = Results(played)
+        if folder:
+            with writing_in(folder):
+                results.save(folder)
+    return results
+
+
+def load(folder: str | PathLike[str]) -> Results:
+    """Open the run stored in an output folder. If it is unfinished, `partial` is true.
+
+    It needs nothing but the folder, changes nothing, and runs no bot's code.
+    """
+    played = read_run(Path(folder).expanduser())
+    from .results import Results
+
+    return Results(played)
+
+
+def rebuild(folder: Path) -> Results:
+    """Write a folder's tables and report again from its store."""
+    folder = folder.expanduser()
+    store_in(folder)
+    with writing_in(folder):
+        results = load(folder)
+        results.save(folder)
+    return results
+
+
+def checked_workers(jobs: object, cluster: object) -> tuple[int | None, str | None]:
+    mistakes: list[Mistake] = []
+    # -1 is joblib's way to ask for every core.
+    count = None if jobs in (None, -1) else checked(_Jobs, jobs, ("jobs",), mistakes)
+    address = None if cluster is None else checked(Text, cluster, ("cluster",), mistakes)
+    Input("Arguments").refuse(mistakes)
+    return count, address

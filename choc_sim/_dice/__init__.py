@@ -1,1 +1,0 @@
-"""Five dice, solved exactly."""

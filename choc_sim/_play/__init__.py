@@ -1,0 +1,1 @@
+"""From an experiment to stored games: bots, plans, workers and the store."""

@@ -1,0 +1,185 @@
+"""Code that a bot uses but does not carry: built-in bots, and modules on Python's path.
+
+Reads a bot's code as text: its own file, and the files beside it that it imports.
+"""
+
+import ast
+import hashlib
+import json
+import site
+import sys
+import sysconfig
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from functools import cache, lru_cache
+from importlib import import_module
+from importlib.util import decode_source, find_spec
+from pathlib import Path
+from typing import NamedTuple
+
+from ..._base.errors import BotError
+from ..._base.files import decoded
+
+
+class CodeFile(NamedTuple):
+    path: str
+    text: str
+
+    @property
+    def is_package(self) -> bool:
+        return self.path.endswith("__init__.py")
+
+
+Sources = Mapping[str, CodeFile]
+"""By module name."""
+
+
+def digest(data: object) -> str:
+    """A short text that stands for plain data."""
+    return hashlib.blake2b(json.dumps(data, sort_keys=True).encode(), digest_size=16).hexdigest()
+
+
+def texts(sources: Sources) -> dict[str, str]:
+    """The sources without their paths, which do not change how a bot plays."""
+    return {module: source.text for module, source in sources.items()}
+
+
+def read_source(path: Path) -> CodeFile:
+    content = path.read_bytes()
+    if b"\0" not in content:
+        with suppress(SyntaxError, UnicodeError):
+            return CodeFile(str(path), decode_source(content))
+    return CodeFile(str(path), decoded(content))  # Python would refuse it, but Notepad wrote it.
+
+
+def is_reserved(module: str) -> bool:
+    """Whether the name means the same everywhere, whatever files lie beside a bot."""
+    top = module.partition(".")[0]
+    return top == "choc_sim" or top in sys.stdlib_module_names
+
+
+def file_of(root: Path, module: str) -> Path | None:
+    stem = root.joinpath(*module.split("."))
+    return next((p for p in (stem / "__init__.py", Path(f"{stem}.py")) if p.is_file()), None)
+
+
+def gather(root: Path, module: str, path: Path, within: str = "") -> dict[str, CodeFile]:
+    """The module at `path`, and all that it imports from `root` whose name starts `within`."""
+    sources = {module: read_source(path)}
+    waiting = imports(module, sources[module]) | _with_parents(module)
+    seen = {module}
+    while waiting := waiting - seen:
+        name = min(waiting)
+        seen.add(name)
+        if name.startswith(within) and not is_reserved(name) and (found := file_of(root, name)):
+            sources[name] = read_source(found)
+            waiting |= imports(name, sources[name])
+    return sources
+
+
+@lru_cache(maxsize=256)
+def imports(module: str, source: CodeFile) -> frozenset[str]:
+    """Every name that an import statement of the source could mean as a module."""
+    try:
+        tree = ast.parse(source.text)
+    except (SyntaxError, ValueError):
+        return frozenset()  # Importing it says what is wrong.
+    parents = module.split(".") if source.is_package else module.split(".")[:-1]
+    names: list[str] = []
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            names += [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom):
+            base = parents[: len(parents) + 1 - node.level] if node.level else []
+            base += [node.module] if node.module else []
+            names += [".".join([*base, alias.name]) for alias in node.names]
+    return frozenset().union(*map(_with_parents, names))
+
+
+def _with_parents(module: str) -> set[str]:
+    parts = module.removesuffix(".*").split(".")
+    return {".".join(parts[:length]) for length in range(1, len(parts) + 1)}
+
+
+BUILT_IN = "choc_sim.strategies"
+
+_first_seen: dict[str, str] = {}
+
+
+def built_in_names() -> list[str]:
+    """The built-in strategies, which are the files of their folder."""
+    return sorted(path.stem for path in _built_in_folder().glob("[!_]*.py"))
+
+
+def root_of(module: str) -> Path | None:
+    """The folder from which Python would import the module, found without running it."""
+    try:
+        spec = find_spec(module.partition(".")[0])
+    except (ImportError, ValueError):
+        return None
+    place = spec and next(iter(spec.submodule_search_locations or ()), spec.origin)
+    return Path(place).parent if place and Path(place).exists() else None
+
+
+def is_library(path: Path) -> bool:
+    """Whether the file came with Python or from a package installer, and so is not edited."""
+    return any(path.is_relative_to(folder) for folder in _library_folders())
+
+
+def editable(modules: Iterable[str]) -> set[str]:
+    """Those of the modules whose source can change a bot's play while no version number does."""
+    return {
+        module
+        for module in modules
+        if module.startswith(f"{BUILT_IN}.")
+        or (not is_reserved(module) and (root := root_of(module)) and not is_library(root))
+    }
+
+
+def relied_on(sources: Sources) -> set[str]:
+    """The editable modules that the sources import from outside their own packages."""
+    imported = {name for item in sources.items() for name in imports(*item)}
+    own = {name.partition(".")[0] for name in sources}
+    return editable(name for name in imported if name.partition(".")[0] not in own)
+
+
+def installed_digests(modules: Iterable[str]) -> dict[str, str]:
+    """A digest of the source of each module, and of each that those rely on in turn."""
+    digests: dict[str, str] = {}
+    waiting = set(modules)
+    while waiting:
+        module = waiting.pop()
+        if sources := _sources_of(module):
+            digests[module] = digest(texts(sources))
+            waiting |= relied_on(sources) - digests.keys()
+    for module, found in digests.items():
+        if module not in sys.modules:
+            _first_seen[module] = found
+        elif _first_seen.setdefault(module, found) != found:
+            raise BotError(f"{module} has been edited since it was imported. Restart Python.")
+    return dict(sorted(digests.items()))
+
+
+def _sources_of(module: str) -> Sources:
+    """The module, with all that it imports from its own package."""
+    if module.startswith(f"{BUILT_IN}."):
+        root: Path | None = _built_in_folder().parent
+        module = module.removeprefix("choc_sim.")
+    else:
+        root = root_of(module)
+    path = root and file_of(root, module)
+    if not (root and path):
+        return {}
+    return gather(root, module, path, within=module.partition(".")[0])
+
+
+@cache
+def _built_in_folder() -> Path:
+    return Path(import_module(BUILT_IN).__path__[0])
+
+
+@cache
+def _library_folders() -> list[str]:
+    python = [sysconfig.get_path(name) for name in ("stdlib", "platstdlib", "purelib", "platlib")]
+    packages = [path for path in site.getsitepackages() if path.endswith("-packages")]
+    return [*python, *packages, site.getusersitepackages()]

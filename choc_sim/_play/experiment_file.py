@@ -1,0 +1,155 @@
+"""The tables of an experiment file. Editors show their docstrings, through the schema."""
+
+from typing import Annotated, Any, Self
+
+from pydantic import BeforeValidator, ConfigDict, JsonValue, model_validator
+
+from .._base import limits
+from .._base.validation import Section
+from .._base.values import EntryName, Flag, Length, Name, Text, decimal, limited, whole
+
+Games = Annotated[int, whole(1, limits.GAMES)]
+Seed = Annotated[int, whole(0, limits.SEED)]
+Precision = Annotated[float, decimal(0.00001, 0.5)]
+Gap = Annotated[float, decimal(0.0001, 0.5)]
+Turns = Annotated[float, decimal(0, limits.TURNS)]
+Bound = Annotated[int, whole(-limits.SEED, limits.SEED)]
+Paths = dict[str, Any]
+
+
+def _as_list(value: object) -> object:
+    """One entry may stand for a list of one."""
+    return [value] if isinstance(value, str | dict) else value
+
+
+Names = Annotated[
+    list[Name],
+    Length(1, limits.CHARACTERS, f"1 to {limits.CHARACTERS} names"),
+    BeforeValidator(_as_list),
+]
+
+
+class Range(Section):
+    """Whole numbers, both ends included."""
+
+    min: Bound
+    """The first value."""
+    max: Bound
+    """The last value."""
+    step: Annotated[int, whole(1, limits.SEED)] = 1
+    """The distance between values."""
+
+    @model_validator(mode="after")
+    def _check_order(self) -> Self:
+        if self.min > self.max:
+            raise ValueError(f"min = {self.min} is above max = {self.max}. Swap them.")
+        return self
+
+
+class BotEntry(Section):
+    """A strategy under a name of its own. Every other key is one of its parameters."""
+
+    model_config = ConfigDict(extra="allow")
+    __pydantic_extra__: dict[str, JsonValue]
+
+    strategy: Text
+    """A built-in name, "my_bot.py", "my_bot.py:Class" or "package.module:Class"."""
+
+
+class TournamentEntry(Section):
+    """A set of line-ups, played in every variant."""
+
+    name: Name | None = None
+    """What the tables call it."""
+    players: Annotated[int, whole(2, limits.PLAYERS)] | None = None
+    """How many sit at the table. By default, 2."""
+    characters: Names | None = None
+    """Who may sit. By default, all. Every seating of them is played."""
+    strategies: Names | None = None
+    """The bots, each of which plays every seat in turn. By default, greedy."""
+    mix: Flag = False
+    """Instead, play every seating of the strategies in which they are not all the same."""
+    mirrors: Flag = False
+    """Let a character sit more than once."""
+    seats: Annotated[list[Text], Length(2, limits.PLAYERS, "2 to 4 seats")] | None = None
+    """Exactly one line-up, in playing order, as in ["brute:greedy", "healer:hoarder"]."""
+    games: Games | None = None
+    """Games per line-up and variant, in place of the experiment's games or precision."""
+    precision: Precision | None = None
+    """A precision, in place of the experiment's games or precision."""
+
+
+class TurnsGoal(Section):
+    """The bounds on a game's mean number of turns."""
+
+    min: Turns = 0
+    """The fewest."""
+    max: Turns = limits.TURNS
+    """The most."""
+
+    @model_validator(mode="after")
+    def _check_order(self) -> Self:
+        if self.min >= self.max:
+            raise ValueError(f"min = {self.min:g} must be below max = {self.max:g}.")
+        return self
+
+
+class Goals(Section):
+    """What must hold in every tournament, for every strategy."""
+
+    character_gap: Gap | None = None
+    """The furthest that a character's win rate may be from a fair share: 0.01 is one point."""
+    seat_gap: Gap | None = None
+    """The same for seats."""
+    mean_turns: TurnsGoal | None = None
+    """How long games may be on average, as in { min = 14, max = 22 }."""
+
+
+class Tune(Section):
+    """What `tune` may change, and what it aims for. `run` checks this table but does not use it."""
+
+    vary: Paths = {}
+    """Each path's range or list of values. Every name that `*` stands for moves on its own."""
+    goals: Goals = Goals.model_construct()
+    """What must hold."""
+    max_games: Annotated[int, whole(1, limits.SEED)] | None = None
+    """The most games that the whole search may play."""
+
+
+class ExperimentFile(Section):
+    """A question for the lab: which rules and variants to play, and between whom."""
+
+    title: Text | None = None
+    """The question, for the top of the report."""
+    rules: Text | None = None
+    """A rules file, relative to this one. By default, the rules that the package ships."""
+    seed: Seed = 1
+    """The same seed gives the same games."""
+    games: Games | None = None
+    """Games per line-up and variant. By default, 10,000."""
+    precision: Precision | None = None
+    """Instead of games: play until each character's win rate is known within plus or minus this."""
+    max_games: Games = 1_000_000
+    """With precision: the most games per line-up and variant."""
+    card_worth: Flag = False
+    """Also measure each card against a blank."""
+    tolerance: Annotated[float, decimal(0, 0.5)] = 0.02
+    """A character is called too strong or too weak only if surely further than this from fair."""
+    add: Paths = {}
+    """New cards, series and characters, by path."""
+    set: Paths = {}
+    """Changes for the whole experiment, by path."""
+    sweep: Paths = {}
+    """A list or a range of values for each path. Every combination is one variant."""
+    variants: Annotated[dict[Name, Paths], limited(limits.VARIANTS, "variants")] = {}
+    """Named sets of changes, each played beside the baseline at every point of the sweep."""
+    bots: Annotated[dict[EntryName, BotEntry], limited(limits.BOTS, "bots")] = {}
+    """Strategies with parameters, by name."""
+    tournament: Annotated[
+        list[TournamentEntry],
+        limited(limits.TOURNAMENTS, "tournaments"),
+        BeforeValidator(_as_list),
+    ] = []
+    """One or more sets of line-ups."""
+    tune: Tune | None = None
+    """For the `tune` command."""

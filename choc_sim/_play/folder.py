@@ -1,0 +1,84 @@
+"""Keeps an output folder to one run at a time, and the user's own files in it safe."""
+
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from .._base.errors import InputError
+from .._base.files import DRAFTS
+
+STORE_NAME = "tallies.sqlite"
+TUNING_FOLDER, TUNING_REPORT = "tuning", "tune.html"
+"""`tune` keeps its store apart, and a copy of its report that a later run leaves alone."""
+_PLAYING_LOCK, _WRITING_LOCK = ".choc-sim-playing.lock", ".choc-sim-writing.lock"
+
+
+def store_in(folder: Path) -> Path:
+    """The store of a folder that must have one."""
+    if (folder / STORE_NAME).is_file():
+        return folder / STORE_NAME
+    if (folder / TUNING_FOLDER / STORE_NAME).is_file():
+        raise InputError(
+            f"{folder} holds the results of tune, not of a run. To get them again, repeat the "
+            "same tune: it plays no game that is stored. For all the tables, run an experiment "
+            "on its rules.toml."
+        )
+    raise InputError(
+        f"{folder} holds no stored run. Name the output folder of a run: it has {STORE_NAME}."
+    )
+
+
+def refuse_to_overwrite(folder: Path, names: Iterable[str]) -> None:
+    """The names are those that a run writes. They are ours only where a run has been before."""
+    taken = [name for name in names if os.path.lexists(folder / name)]
+    if taken == ["report.html"] and _is_tuning_report(folder / "report.html"):
+        return
+    if taken and not has_held_a_run(folder):
+        raise InputError(
+            f"{folder} holds no stored run, but has {', '.join(taken)}, which a run would "
+            "replace. Move that away, or choose another folder."
+        )
+
+
+@contextmanager
+def playing_in(folder: Path) -> Iterator[None]:
+    """Create the folder and hold it. The system lets go of the lock however the process ends."""
+    lock = FileLock(folder / _PLAYING_LOCK)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        lock.acquire(timeout=0)
+    except Timeout:
+        raise InputError(
+            f"Another run is already using {folder}. Wait for it to end, or choose another folder."
+        ) from None
+    except (FileExistsError, NotADirectoryError, PermissionError) as error:
+        raise InputError(
+            f"Cannot use {folder} as the output folder: {error.strerror}. Choose another."
+        ) from error
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+@contextmanager
+def writing_in(folder: Path) -> Iterator[None]:
+    """Take turns at the tables, so that a report of a run under way cannot outlast its end."""
+    with FileLock(folder / _WRITING_LOCK):
+        for draft in folder.glob(DRAFTS):  # Left by a process killed as it wrote.
+            draft.unlink()
+        yield
+
+
+def has_held_a_run(folder: Path) -> bool:
+    record = folder / "run.json"
+    written = record.is_file() and b'"engine_version"' in record.read_bytes()
+    return written or (folder / STORE_NAME).exists()
+
+
+def _is_tuning_report(report: Path) -> bool:
+    copy = report.with_name(TUNING_REPORT)
+    return report.is_file() and copy.is_file() and report.read_bytes() == copy.read_bytes()

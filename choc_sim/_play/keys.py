@@ -1,0 +1,70 @@
+"""Names each thing to be played by all that decides its result."""
+
+import hashlib
+import json
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from .._game.rules import Rules
+from .bots.bot import Bot
+from .plan import Blank, Lineup, Plan, Tournament, Variant
+
+KEY_BYTES = 16
+
+
+class Setting(NamedTuple):
+    """All of a variant that a worker needs."""
+
+    rules: Rules
+    bots: Mapping[str, Bot]
+    seed: int
+
+
+class Match(NamedTuple):
+    """A line-up under one variant. Matches with the same key play the same games."""
+
+    key: bytes
+    setting: Setting
+    lineup: Lineup
+    blank: Blank | None
+
+
+def sections(plan: Plan) -> Iterator[tuple[Variant, Tournament, Blank | None]]:
+    """The plan in parts, each with one match per line-up. Stored keys are in this order."""
+    for variant in plan.variants:
+        for tournament in plan.tournaments:
+            for blank in (None, *plan.blanks(variant, tournament)):
+                yield variant, tournament, blank
+
+
+def matches(plan: Plan) -> Iterator[tuple[Tournament, Match]]:
+    keys = None
+    for variant, tournament, blank in sections(plan):
+        if keys is None or keys.variant is not variant:
+            keys = _Keys(variant, plan)
+        for lineup in tournament.lineups:
+            yield tournament, Match(keys.of(lineup, blank), keys.setting, lineup, blank)
+
+
+class _Keys:
+    """The keys of one variant. A character that is not seated is no part of a key."""
+
+    def __init__(self, variant: Variant, plan: Plan) -> None:
+        rules = variant.rules
+        self.variant = variant
+        self.setting = Setting(rules, variant.bots, plan.seed)
+        self._common = f"{plan.engine_version} {plan.seed} {rules.only(()).fingerprint}"
+        self._characters = {
+            name: _hashed(json.dumps(name) + entry.model_dump_json()).hex()
+            for name, entry in rules.characters.items()
+        }
+
+    def of(self, lineup: Lineup, blank: Blank | None) -> bytes:
+        characters = [self._characters[name] for name in lineup.characters]
+        bots = [self.variant.bots[name].fingerprint for name in lineup.strategies]
+        blanked = json.dumps(blank) if blank else ""
+        return _hashed(" ".join([self._common, *characters, *bots, blanked]))
+
+
+def _hashed(text: str) -> bytes:
+    return hashlib.blake2b(text.encode(), digest_size=KEY_BYTES).digest()

@@ -1,0 +1,1 @@
+"""What people read: figures, pages, spreadsheets and the terminal."""

@@ -1,0 +1,113 @@
+"""Puts users' names on a chart as they are, in the room that there is. Lengths are in points."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from functools import cache, lru_cache
+from os.path import commonprefix
+from typing import Any
+
+from matplotlib import get_data_path, rcParams
+from matplotlib.font_manager import fontManager
+from matplotlib.ft2font import FT2Font, LoadFlags
+
+from ..._base.names import printable
+
+SIZE = 10.0
+FONT = "DejaVu Sans"
+# It ships with Matplotlib and has a box for every letter. Naming it avoids a warning for each.
+_LAST_RESORT = "Last Resort High-Efficiency"
+_NOT_XML = re.compile("[\ufffe\uffff]")
+
+
+def lettered(*texts: str, size: float = SIZE) -> dict[str, Any]:
+    """The text properties under which these are drawn whole, and not as mathematics."""
+    rare = sorted({letter for text in texts for letter in text if not letter.isascii()})
+    spare = dict.fromkeys(_family_with(letter) for letter in rare)
+    families = sorted(spare, key=lambda family: family == _LAST_RESORT)
+    return {
+        "fontfamily": [*rcParams["font.family"], *families],
+        "fontsize": size,
+        "parse_math": False,
+        "usetex": False,
+    }
+
+
+def for_legend(name: str) -> str:
+    """A label that a legend neither hides for its leading "_" nor reads as mathematics."""
+    escaped = name.replace("$", r"\$")
+    return f"\N{ZERO WIDTH SPACE}{escaped}" if name.startswith("_") else escaped
+
+
+def number(value: float, digits: int, signed: bool = False) -> str:
+    """With a true minus, and with no sign at all if it rounds to 0."""
+    sign = "+" if signed and round(value, digits) else ""
+    return f"{value:{sign}z.{digits}f}".replace("-", "\N{MINUS SIGN}")
+
+
+def width(text: str, size: float = SIZE) -> float:
+    return sum(map(_advance, text)) * size
+
+
+def widest(texts: Iterable[str]) -> float:
+    return max(map(width, texts), default=0)
+
+
+def shortened(name: str, room: float, size: float = SIZE) -> str:
+    """The name, less its middle if it is too long."""
+    text = _NOT_XML.sub("\N{REPLACEMENT CHARACTER}", printable(name))
+    if width(text, size) <= room:
+        return text
+    for kept in range(min(len(text), int(room)), 1, -1):
+        short = f"{text[: kept - kept // 3]}…{text[len(text) - kept // 3 :]}"
+        if width(short, size) <= room:
+            return short
+    return f"{text[0]}…"
+
+
+def labels(names: Sequence[str], room: float) -> list[str]:
+    """The names, shortened so that they can still be told apart."""
+    short = [shortened(name, room) for name in names]
+    if len(set(short)) < len(set(names)):
+        shared = len(commonprefix(list(names)))  # noqa: RUF071 - these are not paths
+        short = [shortened(f"…{name[shared:]}" if shared else name, room) for name in names]
+    counts, ranks = Counter(short), {name: rank for rank, name in enumerate(sorted(names), 1)}
+    return [
+        label if counts[label] == 1 else shortened(f"{name} #{ranks[name]}", room)
+        for label, name in zip(short, names, strict=True)
+    ]
+
+
+@cache
+def _font() -> FT2Font:
+    return FT2Font(f"{get_data_path()}/fonts/ttf/DejaVuSans.ttf")
+
+
+@lru_cache(maxsize=4096)
+def _advance(letter: str) -> float:
+    """As a share of the font's size. Few fonts are wider, so a browser's own will fit too."""
+    font = _font()
+    if not font.get_char_index(ord(letter)):
+        return 1.25
+    return font.load_char(ord(letter), LoadFlags.NO_SCALE).horiAdvance / font.units_per_EM
+
+
+@lru_cache(maxsize=4096)
+def _family_with(letter: str) -> str:
+    if _font().get_char_index(ord(letter)):
+        return FONT
+    found = (family for family, letters in _installed().items() if ord(letter) in letters)
+    return next(found, _LAST_RESORT)
+
+
+@cache
+def _installed() -> dict[str, set[int]]:
+    """The letters of each plain font of this machine. Matplotlib's own are for mathematics."""
+    fonts = {}
+    for entry in sorted(fontManager.ttflist, key=lambda entry: entry.name):
+        plain = (entry.style, entry.weight, entry.size) == ("normal", 400, "scalable")
+        if plain and entry.name not in fonts and not entry.fname.startswith(get_data_path()):
+            with suppress(OSError, RuntimeError):  # Removed since Matplotlib listed it.
+                fonts[entry.name] = set(FT2Font(entry.fname, face_index=entry.index).get_charmap())
+    return fonts

@@ -1,0 +1,121 @@
+"""Writes report.html and its image files from a template that extends base.html.
+
+The image files in an output folder.
+
+Each ends with a seal on its name and content. So the files of an earlier report can be told from
+the user's own, and from those that the user has edited or renamed, which are never touched.
+"""
+
+import hashlib
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from itertools import count
+from os.path import lexists
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from .._base.files import write_atomically
+from .._base.names import printable
+from .._version import ENGINE_VERSION, __version__
+from .drawing import Drawing, Image, render
+
+_LONGEST_NAME = 70
+
+
+class Gallery:
+    def __init__(self, folder: Path) -> None:
+        places = (folder / name for name in _numbered("figures"))
+        self._folder = next(place for place in places if place.is_dir() or not lexists(place))
+        self._stale = {path for path in self._folder.glob("*.svg") if _is_sealed(path)}
+
+    def add(self, image: Image) -> str:
+        """Write the image, and return its path from the output folder."""
+        stem = _slug(f"{image.drawing.title} {image.drawing.subject}")
+        paths = (self._folder / f"{name}.svg" for name in _numbered(stem))
+        path = next(path for path in paths if path in self._stale or not lexists(path))
+        write_atomically(path, image.file + _seal(path, image.file))
+        self._stale.discard(path)
+        return f"{self._folder.name}/{path.name}"
+
+    def remove_stale(self) -> None:
+        for path in self._stale:
+            path.unlink(missing_ok=True)
+
+
+def _seal(path: Path, content: bytes) -> bytes:
+    digest = hashlib.sha256(ascii(path.name).encode() + content).hexdigest()
+    return f"<!-- choc-sim {digest[:16]} -->\n".encode()
+
+
+def _is_sealed(path: Path) -> bool:
+    try:
+        data = path.read_bytes()
+    except OSError:
+        return False
+    return data.endswith(_seal(path, data[: -len(_seal(path, b""))]))
+
+
+def _slug(text: str) -> str:
+    """A file name that every system accepts, and that a link needs no escapes for."""
+    plain = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode().lower()
+    return re.sub("[^a-z0-9]+", "-", plain)[:_LONGEST_NAME].strip("-")
+
+
+def _numbered(name: str) -> Iterator[str]:
+    return (name if number == 1 else f"{name}-{number}" for number in count(1))
+
+
+class Exhibit(NamedTuple):
+    """Drawings that stand side by side, and are all read in the same way."""
+
+    drawings: Sequence[Drawing]
+    reading: str
+    table: str
+    """The file that holds all of the figures."""
+    left_out: str = ""
+
+
+class Section(NamedTuple):
+    name: str
+    """One or two words, for the list of contents."""
+    question: str
+    exhibits: Sequence[Exhibit]
+
+
+def _as_text(value: object) -> object:
+    return printable(value) if isinstance(value, str) and not isinstance(value, Markup) else value
+
+
+_TEMPLATES = Environment(
+    loader=FileSystemLoader(Path(__file__).with_name("templates")),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    finalize=_as_text,
+)
+
+
+def page(template: str, **context: Any) -> str:
+    """base.html takes `title`, `facts`, `notices` and `sections` from the context."""
+    version = f"choc-sim {__version__}, engine {ENGINE_VERSION}"
+    return _TEMPLATES.get_template(template).render(context, version=version)
+
+
+def write_document(
+    folder: Path, template: str, sections: Sequence[Section], **context: Any
+) -> None:
+    gallery = Gallery(folder)
+    numbers = count()
+
+    def embed(drawing: Drawing) -> tuple[Markup, str]:
+        image = render(drawing, salt=str(next(numbers)))
+        return image.inline, gallery.add(image)
+
+    text = page(template, **context, sections=sections, embed=embed)
+    write_atomically(folder / "report.html", text.encode())
+    gallery.remove_stale()

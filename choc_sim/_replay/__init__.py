@@ -1,1 +1,0 @@
-"""Tells one game of a stored run, turn by turn."""

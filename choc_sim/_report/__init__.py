@@ -1,1 +1,0 @@
-"""The plots of a run, their image files and report.html."""

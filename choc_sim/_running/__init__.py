@@ -1,1 +1,0 @@
-"""Gets a plan played: work units, workers and the store."""

@@ -1,1 +1,0 @@
-"""What `init` gives a designer to start from."""

@@ -1,0 +1,123 @@
+"""A folder that is damaged, busy, newer or somebody else's is refused, and left as it is."""
+
+import shutil
+import sqlite3
+from contextlib import closing
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import choc_sim
+from choc_sim._play.packing import pack, packed_sum, unpack
+from choc_sim._play.runner import Runner
+from choc_sim._play.store import Span, missing, unbroken
+from tests.play.lab import command
+
+seeded = settings(derandomize=True, deadline=None, max_examples=60, database=None)
+counts = st.lists(st.integers(0, 300) | st.integers(0, 2**60), min_size=1, max_size=20)
+
+
+@seeded
+@given(st.lists(counts, min_size=1, max_size=4))
+def test_packed_counts_come_back_and_add_up(rows):
+    blobs = [pack(np.array(row, np.int64)) for row in rows]
+    padded = np.array([row + [0] * (max(map(len, rows)) - len(row)) for row in rows])
+    assert unpack(blobs).tolist() == padded.tolist()
+    assert unpack([packed_sum(blobs)])[0].tolist() == padded.sum(axis=0).tolist()
+
+
+@seeded
+@given(
+    st.lists(st.tuples(st.integers(0, 30), st.integers(1, 10)), max_size=8),
+    st.sets(st.integers(1, 40), min_size=1, max_size=3),
+)
+def test_once_the_missing_games_are_played_each_counts_exactly_once(stored, targets):
+    spans = [Span(first, first + length) for first, length in stored]
+    spans += [Span(gap.start, gap.stop) for gap in missing(spans, targets)]
+    assert not missing(spans, targets)
+    for games in targets:
+        counted = [game for span in unbroken(spans, games) for game in range(*span[:2])]
+        assert counted == list(range(games))
+
+
+def executing(statement):
+    def damage(path):
+        with closing(sqlite3.connect(path)) as database, database:
+            database.execute(statement)
+
+    return damage
+
+
+def flip_a_bit_of_a_tally(path):
+    with closing(sqlite3.connect(path)) as database:
+        [tally] = database.execute("SELECT counts FROM tallies").fetchone()
+    path.write_bytes(path.read_bytes().replace(tally, tally[:-1] + bytes([tally[-1] ^ 1])))
+
+
+@pytest.mark.parametrize(
+    ("damage", "words"),
+    [
+        (lambda path: path.write_bytes(b"my own notes" * 100), "damaged"),
+        (lambda path: path.write_bytes(path.read_bytes()[:40_000]), "damaged"),
+        (flip_a_bit_of_a_tally, "damaged"),
+        (executing("UPDATE tallies SET first = first + 1"), "damaged"),
+        (executing("UPDATE tallies SET counts = 'text'"), "damaged"),
+        (executing("UPDATE run SET data = x'00' WHERE name = 'plan'"), "damaged"),
+        (executing("DROP TABLE tallies"), "damaged"),
+        (executing("PRAGMA application_id = 0"), "another kind"),
+        (executing("PRAGMA user_version = 2"), "newer release"),
+    ],
+)
+def test_a_store_that_cannot_be_trusted(lab, finished, damage, words):
+    shutil.copytree(finished.out, lab.out)
+    damage(lab.store)
+    before = lab.store.read_bytes()
+    for result in (lab.run(), lab.run("--fresh"), command("report", lab.out)):
+        assert result.exit_code == 2
+        assert words in result.stderr
+    assert lab.store.read_bytes() == before
+    assert lab.tables() == finished.tables()
+
+
+def test_a_folder_in_use_refuses_a_run_but_can_be_read(lab, finished):
+    shutil.copytree(finished.out, lab.out)
+    with Runner(lab.out, quiet=True):
+        result = lab.run("--fresh")
+        assert command("report", lab.out).exit_code == 0
+    assert result.exit_code == 2
+    assert "Another run" in result.stderr
+    assert lab.games_played_by() == 0
+
+
+def test_a_users_file_with_one_of_our_names_stops_the_run(lab):
+    lab.out.mkdir()
+    (lab.out / "summary.csv").write_bytes(b"mine")
+    result = lab.run("--fresh")
+    assert result.exit_code == 2
+    assert "summary.csv" in result.stderr
+    assert {path.name: path.read_bytes() for path in lab.out.iterdir()} == {"summary.csv": b"mine"}
+
+
+def test_other_files_stay_and_only_our_own_drafts_are_cleared(lab):
+    lab.out.mkdir()
+    draft, mine = lab.out / ".0123456789abcdef.part", [lab.out / "notes.csv", lab.out / ".a.part"]
+    for path in (draft, *mine):
+        path.write_bytes(b"kept")
+    lab.games_played_by("--fresh")
+    assert [path.read_bytes() for path in mine] == [b"kept", b"kept"]
+    assert not draft.exists()
+
+
+def test_a_file_is_no_output_folder(lab):
+    lab.out.write_bytes(b"mine")
+    assert lab.run().exit_code == 2
+    assert lab.out.read_bytes() == b"mine"
+
+
+def test_a_folder_without_a_run_is_not_created(tmp_path):
+    with pytest.raises(choc_sim.InputError, match="holds no stored run"):
+        choc_sim.load(tmp_path)
+    assert command("report", tmp_path / "nowhere").exit_code == 2
+    assert not list(tmp_path.iterdir())

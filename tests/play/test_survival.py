@@ -1,0 +1,128 @@
+"""Real processes and real signals: whatever stops a run, it ends with the same bytes."""
+
+import os
+import signal
+from contextlib import contextmanager, suppress
+from functools import partial
+
+import psutil
+import pytest
+
+import choc_sim
+from choc_sim._play.interrupts import insisting_on_interrupts
+from tests.play.lab import command, eventually
+
+pytestmark = pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
+
+GAMES = 2 * 12 * 600
+
+DIE_ONCE = """
+class Mortal(Saver):
+    def use_power(self, view):
+        with suppress(FileNotFoundError):
+            Path(__file__).with_name("doom").unlink()
+            {death}
+        return super().use_power(view)
+"""
+KILLED = "os.kill(os.getpid(), 9)"
+MID_ANSWER = (
+    "Connection._send = lambda self, data: (os.write(self.fileno(), data[:6]), os._exit(1))"
+)
+
+
+@contextmanager
+def under_way(lab):
+    """A run that has stored some games, with both of its workers playing."""
+    listening = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with lab.start("--jobs", 2, start_new_session=True, preexec_fn=listening) as process:
+        try:
+            eventually(lambda: len(lab.players()) == 2 and lab.games_stored())
+            yield process
+        finally:
+            with suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
+
+
+def is_alive(pid):
+    with suppress(psutil.NoSuchProcess):
+        return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
+    return False
+
+
+def assert_carries_on(lab, finished):
+    results = choc_sim.load(lab.out)
+    assert results.partial
+    assert "partial" in command("report", lab.out).stdout.lower()
+    assert lab.games_played_by() <= GAMES - results.games_played < GAMES
+    assert lab.tables() == finished.tables()
+
+
+def test_ctrl_c(lab, finished):
+    with under_way(lab) as process:
+        os.killpg(process.pid, signal.SIGINT)  # As a terminal does.
+        assert process.wait() == 130
+        assert not any(map(is_alive, lab.players()))
+        message = process.stderr.read()
+    assert "run the same command again" in message
+    assert "Traceback" not in message
+    assert "\x1b" not in message
+    assert_carries_on(lab, finished)
+
+
+def test_kill_9(lab, finished):
+    with under_way(lab) as process:
+        assert "Another run" in lab.run().stderr
+        process.kill()
+        eventually(lambda: not any(map(is_alive, lab.players())))
+    assert_carries_on(lab, finished)
+
+
+def test_a_full_disk(lab, finished):
+    import resource
+
+    full = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (100_000, 100_000))
+    with lab.start("--jobs", 1, preexec_fn=full) as process:
+        _, message = process.communicate()
+    assert process.returncode == 1
+    assert "disk has room" in message
+    assert "Traceback" not in message
+    assert_carries_on(lab, finished)
+
+
+def make_mortal(lab, death):
+    imports = "from contextlib import suppress\nfrom multiprocessing.connection import Connection\n"
+    source = (lab.folder / "saver.py").read_text(encoding="utf-8") + DIE_ONCE.format(death=death)
+    lab.write("saver.py", imports + source.replace("Saver", "_Saver"))
+    lab.write("doom", "")
+
+
+@pytest.mark.parametrize("death", [KILLED, MID_ANSWER], ids=["killed", "halfway through an answer"])
+def test_a_dead_worker_is_replaced(lab, finished, death):
+    make_mortal(lab, death)
+    assert lab.games_played_by("--jobs", 2) == GAMES
+    assert not (lab.folder / "doom").exists()
+    assert lab.tables() == finished.tables()
+
+
+def test_workers_that_keep_dying_end_the_run(lab, monkeypatch):
+    monkeypatch.setattr("choc_sim._play.workers._ATTEMPTS", 1)
+    make_mortal(lab, KILLED)
+    result = lab.run("--jobs", 2)
+    assert result.exit_code == 1
+    assert "Workers keep dying" in result.stderr
+
+
+def test_an_interrupt_that_is_swallowed_comes_again():
+    def swallow_one():
+        with insisting_on_interrupts():
+            with suppress(KeyboardInterrupt):
+                signal.raise_signal(signal.SIGINT)
+            eventually(lambda: False)
+
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt) as caught:
+            swallow_one()
+    finally:
+        signal.signal(signal.SIGINT, before)
+    assert isinstance(caught.value.__context__, KeyboardInterrupt)

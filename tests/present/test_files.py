@@ -1,0 +1,89 @@
+"""The CSV files, the workbook and run.json."""
+
+import csv
+import io
+import json
+
+import openpyxl
+import pandas as pd
+import pytest
+
+from choc_sim import __version__
+from choc_sim._present import spreadsheets as cells
+from choc_sim._present import workbook
+from choc_sim._present.spreadsheets import Sheet, csv_bytes
+from tests.analysis.runs import results_of
+
+FORMULAS = ["=1+1", "+1", "-1", "@SUM(A1)", " =1", "\t1"]
+OTHER_NAMES = ["NA", "007", "Hélène 龍", 'a,"b";=c', "<b>&amp;", "two\nlines", "TRUE"]
+
+
+@pytest.fixture(scope="module")
+def saved(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("results")
+    results = results_of(
+        games=77,
+        seed=9,
+        add={"cards.waiting": {"kind": "blank", "count": 0}},
+        sweep={"game.power_cost": [4, 5]},
+        tournament=[{"characters": ["brute", "healer"]}],
+    )
+    results.save(folder)
+    return results, folder
+
+
+def opened(*sheets):
+    return openpyxl.load_workbook(io.BytesIO(workbook.workbook_bytes(sheets)))
+
+
+def test_the_files_hold_the_tables(saved):
+    results, folder = saved
+    sheets = pd.read_excel(folder / "results.xlsx", sheet_name=None)
+    assert list(sheets) == list(results.tables)
+    for name, table in results.tables.items():
+        in_csv = pd.read_csv(folder / f"{name}.csv")
+        pd.testing.assert_frame_equal(in_csv, table, rtol=1e-11, check_dtype=not table.empty)
+        pd.testing.assert_frame_equal(sheets[name], table, rtol=1e-11, check_dtype=False)
+
+
+def test_run_json_says_what_was_played(saved):
+    record = json.loads((saved[1] / "run.json").read_text(encoding="utf-8"))
+    assert (record["seed"], record["games_played"], record["seconds"]) == (9, 1234, 0.5)
+    assert record["package_version"] == __version__
+    assert record["experiment"]["games"] == 77
+    assert record["rules"]["cards"]["waiting"]["count"] == 0
+    assert [one["rules_changed"] for one in record["variants"]] == [{"game.power_cost": 4}, {}]
+
+
+def test_csv_bytes_are_the_same_everywhere():
+    table = pd.DataFrame({"é": ["a", "b"], "n": [1, -2], "x": [-1 / 3, None], "y": [-0.0, 1e-7]})
+    expected = "\ufeffé,n,x,y\na,1,-0.333333333333,0.0\nb,-2,,1e-07\n"
+    assert csv_bytes(Sheet("table", table)) == expected.encode()
+
+
+def test_only_formulas_are_changed_in_a_csv_file():
+    text = csv_bytes(Sheet("table", pd.DataFrame({"=name": FORMULAS + OTHER_NAMES})))
+    rows = [cell for (cell,) in csv.reader(io.StringIO(text.decode("utf-8-sig")))]
+    assert rows == [f"'{name}" for name in ["=name", *FORMULAS]] + OTHER_NAMES
+
+
+def test_names_are_plain_text_in_the_workbook():
+    names = FORMULAS + OTHER_NAMES
+    (column,) = opened(Sheet("table", pd.DataFrame({"name": names}))).active.columns
+    assert [(cell.value, cell.data_type) for cell in column] == [(n, "s") for n in ["name", *names]]
+
+
+def test_characters_that_xml_cannot_hold_are_escaped():
+    (column,) = opened(Sheet("table", pd.DataFrame({"name": ["a\x1bb"]}))).active.columns
+    assert openpyxl.utils.escape.unescape(column[1].value) == "a\x1bb"
+
+
+def test_a_long_table_goes_on_in_further_sheets(monkeypatch):
+    monkeypatch.setattr(workbook, "ROWS_PER_SHEET", 5)
+    monkeypatch.setattr(cells, "ROWS_AT_ONCE", 2)
+    book = opened(Sheet("table", pd.DataFrame({"n": range(11)})))
+    assert {sheet.title: [cell.value for cell in sheet["A"]] for sheet in book} == {
+        "table": ["n", 0, 1, 2, 3, 4],
+        "table 2": ["n", 5, 6, 7, 8, 9],
+        "table 3": ["n", 10],
+    }

@@ -1,9 +1,0 @@
-import pytest
-
-from choc_sim._solve import solver
-
-
-@pytest.fixture(autouse=True)
-def nothing_solved_yet(tmp_path, monkeypatch):
-    monkeypatch.setenv("CHOC_SIM_CACHE", str(tmp_path / "cache"))
-    monkeypatch.setattr(solver, "_recent", {})
