@@ -6,12 +6,10 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from .._analysis.findings.finding import Finding
-from .._analysis.findings.scene import Scene
-from .._analysis.findings.selection import findings
-from .._analysis.tables import analyse
+from .._analysis.analysis import Analysis
 from .._base.files import write_atomically
 from .._play.record import Played
+from .._present.findings import Finding, findings_of
 from .._present.run_file import run_json
 from .._present.spreadsheets import Sheet, csv_bytes
 from .._present.terminal import as_html, as_text
@@ -43,8 +41,8 @@ class Results:
     """
 
     def __init__(self, played: Played) -> None:
-        analysis = analyse(played)
-        scene, tables = Scene(played, analysis), analysis.tables
+        analysis = Analysis(played)
+        tables = analysis.tables
         self._plan = played.plan
         self._played = played  # A replay finds its game in the tallies.
         self.title = played.plan.title
@@ -74,10 +72,10 @@ class Results:
 
         self.verdicts = tables["verdicts"]
         """One row per strategy and character: too strong, too weak, balanced or undecided."""
-        self.findings: list[Finding] = list(findings(scene))
-        self.reference = scene.variant.name
+        self.findings: list[Finding] = findings_of(analysis)
+        self.reference = analysis.reference.name
         """The variant that the findings describe, and that the others are compared to."""
-        self.strongest_first = scene.strategies
+        self.strongest_first = analysis.strongest_first
         """The names of the run's strategies."""
 
     @property

@@ -12,10 +12,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from markupsafe import Markup
 
-from .._analysis.findings.finding import Finding
 from .._base.names import counted, printable
 from .._play.plan import Plan
 from .document import Section, write_document
+from .findings import Finding
 from .report_contents import sections
 
 # run.json has the whole of a longer experiment.

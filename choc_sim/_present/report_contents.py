@@ -9,11 +9,11 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-from .._analysis.findings.finding import listed
 from .document import Exhibit, Section
 from .drawing import Drawing
 from .figures import comparisons, play, rankings, sweeps
 from .figures.selection import TABLE_OF, Contender, NothingToDrawError, Scope, scopes
+from .findings import listed
 
 SWEEP = (
     "Each line is a win rate as the swept value changes, in a band or bar that is its 95% "
