@@ -20,7 +20,7 @@ class Batch:
 
     def __init__(self, layout: Layout, tallies: Sequence[Tally]) -> None:
         self.layout = layout
-        self.tally = _stacked(tallies)
+        self.tally = Tally.stack(tallies)
         self.games = self.for_each_seat(self.tally.games)
         self.sizes = self.for_each_seat(self.tally.games.sum(axis=-1))
         self._even = bool((self.sizes == self.sizes[:, :1]).all())
@@ -71,14 +71,3 @@ def batches(played: Played, layout: Layout) -> Iterator[tuple[list[Variant], Bat
 def _names(rules: Rules) -> Hashable:
     boards = (tuple(entry.series) for entry in rules.characters.values())
     return tuple(rules.cards), tuple(rules.series), *boards
-
-
-def _stacked(tallies: Sequence[Tally]) -> Tally:
-    first = tallies[0]
-    if len(tallies) == 1:
-        return Tally(first.players, first.cards, first.counts[None])
-    width = max(tally.counts.shape[1] for tally in tallies)
-    counts = np.zeros((len(tallies), len(first.counts), width), np.int64)
-    for rows, tally in zip(counts, tallies, strict=True):
-        rows[:, : tally.counts.shape[1]] = tally.counts
-    return Tally(first.players, first.cards, counts)

@@ -51,10 +51,9 @@ def pairings(
     for each_variant in variants:
         for each_tournament in tournaments:
             stack = played.tallies(each_variant, each_tournament)
-            for seated, counts in zip(each_tournament.lineups, stack.counts, strict=True):
+            for number, seated in enumerate(each_tournament.lineups):
                 if seated in lineups:
-                    tally = Tally(stack.players, stack.cards, counts)
-                    yield Pairing(each_variant, each_tournament, seated, tally)
+                    yield Pairing(each_variant, each_tournament, seated, stack[number])
 
 
 def with_game(candidates: Iterable[Pairing], game: int | None) -> tuple[Pairing, Wanted]:

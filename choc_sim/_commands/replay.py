@@ -10,15 +10,12 @@ from pathlib import Path
 from random import Random
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from .. import _version
 from .._base.errors import BotError, InputError
 from .._base.names import nearest, shown
 from .._engine.engine import Engine, Player
 from .._engine.moment import Moment
 from .._engine.strategy import Strategy
-from .._game.tally import Tally
 from .._play.bots.bot import Bot, bot_from_object, with_parameters
 from .._play.bots.code import installed_digests
 from .._play.plan import Plan
@@ -142,9 +139,8 @@ def _watch(engine: Engine, players: Sequence[Player], game: int, pairing: Pairin
     states = [start, *(moment for moment in later if moment.event == "end")]
     # Only sums are stored. What can be checked is that the game repeats, and fits within them.
     again = engine.tally(players, range(game, game + 1))
-    alone, tallied = Tally.stack([again, pairing.tally]).counts
     repeats = again.turns.sum() == len(states) - 1
-    if not repeats or np.any(alone > tallied):
+    if not repeats or not pairing.tally.could_include(again):
         raise _unrepeatable(pairing)
     return states
 

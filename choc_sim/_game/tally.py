@@ -1,27 +1,94 @@
-"""What is counted about the games of one line-up. All of it is whole numbers, and adds up."""
+"""What is counted about the games of one line-up. All of it is whole numbers, and adds up.
+
+To count something more, add a field to `Tally` or a name to `MEASURES`. Stored games keep the
+layout that they were counted in, so for them the newcomer reads as unknown.
+"""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cache
-from typing import Self
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from itertools import product
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .._base import limits
+from .rules import Rules
 
 Counts = NDArray[np.int64]
+
+UNKNOWN = -1
+"""Stands in `Tally.counts` for what some of the games never counted. Fields show it as NaN."""
 
 # Game number n belongs to replicate n % REPLICATES in every variant and line-up. Games of
 # different replicates share no luck, so the spread over replicates measures sampling error.
 REPLICATES = 32
 
-# The source axis of `actions`: power, defence, the seat's board in order (padded), the cards.
+# The source axis: power, defence, the seat's board in order (padded), the cards, the abilities.
 POWER, DEFENCE, FIRST_SERIES = 0, 1, 2
 FIRST_CARD = FIRST_SERIES + limits.SERIES
-# Its last axis.
-USES, DAMAGE, HEAL, MANA = range(4)
+# From `Tally.first_ability` on: the game's `on`, the character's `on`, then each token.
+GAME_ABILITY, CHARACTER_ABILITY, FIRST_TOKEN = range(3)
+
+MEASURES = "uses", "damage", "heal", "mana"
+USES, DAMAGE, HEAL, MANA = range(len(MEASURES))
+
+_Axis = tuple[tuple[str, int], ...]
+"""The name and size of each part of an axis, in order."""
+
+
+@dataclass(frozen=True)
+class TallyLayout:
+    """Where each count lies: the fields end to end, row by row, and then the games by length."""
+
+    fields: tuple[tuple[str, tuple[str, ...]], ...]
+    """Each field's name, and the names of its axes."""
+    axes: tuple[tuple[str, _Axis], ...]
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, Any]) -> Self:
+        fields = tuple((name, tuple(axes)) for name, axes in data["fields"].items())
+        axes = tuple((name, tuple(parts.items())) for name, parts in data["axes"].items())
+        return cls(fields, axes)
+
+    def to_json(self) -> dict[str, Any]:
+        axes = {name: dict(parts) for name, parts in self.axes}
+        return {"fields": {name: list(names) for name, names in self.fields}, "axes": axes}
+
+    @cached_property
+    def places(self) -> dict[str, tuple[slice, tuple[int, ...]]]:
+        """By field: its stretch of the counts, and its shape."""
+        sizes = {name: sum(size for _, size in parts) for name, parts in self.axes}
+        places, start = {}, 0
+        for name, axes in self.fields:
+            shape = tuple(sizes[axis] for axis in axes)
+            places[name] = slice(start, start + math.prod(shape)), shape
+            start += math.prod(shape)
+        return places
+
+    @cached_property
+    def size(self) -> int:
+        """Of all the fields, and so where the lengths begin."""
+        return sum(math.prod(shape) for _, shape in self.places.values())
+
+    def rearranged(self, counts: Counts, target: "TallyLayout") -> Counts:
+        """Counts in this layout, moved by name into another along their last axis.
+
+        A field or a part of an axis that this layout lacks is `UNKNOWN`. A part that is only
+        shorter here is padded with 0: the games had no more of those to count.
+        """
+        if self is target or self == target:
+            return counts
+        start, moves = _moves(self, target)
+        width = target.size + counts.shape[-1] - self.size
+        moved = np.empty((*counts.shape[:-1], width), np.int64)
+        moved[..., : target.size] = start
+        moved[..., target.size :] = counts[..., self.size :]
+        for here, there in moves:
+            moved[..., there] = counts[..., here]
+        return moved
 
 
 class _Field:
@@ -33,18 +100,29 @@ class _Field:
     def __set_name__(self, owner: type, name: str) -> None:
         self.name = name
 
-    def __get__(self, tally: "Tally", owner: type) -> Counts:
-        span, shape = _layout(tally.players, tally.cards)[self.name]
-        return tally.counts[..., span].reshape(tally.counts.shape[:-1] + shape)
+    def __get__(self, tally: "Tally", owner: type) -> NDArray[Any]:
+        place, shape = tally.layout.places[self.name]
+        counts = tally.counts[..., place].reshape(tally.counts.shape[:-1] + shape)
+        if counts.min(initial=0) == UNKNOWN:
+            return np.where(counts == UNKNOWN, np.nan, counts)
+        return counts
 
 
 @dataclass(frozen=True, eq=False)
 class Tally:
-    """The fields below, end to end in one flat array. A stack has a further axis in front."""
+    """The fields below, end to end in one flat array. A stack has further axes in front.
+
+    A field is a view of `counts`, unless some of it is unknown because games were stored before it
+    was counted. Then it is a copy in floats with NaN in those cells, so that any figure drawn from
+    them is empty. Combine tallies with `+`, `stack` and indexing, which keep track of this, and
+    do no arithmetic on `counts` itself.
+    """
 
     players: int
     cards: int
     counts: Counts
+    abilities: int = 0
+    """How many sources follow the cards."""
 
     games = _Field("replicate")
     wins = _Field("seat", "replicate")
@@ -68,46 +146,107 @@ class Tally:
     # What really happened: damage after blocks and shields (overkill included), healing up to
     # the cap, mana that was there to take. Extra dice count under the card that gave them.
     actions = _Field("seat", "source", "measure")
+    # The life that others lost to each of the seat's sources: its damage without overkill.
+    life_lost = _Field("seat", "source")
 
     @property
     def lengths(self) -> Counts:
         """Games by number of turns, from 0 to the longest game. It fills the end of `counts`."""
-        return self.counts[..., _fixed_size(self.players, self.cards) :]
+        return self.counts[..., self.layout.size :]
+
+    @property
+    def layout(self) -> TallyLayout:
+        return _layout(self.players, self.cards, self.abilities)
+
+    @property
+    def first_ability(self) -> int:
+        """Where the cards end on the source axis."""
+        return FIRST_CARD + self.cards
 
     @classmethod
-    def empty(cls, players: int, cards: int, longest: int = 0) -> Self:
-        return cls(players, cards, np.zeros(_fixed_size(players, cards) + longest + 1, np.int64))
+    def empty(cls, players: int, cards: int, longest: int = 0, abilities: int = 0) -> Self:
+        size = _layout(players, cards, abilities).size + longest + 1
+        return cls(players, cards, np.zeros(size, np.int64), abilities)
+
+    @classmethod
+    def empty_for(cls, rules: Rules, players: int, longest: int = 0) -> Self:
+        return cls.empty(players, len(rules.cards), longest)
 
     @classmethod
     def stack(cls, tallies: Sequence[Self]) -> Self:
-        """Tallies with the same players and cards as one, whose fields gain a first axis."""
-        counts = np.zeros((len(tallies), max(len(tally.counts) for tally in tallies)), np.int64)
-        for row, tally in zip(counts, tallies, strict=True):
-            row[: len(tally.counts)] = tally.counts
-        return cls(tallies[0].players, tallies[0].cards, counts)
+        """Tallies, or equal stacks, of the same players and cards as one with a new first axis."""
+        widest = max(tallies, key=lambda tally: tally.abilities)
+        rows = [tally.layout.rearranged(tally.counts, widest.layout) for tally in tallies]
+        if len(rows) == 1:
+            return replace(widest, counts=rows[0][None])
+        width = max(row.shape[-1] for row in rows)
+        counts = np.zeros((len(rows), *rows[0].shape[:-1], width), np.int64)
+        for padded, row in zip(counts, rows, strict=True):
+            padded[..., : row.shape[-1]] = row
+        return replace(widest, counts=counts)
+
+    def with_counts(self, counts: Counts, layout: TallyLayout) -> Self:
+        """A tally with the sizes of this one, from counts that were made in any layout."""
+        return replace(self, counts=layout.rearranged(counts, self.layout))
+
+    def __getitem__(self, index: int | slice) -> Self:
+        """Part of a stack, along its first axis."""
+        return replace(self, counts=self.counts[index])
 
     def __add__(self, other: Self) -> Self:
-        return type(self)(self.players, self.cards, self.stack([self, other]).counts.sum(axis=0))
+        """What either side never counted is unknown for the sum."""
+        both = self.stack([self, other])
+        total = both.counts.sum(axis=0)
+        total[both.counts.min(axis=0) == UNKNOWN] = UNKNOWN
+        return replace(both, counts=total)
+
+    def could_include(self, other: Self) -> bool:
+        """Whether no count of the other is above this one's, where that is known."""
+        ours, theirs = self.stack([self, other]).counts
+        return bool(np.all((theirs <= ours) | (ours == UNKNOWN)))
 
 
 @cache
-def _layout(players: int, cards: int) -> dict[str, tuple[slice, tuple[int, ...]]]:
-    sizes = {
-        "replicate": REPLICATES,
-        "seat": players,
-        "card": cards,
-        "source": FIRST_CARD + cards,
-        "measure": MANA + 1,
+def _layout(players: int, cards: int, abilities: int) -> TallyLayout:
+    fields = {name: each.axes for name, each in vars(Tally).items() if isinstance(each, _Field)}
+    sources = {"power": 1, "defence": 1, "series": limits.SERIES, "cards": cards}
+    axes = {
+        "replicate": {"replicates": REPLICATES},
+        "seat": {"seats": players},
+        "card": {"cards": cards},
+        "source": sources | {"abilities": abilities},
+        "measure": dict.fromkeys(MEASURES, 1),
     }
-    layout, start = {}, 0
-    for name, field in vars(Tally).items():
-        if isinstance(field, _Field):
-            shape = tuple(sizes[axis] for axis in field.axes)
-            layout[name] = slice(start, start + math.prod(shape)), shape
-            start += math.prod(shape)
-    return layout
+    return TallyLayout.from_json({"fields": fields, "axes": axes})
 
 
 @cache
-def _fixed_size(players: int, cards: int) -> int:
-    return max(int(span.stop) for span, _ in _layout(players, cards).values())
+def _moves(old: TallyLayout, new: TallyLayout) -> tuple[Counts, list[tuple[slice, slice]]]:
+    """What the new fields hold before any count is moved, and the runs of counts to move."""
+    places = {cell: place for place, cell in enumerate(_cells(old))}
+    parts = {(axis, part) for axis, named in old.axes for part, _ in named}
+    start, runs = np.zeros(new.size, np.int64), list[list[int]]()
+    for there, cell in enumerate(_cells(new)):
+        field, position = cell
+        if (here := places.get(cell)) is None:
+            axes = tuple(axis for axis, _, _ in position)
+            if (field, axes) not in old.fields or any(at[:2] not in parts for at in position):
+                start[there] = UNKNOWN
+        elif runs and here - runs[-1][0] == there - runs[-1][1] == runs[-1][2]:
+            runs[-1][2] += 1
+        else:
+            runs.append([here, there, 1])
+    return start, [(slice(a, a + length), slice(b, b + length)) for a, b, length in runs]
+
+
+def _cells(layout: TallyLayout) -> list[tuple[str, tuple[tuple[str, str, int], ...]]]:
+    """Each count in order, as its field and, along each axis, (axis, part, number in the part)."""
+    along = {
+        axis: [(axis, part, number) for part, size in parts for number in range(size)]
+        for axis, parts in layout.axes
+    }
+    return [
+        (field, position)
+        for field, axes in layout.fields
+        for position in product(*(along[axis] for axis in axes))
+    ]

@@ -6,13 +6,38 @@ count with 255 standing for a large one, then the large counts in order. All is 
 
 import struct
 from collections.abc import Iterable, Sequence
+from functools import cache
 
 import numpy as np
 
-from .._game.tally import Counts
+from .._game.tally import Counts, TallyLayout
 
 _HEADER = struct.Struct("<IB")
 _LARGE = 255
+
+
+@cache
+def format_1_layout(players: int, cards: int) -> TallyLayout:
+    """The one layout of a store of format 1, which does not say so itself. It never changes."""
+    totals = "draws", "timeouts", "turns", "dry_pools", "lead_changes", "comebacks", "winner_life"
+    fields = {
+        "games": ["replicate"],
+        "wins": ["seat", "replicate"],
+        **{name: ["replicate"] for name in totals},
+        "dealt": ["seat", "card", "replicate"],
+        "dealt_wins": ["seat", "card", "replicate"],
+        "played": ["seat", "card"],
+        "played_wins": ["seat", "card"],
+        "actions": ["seat", "source", "measure"],
+    }
+    axes = {
+        "replicate": {"replicates": 32},
+        "seat": {"seats": players},
+        "card": {"cards": cards},
+        "source": {"power": 1, "defence": 1, "series": 32, "cards": cards, "abilities": 0},
+        "measure": {"uses": 1, "damage": 1, "heal": 1, "mana": 1},
+    }
+    return TallyLayout.from_json({"fields": fields, "axes": axes})
 
 
 def pack(counts: Counts) -> bytes:

@@ -11,13 +11,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
+import numpy as np
+
 from .._base.errors import InputError
 from .._game.tally import Tally
 from .folder import store_in
 from .keys import KEY_BYTES, sections
-from .packing import pack, packed_sum, unpack
+from .packing import format_1_layout, pack, packed_sum, unpack
 from .plan import Blank, Plan, Tournament, Variant, plan_from_json, plan_to_json
 from .store import Store, unbroken
+
+_ALL = slice(None)
 
 
 class Played(Protocol):
@@ -38,9 +42,15 @@ class Played(Protocol):
         """Time spent playing them, over every start of the run."""
 
     def tallies(
-        self, variant: Variant, tournament: Tournament, blank: Blank | None = None
+        self,
+        variant: Variant,
+        tournament: Tournament,
+        blank: Blank | None = None,
+        lineups: slice = _ALL,
     ) -> Tally:
         """One tally per line-up of the tournament, stacked in their order.
+
+        `lineups` picks a chunk of at least one, and only those are unpacked.
 
         Each covers game numbers from 0 up without a gap. In a complete run, all of a tournament
         have the same number of games; in a partial one each has its own, possibly 0.
@@ -91,10 +101,15 @@ class Snapshot:
         self.seconds = float(sum(seconds.values()))
 
     def tallies(
-        self, variant: Variant, tournament: Tournament, blank: Blank | None = None
+        self,
+        variant: Variant,
+        tournament: Tournament,
+        blank: Blank | None = None,
+        lineups: slice = _ALL,
     ) -> Tally:
-        counts = unpack(self._blobs[variant.name, tournament.name, blank])
-        return Tally(tournament.players, len(variant.rules.cards), counts)
+        counts = unpack(self._blobs[variant.name, tournament.name, blank][lineups])
+        empty = Tally.empty_for(variant.rules, tournament.players)
+        return empty.with_counts(counts, format_1_layout(empty.players, empty.cards))
 
 
 def read_run(folder: Path) -> Snapshot:
@@ -112,4 +127,5 @@ def read_run(folder: Path) -> Snapshot:
 
 
 def _no_games(variant: Variant, tournament: Tournament) -> bytes:
-    return pack(Tally.empty(tournament.players, len(variant.rules.cards)).counts)
+    layout = format_1_layout(tournament.players, len(variant.rules.cards))
+    return pack(np.zeros(layout.size + 1, np.int64))

@@ -11,7 +11,7 @@ from .._engine.strategy import Strategy
 from .._game.tally import Tally
 from .bots.bot import Bot
 from .keys import Match
-from .packing import pack
+from .packing import format_1_layout, pack
 from .store import Piece
 
 UNIT_SECONDS = 0.5
@@ -96,7 +96,8 @@ class Worker:
             pace.note(rules.fingerprint, len(some), now - before)
             left = left[len(some) :]
         stop = games.stop - len(left)
-        return Piece(match.key, games.start, stop, now - started, pack(total.counts))
+        counts = total.layout.rearranged(total.counts, format_1_layout(total.players, total.cards))
+        return Piece(match.key, games.start, stop, now - started, pack(counts))
 
     def _strategy(self, bot: Bot) -> Strategy:
         return _kept(self._strategies, bot.fingerprint, partial(_built, bot))

@@ -27,16 +27,16 @@ class Games:
     def seed(self, variant):
         return self.plan.seed
 
-    def tallies(self, variant, tournament, blank=None):
+    def tallies(self, variant, tournament, blank=None, lineups=slice(None)):
         engine = Engine(variant.rules, self.seed(variant))
         tallies = []
-        for lineup in tournament.lineups:
+        for lineup in tournament.lineups[lineups]:
             games = self._count(variant, lineup, blank) if self._count else tournament.games
             players = [
                 Player(character, self._strategy(variant.bots[name]), name)
                 for character, name in zip(*lineup, strict=True)
             ]
-            empty = Tally.empty(tournament.players, len(variant.rules.cards))
+            empty = Tally.empty_for(variant.rules, tournament.players)
             tallies.append(engine.tally(players, range(games), blank) if games else empty)
         return Tally.stack(tallies)
 

@@ -13,6 +13,7 @@ from pathlib import Path
 import choc_sim
 from choc_sim._play.folder import STORE_NAME
 from choc_sim._play.keys import sections
+from choc_sim._play.packing import format_1_layout
 from choc_sim._play.planning import make_plan
 from choc_sim._play.runner import Runner
 from choc_sim._play.store import FORMAT
@@ -30,7 +31,10 @@ def outcomes():
             played = runner.play(plan)
         for variant, tournament, blank in sections(plan):
             digest = digests.setdefault(f"{variant.name}: {tournament.name}", hashlib.sha256())
-            digest.update(played.tallies(variant, tournament, blank).counts.astype("<i8").tobytes())
+            tally = played.tallies(variant, tournament, blank)
+            # In a layout that never changes, so that one more counter is no change of outcome.
+            fixed = format_1_layout(tally.players, tally.cards)
+            digest.update(tally.layout.rearranged(tally.counts, fixed).astype("<i8").tobytes())
     return {name: digest.hexdigest()[:16] for name, digest in digests.items()}
 
 
