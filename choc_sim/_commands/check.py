@@ -12,7 +12,6 @@ from .._base import limits
 from .._base.files import read_toml
 from .._base.grids import as_text
 from .._base.names import counted, printable, shown
-from .._engine.engine import Engine, Player
 from .._game.conflicts import deck_conflicts
 from .._game.rules import Rules
 from .._play.bots.bot import Bot, find_bot
@@ -28,6 +27,8 @@ _CASTS = 6
 
 def timeouts(rules: Rules, casts: Sequence[Sequence[str]], bot: Bot) -> Iterator[str]:
     """The warning, if most games time out between some of these seatings of characters."""
+    from .._engine.engine import Engine, Player
+
     engine, strategy = Engine(rules, seed=0), bot.build()
     for cast in spread(casts, _CASTS):
         players = [Player(character, strategy, bot.strategy) for character in cast]

@@ -23,10 +23,10 @@ def ask(match: Match, memory: Memory) -> NDArray[Any]:
     try:
         answers = np.asarray(getattr(player.strategy, decision)(view))
     except (Exception, SystemExit) as error:
-        raise raised(player, decision, error) from error
+        raise raised(player.name, decision, error) from error
 
     def refuse(answer: str) -> BotError:
-        return illegal(player, decision, answer, _allowed(match, view, phase))
+        return illegal(player.name, player.strategy, decision, answer, _allowed(match, view, phase))
 
     if phase in batch.AIM_PHASES and answers.shape == (len(view.character.series), lanes):
         if answers.dtype.kind not in "fiu" or not np.isfinite(answers[:, view.asked]).all():

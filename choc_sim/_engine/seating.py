@@ -13,7 +13,7 @@ from .._game.aim import Aim, rolls_used
 from .._game.dice import rolls_meeting, solve_dice
 from .._game.rules import Card, Character, Rules, Series
 from . import batch
-from .blame import blamed, illegal
+from .blame import blaming_decision, illegal
 from .kernels.answers import CERTAIN
 from .strategy import Strategy
 
@@ -120,24 +120,38 @@ def _odds(board: tuple[Series, ...], worths: tuple[float, ...], rolls: int) -> N
 
 
 def _aims(rules: Rules, character: Character, player: Player) -> tuple[Aim, ...]:
-    with blamed(player, "aims"):
+    with blaming_decision(player.name, "aims"):
         aims = player.strategy.aims(rules, character)
     listed = isinstance(aims, Sequence) and all(isinstance(aim, Aim) for aim in aims)
     if not listed or not 1 <= len(aims) <= limits.AIMS:
-        raise illegal(player, "aims", f"{aims!r:.80}", f"a list of 1 to {limits.AIMS} Aim objects")
+        raise illegal(
+            player.name,
+            player.strategy,
+            "aims",
+            f"{aims!r:.80}",
+            f"a list of 1 to {limits.AIMS} Aim objects",
+        )
     for aim in aims:
         if unknown := aim.bonus.keys() - character.series.keys():
             allowed = f"a bonus only for {character.name}'s series: {', '.join(character.series)}"
-            raise illegal(player, "aims", f"a bonus for {min(unknown)!r}", allowed)
+            raise illegal(
+                player.name, player.strategy, "aims", f"a bonus for {min(unknown)!r}", allowed
+            )
     return tuple(aims)
 
 
 def _card_order(rules: Rules, character: Character, player: Player) -> list[int]:
-    with blamed(player, "card_order"):
+    with blaming_decision(player.name, "card_order"):
         kinds = list(player.strategy.card_order(rules, character))
     known = (*batch.KINDS, "skip")
     if any(kind not in known for kind in kinds):
-        raise illegal(player, "card_order", repr(kinds), f"a list of kinds: {', '.join(known)}")
+        raise illegal(
+            player.name,
+            player.strategy,
+            "card_order",
+            repr(kinds),
+            f"a list of kinds: {', '.join(known)}",
+        )
     kinds += batch.KINDS
     if rules.readings.card_optional and "skip" in kinds:
         kinds = kinds[: kinds.index("skip")]

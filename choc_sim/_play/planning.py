@@ -1,9 +1,13 @@
 """From an experiment to a plan, in which every variant and every bot is known to be valid."""
 
+import difflib
+import inspect
 import os
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import product
+from types import CodeType
 from typing import Any
 
 from .._base.errors import InputError
@@ -12,11 +16,11 @@ from .._base.mistakes import MOST_LISTED, Input, Key, Mistake
 from .._base.names import nearest, shown, spelling
 from .._base.validation import checked, plain
 from .._base.values import Name
+from .._engine.blame import CHECKING, blaming_step
 from .._engine.strategy import Strategy
 from .._game.paths import Change
 from .bots.bot import Bot, bot_from_object, find_bot, with_parameters
 from .bots.code import built_in_names
-from .bots.conformance import objections
 from .experiment import Experiment
 from .experiment_file import Games, Seed
 from .outline import ENOUGH_VARIANTS, Outline, Request, outline, read_request
@@ -189,3 +193,56 @@ def _variants(
         )
         for at, (draft, bots) in enumerate(zip(drafts, loaded, strict=True))
     )
+
+
+_ASKED = [name for name, _ in inspect.getmembers(Strategy, inspect.isfunction) if name[0] != "_"]
+_ALIKE = 0.85
+
+
+def objections(sketch: Outline, loaded: Sequence[Mapping[str, Bot]]) -> Iterator[Mistake]:
+    """`loaded` has each variant's bots."""
+    seated = dict.fromkeys(
+        (name, tournament.players)
+        for tournament in sketch.tournaments
+        for lineup in tournament.lineups
+        for name in lineup.strategies
+    )
+    built: dict[str, Strategy] = {}
+    for (draft, bots), (name, players) in product(
+        zip(sketch.variants, loaded, strict=True), seated
+    ):
+        bot = bots[name]
+        if bot.fingerprint not in built:
+            built[bot.fingerprint] = bot.build()
+            for method, decision in _misspelt(type(built[bot.fingerprint])):
+                message = (
+                    f"{shown(name)} has a method {shown(method)} that is never called. Did you "
+                    f"mean {shown(decision)}? If not, start its name with an underscore."
+                )
+                yield Mistake(sketch.strategies[name], message)
+        with blaming_step(name, CHECKING):
+            try:
+                built[bot.fingerprint].check(draft.rules, players)
+            except ValueError as error:
+                message = f"{shown(name)} cannot play these games. {error}"
+                yield Mistake(sketch.strategies[name], message)
+
+
+def _misspelt(kind: type) -> Iterator[tuple[str, str]]:
+    """Methods named nearly like a decision, whose default would silently play in their place."""
+    tables = [vars(parent) for parent in kind.__mro__]
+    functions = [entry for table in tables for entry in table.values() if inspect.isfunction(entry)]
+    used = {name for function in functions for name in _names_in(function.__code__)}
+    for table in tables:
+        left_out = [name for name in _ASKED if name not in table]
+        for name, entry in table.items():
+            if inspect.isfunction(entry) and name[0] != "_" and name not in {*_ASKED, *used}:
+                for meant in difflib.get_close_matches(name.lower(), left_out, 1, _ALIKE):
+                    yield name, meant
+
+
+def _names_in(code: CodeType) -> Iterator[str]:
+    yield from code.co_names
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _names_in(constant)

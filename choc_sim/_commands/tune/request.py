@@ -12,12 +12,11 @@ from ..._engine.strategy import Strategy
 from ..._game.conflicts import deck_conflicts
 from ..._game.rules import DEFAULT_FILE, Rules
 from ..._game.tally import REPLICATES
-from ..._play.bots.conformance import objections
 from ..._play.experiment import Experiment
 from ..._play.experiment_file import ExperimentFile, Goals, Tune
 from ..._play.outline import Outline, outline
 from ..._play.plan import Plan
-from ..._play.planning import make_plan, request_of
+from ..._play.planning import make_plan, objections, request_of
 from .space import Space
 
 DEFAULT_BUDGET = 500_000_000

@@ -18,6 +18,7 @@ from pydantic_core import to_jsonable_python
 from ..._base.errors import BotError
 from ..._base.files import existing
 from ..._base.names import nearest, spelling
+from ..._engine.blame import COPYING, CREATING, IMPORTING, blaming_step, is_library
 from ..._engine.strategy import Strategy
 from .code import (
     BUILT_IN,
@@ -29,13 +30,11 @@ from .code import (
     file_of,
     gather,
     installed_digests,
-    is_library,
     is_reserved,
     relied_on,
     root_of,
     texts,
 )
-from .failures import blaming
 from .importer import import_bot
 from .objects import Description, LiveObject
 from .parameters import checked, defaults
@@ -62,16 +61,16 @@ class Bot:
     def build(self) -> Strategy:
         """The strategy itself, in this process."""
         if self.live:
-            with blaming(self.strategy, "could not be copied"):
+            with blaming_step(self.strategy, COPYING):
                 return self.live.copy()
         if self.module is None:
             raise BotError(
                 f'The bot "{self.strategy}" was a Python object, and objects are not stored. '
                 "Put its class in a file and name that file in the experiment."
             )
-        with blaming(self.strategy, "failed to import"):
+        with blaming_step(self.strategy, IMPORTING):
             kind = getattr(import_bot(self.module, self.sources), self.class_name)
-        with blaming(self.strategy, "could not be created"):
+        with blaming_step(self.strategy, CREATING):
             strategy: Strategy = kind(**checked(self.strategy, kind, self.parameters))
         return strategy
 
@@ -106,12 +105,12 @@ class Bot:
 def find_bot(strategy: str, parameters: Mapping[str, Any], folder: Path) -> Bot:
     """The bot, once it has been imported and created. Files are looked for from `folder`."""
     place, class_name = _split(strategy)
-    with blaming(strategy, "failed to import"):
+    with blaming_step(strategy, IMPORTING):
         module, sources = _locate(place, class_name, folder)
         class_name, kind = _choose_class(strategy, import_bot(module, sources), class_name)
         # After the import, since a bot may add to sys.path to reach its helpers.
         installed = installed_digests(relied_on(sources) if sources else [module])
-    with blaming(strategy, "could not be created"):
+    with blaming_step(strategy, CREATING):
         values = checked(strategy, kind, parameters)
         kind(**values)
         plain = defaults(kind) | to_jsonable_python(values)
@@ -205,7 +204,7 @@ def with_parameters(bot: Bot, changes: Mapping[str, Any]) -> Bot:
     names = inspect.signature(kind).parameters
     own = {name: getattr(original, name) for name in names if hasattr(original, name)}
     changed = {spelling(name, names) or name: value for name, value in changes.items()}
-    with blaming(bot.strategy, "could not be created"):
+    with blaming_step(bot.strategy, CREATING):
         values = checked(bot.strategy, kind, own | changed)
         # Otherwise the new object would differ in more than what was asked.
         if bot_from_object(kind(**own)).fingerprint != bot.fingerprint:

@@ -6,9 +6,7 @@ Reads a bot's code as text: its own file, and the files beside it that it import
 import ast
 import hashlib
 import json
-import site
 import sys
-import sysconfig
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import cache, lru_cache
@@ -19,6 +17,7 @@ from typing import NamedTuple
 
 from ..._base.errors import BotError
 from ..._base.files import decoded
+from ..._engine.blame import is_library
 
 
 class CodeFile(NamedTuple):
@@ -121,11 +120,6 @@ def root_of(module: str) -> Path | None:
     return Path(place).parent if place and Path(place).exists() else None
 
 
-def is_library(path: Path) -> bool:
-    """Whether the file came with Python or from a package installer, and so is not edited."""
-    return any(path.is_relative_to(folder) for folder in _library_folders())
-
-
 def editable(modules: Iterable[str]) -> set[str]:
     """Those of the modules whose source can change a bot's play while no version number does."""
     return {
@@ -176,10 +170,3 @@ def _sources_of(module: str) -> Sources:
 @cache
 def _built_in_folder() -> Path:
     return Path(import_module(BUILT_IN).__path__[0])
-
-
-@cache
-def _library_folders() -> list[str]:
-    python = [sysconfig.get_path(name) for name in ("stdlib", "platstdlib", "purelib", "platlib")]
-    packages = [path for path in site.getsitepackages() if path.endswith("-packages")]
-    return [*python, *packages, site.getusersitepackages()]

@@ -16,9 +16,9 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 from typing import Any
 
+from ..._engine.blame import PACKAGE_PREFIX
 from .code import Sources, digest, is_reserved
 
-PACKAGE_PREFIX = "_choc_bot_"
 _NUMBA_DECORATORS = {"jit", "njit", "cfunc", "vectorize", "guvectorize"}
 
 

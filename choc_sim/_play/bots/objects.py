@@ -23,8 +23,9 @@ from typing import Any
 import cloudpickle
 
 from ..._base.errors import BotError
+from ..._engine.blame import is_library
 from ..._engine.strategy import Strategy
-from .code import digest, editable, is_library, is_reserved
+from .code import digest, editable, is_reserved
 from .importer import remember_lines
 
 _CACHED_FUNCTION = type(functools.cache(abs))
