@@ -1,11 +1,15 @@
-"""A disk cache for what a bot works out from the rules before it plays."""
+"""The disk cache, for machine code and for what bots work out before they play.
+
+An entry is one file, named after its key, that starts with a checksum of the key and the content.
+So a file that is cut, damaged or misplaced is built again, and a disk that fails costs only time.
+"""
 
 import hashlib
 import linecache
 import os
-import zipfile
-from collections.abc import Callable, Mapping
-from contextlib import ExitStack, suppress
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 
@@ -15,10 +19,34 @@ from numpy.typing import NDArray
 from platformdirs import user_cache_path
 
 from .._version import ENGINE_VERSION, __version__
+from . import limits
 
 Arrays = Mapping[str, NDArray[Any]]
 
-_MOST_BYTES = 2 << 30
+_CHECKSUM_BYTES = hashlib.sha256().digest_size
+# The folder may hold other people's files. Earlier versions wrote the last pattern.
+_OWN_FILES = ("entry-*.bin", "entry-*.part", "prepared-*.npz")
+
+
+def cached_bytes(name: str, key: str, build: Callable[[], bytes]) -> bytes:
+    """What `build` returns, from disk if it was built before. The key must cover all its inputs."""
+    path = _path(name, key)
+    if (content := _read(path)) is not None:
+        return content
+    with _locked(path):
+        # Another process may have built it while this one waited.
+        if (content := _read(path)) is None:
+            content = build()
+            with suppress(OSError):
+                _write(path, content)
+            with suppress(OSError):
+                _trim(newest=path)
+    return content
+
+
+def is_cached(name: str, key: str) -> bool:
+    """Whether `cached_bytes` would find a sound entry."""
+    return _read(_path(name, key)) is not None
 
 
 def cached(name: str, key: str, build: Callable[[], Arrays]) -> dict[str, NDArray[Any]]:
@@ -28,26 +56,25 @@ def cached(name: str, key: str, build: Callable[[], Arrays]) -> dict[str, NDArra
     `build` and the Python files beside it are covered already. Where the disk fails, they are
     built afresh.
     """
-    path = _folder() / f"{_digest(name, key, build)}.npz"
-    with ExitStack() as stack:
-        with suppress(OSError):
-            path.parent.mkdir(parents=True, exist_ok=True)
-            # A second worker waits for the first instead of repeating its work.
-            stack.enter_context(FileLock(path.with_suffix(".lock")))
-        with suppress(OSError, ValueError, EOFError, zipfile.BadZipFile):
-            return _read(path)
-        arrays = dict(build())
-        with suppress(OSError):
-            _write(path, arrays)
-        return arrays
+    built: list[dict[str, NDArray[Any]]] = []
+
+    def archive() -> bytes:
+        built.append(dict(build()))
+        file = BytesIO()
+        np.savez(file, **built[0])  # type: ignore[arg-type]
+        return file.getvalue()
+
+    content = cached_bytes(name, repr((key, _source_digest(build))), archive)
+    if built:
+        return built[0]
+    # Arrays of Python objects are refused, because reading them could run code.
+    with suppress(ValueError), np.load(BytesIO(content), allow_pickle=False) as stored:
+        return dict(stored)
+    return dict(build())
 
 
-def _folder() -> Path:
-    return Path(os.environ.get("CHOC_SIM_CACHE") or user_cache_path("choc-sim", appauthor=False))
-
-
-def _digest(name: str, key: str, build: Callable[[], Arrays]) -> str:
-    digest = hashlib.sha256(repr((name, key, __version__, ENGINE_VERSION)).encode())
+def _source_digest(build: Callable[[], Arrays]) -> str:
+    digest = hashlib.sha256()
     function = getattr(build, "func", build)
     if hasattr(function, "__code__"):
         source = function.__code__.co_filename
@@ -57,25 +84,60 @@ def _digest(name: str, key: str, build: Callable[[], Arrays]) -> str:
         if Path(source).is_file():
             for sibling in sorted(Path(source).parent.glob("*.py")):
                 digest.update(sibling.read_bytes())
-    return f"prepared-{digest.hexdigest()[:32]}"
+    return digest.hexdigest()
 
 
-def _read(path: Path) -> dict[str, NDArray[Any]]:
-    with path.open("rb") as file, np.load(file, allow_pickle=False) as stored:
-        arrays = dict(stored)
+def _path(name: str, key: str) -> Path:
+    folder = os.environ.get("CHOC_SIM_CACHE") or user_cache_path("choc-sim", appauthor=False)
+    digest = hashlib.sha256(repr((name, key, __version__, ENGINE_VERSION)).encode())
+    return Path(folder, f"entry-{digest.hexdigest()[:40]}.bin")
+
+
+def _checksum(path: Path, content: bytes) -> bytes:
+    digest = hashlib.sha256(path.name.encode())
+    digest.update(content)
+    return digest.digest()
+
+
+@contextmanager
+def _locked(path: Path) -> Iterator[None]:
+    """Where no lock can be had, the work goes on without one."""
+    with ExitStack() as stack:
+        with suppress(OSError, NotImplementedError):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            stack.enter_context(FileLock(path.with_suffix(".lock")))
+        yield
+
+
+def _read(path: Path) -> bytes | None:
+    try:
+        with path.open("rb", buffering=0) as file:
+            checksum, content = file.read(_CHECKSUM_BYTES), file.readall()
+    except OSError:
+        return None
+    if checksum != _checksum(path, content):
+        return None
     with suppress(OSError):
-        path.touch()
-    return arrays
+        os.utime(path)  # Marks it as recently used.
+    return content
 
 
-def _write(path: Path, arrays: Arrays) -> None:
-    # No need to be atomic: a cut or damaged file fails its checksum and is built again.
-    with path.open("wb") as file:
-        np.savez(file, **arrays)  # type: ignore[arg-type]
+def _write(path: Path, content: bytes) -> None:
+    draft = path.with_suffix(".part")
+    try:
+        with draft.open("wb") as file:
+            file.writelines((_checksum(path, content), content))
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _trim(newest: Path) -> None:
+    """Delete the entries that were used longest ago, until the rest fit the limit."""
+    files = {file: file.stat() for pattern in _OWN_FILES for file in newest.parent.glob(pattern)}
     total = 0
-    stored = {entry: entry.stat() for entry in path.parent.glob("prepared-*.npz")}
-    for entry in sorted(stored, key=lambda entry: -stored[entry].st_mtime):
-        total += stored[entry].st_size
-        if total > _MOST_BYTES and entry != path:
-            entry.unlink()
-            entry.with_suffix(".lock").unlink(missing_ok=True)
+    for file in sorted(files, key=lambda file: -files[file].st_mtime_ns):
+        total += files[file].st_size
+        if total > limits.CACHE_BYTES and file != newest:
+            file.unlink(missing_ok=True)
+            file.with_suffix(".lock").unlink(missing_ok=True)

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._base.errors import BotError
-from .._game.dice import rolls_meeting
+from .._game.dice import rolls_meeting, series_chances
 from . import batch
 from .blame import illegal, raised
 from .kernels.answers import ALL_LEGAL, first_illegal, narrow, roll_for_worths
@@ -62,7 +62,9 @@ def _roll_for_worths(memory: Memory, view: View, worths: NDArray[Any]) -> None:
     game = view.rules.game
     met = rolls_meeting(view.character.series.values())
     rolls = game.extra_rolls if view.extra_dice else game.rolls
-    roll_for_worths(memory.batches, met, np.array(worths.T, np.float64, order="C"), rolls)
+    chances = np.zeros(worths.T.shape)
+    chances[view.asked] = series_chances(met, worths.T[view.asked], rolls)
+    roll_for_worths(memory.batches, chances)
 
 
 def _allowed(match: Match, view: View, phase: int) -> str:

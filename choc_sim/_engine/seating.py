@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from .._base import limits
 from .._game.aim import Aim, rolls_used
-from .._game.dice import rolls_meeting, solve_dice
+from .._game.dice import rolls_meeting, series_chances
 from .._game.rules import Card, Character, Rules, Series
 from . import batch
 from .blame import blaming_decision, illegal
@@ -115,7 +115,7 @@ def _enter_list(table: Any, cards: Sequence[int]) -> None:
 
 @lru_cache(maxsize=4096)
 def _odds(board: tuple[Series, ...], worths: tuple[float, ...], rolls: int) -> NDArray[np.float64]:
-    chances = solve_dice(rolls_meeting(board), np.array(worths, np.float64), rolls)[2]
+    chances = series_chances(rolls_meeting(board), np.array([worths], np.float64), rolls)[0]
     return np.minimum(np.rint(np.cumsum(chances[::-1])[::-1] * CERTAIN), CERTAIN)
 
 

@@ -1,46 +1,157 @@
-"""The best keeps for an aim, and the exact chance of each series under them.
+"""The five dice, solved: which rolls meet a series, the best keeps, and the exact chances.
 
 A keep is a multiset of 0 to 5 dice. There are 462, ordered by size, so the last 252 are the rolls.
-Rolling the other dice one at a time, and dropping dice one at a time, both walk this lattice,
-which is far cheaper than pairing every keep with every roll.
+`ONE_MORE` links each keep to the six that one more die makes. Throwing dice walks up these links
+and choosing what to keep walks down them, which is far cheaper than pairing keeps with rolls.
 
-The 252 distinct rolls of five dice, and which of them meet a series.
+The order of every sum and comparison here decides ties, and so is part of every seeded game.
 """
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import combinations_with_replacement
+from itertools import combinations_with_replacement, permutations
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .._base.compiling import compiled, kernel
+from .._base.compiling import compiled
 from .rules import Character, Series
+
+Dice = tuple[int, ...]
+Flags = NDArray[np.bool_]
+Floats = NDArray[np.float64]
+# A list or an array. The walks below are quickest on lists in Python, and on arrays once compiled.
+Table = Any
 
 DICE = 5
 FACES = (1, 2, 3, 4, 5, 6)
-ROLLS = tuple(combinations_with_replacement(FACES, DICE))
+NOTHING = -1
+KEEPS = tuple(
+    keep for size in range(DICE + 1) for keep in combinations_with_replacement(FACES, size)
+)
+ROLLS = tuple(keep for keep in KEEPS if len(keep) == DICE)
+_KEEP_COUNT, _ROLL_COUNT = len(KEEPS), len(ROLLS)
+FIRST_ROLL = _KEEP_COUNT - _ROLL_COUNT
+_POSITION = {keep: position for position, keep in enumerate(KEEPS)}
+ONE_MORE = tuple(
+    tuple(_POSITION[tuple(sorted((*keep, face)))] for face in FACES) for keep in KEEPS[:FIRST_ROLL]
+)
+"""Shape (keeps of under five dice, faces): the position in `KEEPS` after one more die."""
 
 _EQUAL_FACES = {"pair": 2, "three_of_a_kind": 3, "four_of_a_kind": 4, "five_of_a_kind": 5}
 _CONSECUTIVE_FACES = {"small_straight": 4, "large_straight": 5}
+# Keeps this close, relative to the largest worth, are equally good: rounding must not choose.
+_TIE = 1e-13
+# Python solves this many aims in about the time that it takes to load Numba.
+_AIMS_WORTH_COMPILING = 500
 
 
-def rolls_meeting(board: Iterable[Series]) -> NDArray[np.bool_]:
-    """Shape (series, rolls): whether each roll meets each series of a character's board."""
-    rows = [_rolls_meeting(series.pattern, series.faces or FACES) for series in board]
-    return np.array(rows, dtype=np.bool_).reshape(len(rows), len(ROLLS))
+@dataclass(frozen=True)
+class DicePlan:
+    """How to play the dice for one aim."""
+
+    keeps: NDArray[np.int16]
+    """Shape (rolls - 1, 252): the position in `KEEPS` to hold after each roll but the last."""
+    claims: NDArray[np.int16]
+    """Shape (252,): the series claimed on each final roll, or `NOTHING`."""
+    chances: Floats
+    """Shape (series,): the chance of claiming each."""
+    met_as_rolled: Flags
+    """Shape (series, 252): the rolls that meet each series with no die turned by a wild."""
 
 
-@cache
-def _rolls_meeting(pattern: str, faces: tuple[int, ...]) -> NDArray[np.bool_]:
-    return np.array(
-        [_meets(Counter(die for die in roll if die in faces), pattern) for roll in ROLLS]
+def rolls_meeting(board: Iterable[Series], wilds: int = 0) -> Flags:
+    """Shape (series, 252): whether each roll meets each series, if `wilds` dice may be turned."""
+    rows = [
+        _rolls_meeting(series.pattern, series.faces or FACES, getattr(series, "needs", None), wilds)
+        for series in board
+    ]
+    return np.array(rows, dtype=np.bool_).reshape(len(rows), _ROLL_COUNT)
+
+
+def plan_dice(
+    character: Character, worths: Sequence[float], rolls: int, wilds: int = 0
+) -> DicePlan:
+    """The best way to roll when the character's series have these worths."""
+    board = character.series.values()
+    keeps, claims, chances = _plan(rolls_meeting(board, wilds), worths, rolls)
+    return DicePlan(
+        np.array(keeps, np.int16).reshape(rolls - 1, _ROLL_COUNT),
+        np.array(claims, np.int16),
+        np.array(chances),
+        rolls_meeting(board),
     )
 
 
-def _meets(dice: Counter[int], pattern: str) -> bool:
+def series_chances(met: Flags, worths: NDArray[Any], rolls: int) -> Floats:
+    """Shape (aims, series), as `worths`: the chance of each claim under each aim's best keeps.
+
+    `met` comes from `rolls_meeting`. Python and compiled code give the very same numbers.
+    """
+    global _aims_seen
+    _aims_seen += len(worths)
+    if _aims_seen < _AIMS_WORTH_COMPILING:
+        return np.array([_plan(met, aim, rolls)[2] for aim in worths]).reshape(worths.shape)
+    return _with_numba(_chances_of_each)(
+        # Unsigned, because Numba checks a signed index for being negative at every use.
+        np.array(ONE_MORE, np.uint16),
+        np.require(met, np.bool_, ["C", "W"]),
+        np.require(worths, np.float64, ["C", "W"]),
+        int(rolls),
+    )
+
+
+_aims_seen = 0
+
+
+@cache
+def reroll_chances() -> Floats:
+    """Shape (keeps, 252): the chance of each roll when the dice not kept are thrown."""
+    chances = np.eye(_KEEP_COUNT, _ROLL_COUNT, -FIRST_ROLL)
+    _average_throws(ONE_MORE, chances)
+    return chances
+
+
+@cache
+def _with_numba(function: Callable[..., Floats]) -> Callable[..., Floats]:
+    """Compiled at first use, so that a run with few aims never loads Numba."""
+    from numba.extending import register_jitable
+
+    for walk in (_solve, _claim_best, _average_throws, _keep_best, _follow):
+        register_jitable(error_model="numpy")(walk)
+    return compiled(function)
+
+
+# Which rolls meet a series
+
+
+@cache
+def _rolls_meeting(pattern: str | None, faces: Dice, needs: str | None, wilds: int) -> Flags:
+    if wilds:
+        return _with_a_wild(_rolls_meeting(pattern, faces, needs, wilds - 1))
+    if needs:
+        return np.array([_meets_needs(roll, needs.split()) for roll in ROLLS])
+    counts = (Counter(die for die in roll if die in faces) for roll in ROLLS)
+    return np.array([_meets_pattern(dice, pattern) for dice in counts])
+
+
+def _with_a_wild(met: Flags) -> Flags:
+    """Rolls that share four dice are one turned die apart."""
+    alike = np.array([rolls for rolls in ONE_MORE if rolls[0] >= FIRST_ROLL]) - FIRST_ROLL
+    return np.isin(np.arange(_ROLL_COUNT), alike[met[alike].any(axis=1)])
+
+
+def _meets_needs(roll: Dice, words: list[str]) -> bool:
+    return any(
+        all(die in word for die, word in zip(dice, words, strict=True))
+        for dice in set(permutations(map(str, roll), len(words)))
+    )
+
+
+def _meets_pattern(dice: Counter[int], pattern: str | None) -> bool:
     if pattern in _EQUAL_FACES:
         return any(count >= _EQUAL_FACES[pattern] for count in dice.values())
     if pattern in _CONSECUTIVE_FACES:
@@ -53,107 +164,98 @@ def _meets(dice: Counter[int], pattern: str) -> bool:
     raise ValueError(f"unknown pattern {pattern!r}")
 
 
-Floats = NDArray[np.float64]
-Indices = NDArray[np.int16]
-
-NOTHING = -1
-KEEPS = tuple(
-    keep for size in range(DICE + 1) for keep in combinations_with_replacement(FACES, size)
-)
-_KEEP_COUNT = len(KEEPS)
-_ROLL_COUNT = len(ROLLS)
-FIRST_ROLL = _KEEP_COUNT - _ROLL_COUNT
-_POSITION = {keep: position for position, keep in enumerate(KEEPS)}
-WITH_ONE_MORE = np.array(
-    [[_POSITION[tuple(sorted((*keep, face)))] for face in FACES] for keep in KEEPS[:FIRST_ROLL]],
-    dtype=np.uint16,  # Numba checks a signed index for being negative at every use.
-)
-"""Shape (keeps of under five dice, faces): the keep that one more die makes."""
-# Keeps this close, relative to the largest worth, are equally good: rounding must not choose.
-_TIE = 1e-13
+# The best keeps. `_solve` runs as it stands for a few aims, and compiled for many.
 
 
-@dataclass(frozen=True)
-class DicePlan:
-    keeps: Indices
-    """Shape (rolls - 1, 252): the position in `KEEPS` to hold after each roll but the last."""
-    claims: Indices
-    """Shape (252,): the series claimed on each final roll, or `NOTHING`."""
-    chances: Floats
-    """Shape (series,): the chance of claiming each."""
-
-
-def plan_dice(character: Character, worths: Sequence[float], rolls: int) -> DicePlan:
-    """The best way to roll when the character's series have these worths."""
-    met = rolls_meeting(character.series.values())
-    return DicePlan(*solve_dice(met, np.array(worths, dtype=np.float64), rolls))
-
-
-@compiled
-def solve_dice(
-    met: NDArray[np.bool_], worths: Floats, rolls: int
-) -> tuple[Indices, Indices, Floats]:
-    """The fields of a `DicePlan`."""
-    keeps = np.empty((rolls - 1, _ROLL_COUNT), np.int16)
-    claims = np.empty(_ROLL_COUNT, np.int16)
-    chances = np.zeros(len(worths))
-    scratch = np.empty(_KEEP_COUNT)
-    best = np.empty(_KEEP_COUNT, np.int16)
-    largest = _claim_best(met, worths, claims, scratch)
-    for reroll in range(rolls - 2, -1, -1):
-        _keep_best(scratch, best, keeps[reroll], largest * _TIE)
-    _follow(keeps, claims, scratch, chances)
+def _plan(met: Flags, worths: Iterable[float], rolls: int) -> tuple[Table, Table, Table]:
+    keeps = [[0] * _ROLL_COUNT for _ in range(rolls - 1)]
+    claims, chances = [NOTHING] * _ROLL_COUNT, [0.0] * len(met)
+    scratch = [0.0] * _KEEP_COUNT, [0] * _KEEP_COUNT
+    _solve(ONE_MORE, met.tolist(), list(map(float, worths)), scratch, keeps, claims, chances)
     return keeps, claims, chances
 
 
-@kernel
-def _claim_best(met: NDArray[np.bool_], worths: Floats, claims: Indices, value: Floats) -> float:
-    largest = 0.0
+def _chances_of_each(one_more: Table, met: Flags, worths: Floats, rolls: int) -> Floats:
+    keeps = np.empty((rolls - 1, _ROLL_COUNT), np.uint16)
+    claims, chances = np.empty(_ROLL_COUNT, np.int16), np.zeros_like(worths)
+    scratch = np.empty(_KEEP_COUNT), np.empty(_KEEP_COUNT, np.uint16)
+    for aim in range(len(worths)):
+        _solve(one_more, met, worths[aim], scratch, keeps, claims, chances[aim])
+    return chances
+
+
+def _solve(
+    one_more: Table,
+    met: Table,
+    worths: Table,
+    scratch: tuple[Table, Table],
+    keeps: Table,
+    claims: Table,
+    chances: Table,
+) -> None:
+    """Fill in `keeps`, `claims` and `chances`, as in a `DicePlan`, from the last roll backwards."""
+    value, best = scratch
+    largest = _claim_best(met, worths, claims, value)
+    for reroll in range(len(keeps) - 1, -1, -1):
+        _average_throws(one_more, value)
+        _keep_best(one_more, value, best, largest * _TIE)
+        chosen = keeps[reroll]
+        for roll in range(_ROLL_COUNT):
+            chosen[roll] = best[FIRST_ROLL + roll]
+    _follow(one_more, keeps, claims, value, chances)
+
+
+def _claim_best(met: Table, worths: Table, claims: Table, value: Table) -> float:
+    """Give each roll the value of its best series, the first of equals. Return the largest."""
     for roll in range(_ROLL_COUNT):
-        claim, worth = NOTHING, 0.0
-        for series in range(len(worths) - 1, -1, -1):
-            if met[series, roll] and worths[series] >= worth:
-                claim, worth = series, worths[series]
-        claims[roll], value[FIRST_ROLL + roll] = claim, worth
-        largest = max(largest, worth)
+        claims[roll], value[FIRST_ROLL + roll] = NOTHING, 0.0
+    largest = 0.0
+    for series in range(len(worths) - 1, -1, -1):
+        worth, meets = worths[series], met[series]
+        for roll in range(_ROLL_COUNT):
+            if meets[roll] and worth >= value[FIRST_ROLL + roll]:
+                claims[roll], value[FIRST_ROLL + roll] = series, worth
+                if worth > largest:
+                    largest = worth
     return largest
 
 
-@kernel
-def _keep_best(value: Floats, best: Indices, keeps: Indices, tie: float) -> None:
-    """Turn the value of each roll into its value with one more reroll to come."""
+def _average_throws(one_more: Table, value: Table) -> None:
+    """Give each keep the mean value of the rolls that throwing the other dice leads to."""
     for keep in range(FIRST_ROLL - 1, -1, -1):
         total = 0.0
         for face in range(6):
-            total += value[WITH_ONE_MORE[keep, face]]
+            total += value[one_more[keep][face]]
         value[keep] = total / 6
+
+
+def _keep_best(one_more: Table, value: Table, best: Table, tie: float) -> None:
+    """Give each keep the value of its best part, and note that part in `best`."""
     for keep in range(_KEEP_COUNT):
         best[keep] = keep
     for keep in range(FIRST_ROLL):
         worth, held = value[keep], best[keep]
         for face in range(6):
-            larger = WITH_ONE_MORE[keep, face]
+            larger = one_more[keep][face]
             if worth > value[larger] + tie:
                 value[larger], best[larger] = worth, held
-    for roll in range(_ROLL_COUNT):
-        keeps[roll] = best[FIRST_ROLL + roll]
 
 
-@kernel
-def _follow(keeps: Indices, claims: Indices, chance: Floats, chances: Floats) -> None:
+def _follow(one_more: Table, keeps: Table, claims: Table, chance: Table, chances: Table) -> None:
     """Carry the chance of holding each keep forward from the first roll to the claim."""
     for keep in range(_KEEP_COUNT):
-        chance[keep] = keep == 0
+        chance[keep] = 0.0
+    chance[0] = 1.0
     for reroll in range(len(keeps) + 1):
         for keep in range(FIRST_ROLL):
-            share, chance[keep] = chance[keep] / 6, 0
+            share, chance[keep] = chance[keep] / 6, 0.0
             if share:
                 for face in range(6):
-                    chance[WITH_ONE_MORE[keep, face]] += share
+                    chance[one_more[keep][face]] += share
         if reroll < len(keeps):
             for roll in range(_ROLL_COUNT):
-                reached, chance[FIRST_ROLL + roll] = chance[FIRST_ROLL + roll], 0
-                chance[keeps[reroll, roll]] += reached
+                reached, chance[FIRST_ROLL + roll] = chance[FIRST_ROLL + roll], 0.0
+                chance[keeps[reroll][roll]] += reached
     for roll in range(_ROLL_COUNT):
         if claims[roll] != NOTHING:
             chances[claims[roll]] += chance[FIRST_ROLL + roll]

@@ -14,10 +14,10 @@ from numpy.typing import NDArray
 
 from .._base.names import counted, printable
 from .._engine.moment import Moment, Roll
-from .._game.dice import NOTHING, plan_dice
+from .._game.dice import NOTHING, Dice, plan_dice
 from .._game.rules import Face, Power, Rules, Series
 from .._play.plan import Lineup
-from .shown_dice import Dice, rolls_leading_to
+from .shown_dice import rolls_leading_to
 
 
 @dataclass(frozen=True, repr=False)
@@ -125,7 +125,7 @@ class Teller:
         claim = NOTHING if roll.series is None else roll.series
         first, *rerolls = rolls_leading_to(claim, plan, self._luck)
         yield f"{name} rolls {_faces(first.dice)}"
-        for kept, dice in rerolls:
+        for kept, dice, _ in rerolls:
             yield f"{name} keeps {_faces(kept) or 'nothing'} and rerolls to {_faces(dice)}"
         if claim == NOTHING:
             yield f"{name} claims nothing"

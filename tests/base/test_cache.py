@@ -51,7 +51,7 @@ def test_preparation_is_built_once_for_each_key_and_again_if_damaged(tmp_path, m
         return {"table": np.array(builds[-1:])}
 
     assert [cached("bot", key, build)["table"][0] for key in "aab"] == [0, 0, 1]
-    for stored in tmp_path.glob("*.npz"):
+    for stored in tmp_path.glob("*.bin"):
         stored.write_bytes(stored.read_bytes()[:-20])
     assert [cached("bot", key, build)["table"][0] for key in "aa"] == [2, 2]
 

@@ -3,9 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._base.compiling import compiled, inline, kernel
-from ..._game.dice import solve_dice
 from ..batch import AIM, CARD, NONE, VICTIM, Batch, Row
+from ..jit import compiled, inline, kernel
 from . import luck
 from .rows import anywhere
 
@@ -63,15 +62,13 @@ def _allow(batch: Batch, answer: int, available: Row) -> None:
 
 
 @compiled
-def roll_for_worths(
-    batches: Batch, met: NDArray[np.bool_], worths: NDArray[np.float64], rolls: int
-) -> None:
-    """Solve the dice for each lane's worths, shape (lanes, series), and answer with the series."""
+def roll_for_worths(batches: Batch, all_chances: NDArray[np.float64]) -> None:
+    """Draw from each lane's chances, shape (lanes, series), and answer with the series."""
     batch = batches[0]
     luck.draw_luck(batch, luck.SERIES if batch.phase == AIM else luck.EXTRA_SERIES)
     for lane in range(batch.lanes):
         if batch.asked[lane]:
-            chances = solve_dice(met, worths[lane], rolls)[2]
+            chances = all_chances[lane]
             series, chance = len(chances), 0.0
             while series > 0 and batch.luck[lane] >> 1 >= np.rint(chance * CERTAIN):
                 series -= 1

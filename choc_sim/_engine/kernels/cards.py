@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ..._base.compiling import kernel
 from ..._game.tally import FIRST_CARD
 from ..batch import ATTACK, NONE, SHIELD, STEAL, Batch, Row
+from ..jit import kernel
 from . import luck
 from .deck import count_hand, draw_card
 from .payouts import collect, count_uses, drain, steal

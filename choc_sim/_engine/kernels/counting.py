@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ..._base.compiling import compiled, kernel
 from ..._game.tally import DAMAGE, DEFENCE, FIRST_SERIES, POWER, REPLICATES, USES
 from ..batch import DRY_POOL, FACES, FIRST_FACE, STRIPE, Batch, Row
+from ..jit import compiled, kernel
 from .packing import lanes_for
 from .rows import count_equal, equals, fill, keep_where
 

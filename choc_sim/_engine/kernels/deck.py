@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..._base.compiling import kernel
 from ..batch import Batch, Row
+from ..jit import kernel
 from . import luck
 from .rows import add, fill, keep_where, subtract
 

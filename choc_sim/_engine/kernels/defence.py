@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ..._base.compiling import kernel
 from ..._game.tally import DAMAGE, FIRST_CARD, FIRST_SERIES, POWER, USES
 from ..batch import FACES, FIRST_FACE, NONE, Batch, Row
+from ..jit import kernel
 from . import luck
 from .dice import credit_extra_dice
 from .payouts import collect, credit, drain, steal

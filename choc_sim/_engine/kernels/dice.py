@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ..._base.compiling import kernel
 from ..._game.tally import DAMAGE, FIRST_CARD, FIRST_SERIES, HEAL, MANA
 from ..batch import NONE, Batch, Row
+from ..jit import kernel
 from . import luck
 from .payouts import collect, collect_heal, collect_mana, count_uses, credit
 from .rows import add, copy, fill, index_where, look_up

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ..._base.compiling import compiled, kernel
 from ..batch import Batch
+from ..jit import compiled, kernel
 from . import luck
 from .answers import strategy_key
 from .deck import count_hand, draw_card

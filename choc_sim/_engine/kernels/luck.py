@@ -5,8 +5,8 @@ Nothing is consumed, so a game is the same in any batch, and variants and bots s
 
 import numpy as np
 
-from ..._base.compiling import inline, kernel
 from ..batch import Batch
+from ..jit import inline, kernel
 
 # Purposes. A draw of several cards adds the number of each.
 SERIES, EXTRA_SERIES, DEFENCE, REPLACEMENT = range(4)

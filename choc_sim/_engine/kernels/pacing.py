@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..._base.compiling import kernel
 from ..batch import MID_GAME, NOBODY, Batch
+from ..jit import kernel
 from .rows import fill
 
 

@@ -1,7 +1,7 @@
 """Moving games between lanes, so that finished ones stop costing time."""
 
-from ..._base.compiling import inline, kernel
 from ..batch import STRIPE, Batch, Row
+from ..jit import inline, kernel
 from .rows import count_equal
 
 # Moving a game costs less than a round of an idle lane. Only the search is worth putting off.

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ..._base.compiling import kernel
 from ..._game.tally import HEAL, MANA, USES
 from ..batch import Batch, Row
+from ..jit import kernel
 from .rows import count_equal, look_up, total_where
 
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ..._base.compiling import kernel
 from ..._game.tally import POWER
 from ..batch import NOBODY, NONE, Batch
+from ..jit import kernel
 from .payouts import collect, count_uses
 from .rows import fill
 

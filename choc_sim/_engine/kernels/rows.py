@@ -7,8 +7,8 @@ either all of its plain rows as arguments or none, or LLVM takes them to overlap
 
 import numpy as np
 
-from ..._base.compiling import kernel
 from ..batch import NONE, Batch, Row
+from ..jit import kernel
 
 _UINT16_MAX = 0xFFFF
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..._base.compiling import kernel
 from ..batch import DRY_POOL, NOBODY, Batch
+from ..jit import kernel
 from .deck import discard_all
 from .rows import copy, fill
 

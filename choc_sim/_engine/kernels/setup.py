@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..._base.compiling import compiled, kernel
 from ..batch import BEGIN, NOBODY, Batch
+from ..jit import compiled, kernel
 from .deck import draw_card
 from .luck import deal_purpose, give_keys
 from .packing import lanes_for

@@ -1,6 +1,5 @@
 """The turn loop."""
 
-from ..._base.compiling import compiled, kernel
 from ..batch import (
     AIM,
     BEGIN,
@@ -14,6 +13,7 @@ from ..batch import (
     VICTIM,
     Batch,
 )
+from ..jit import compiled, kernel
 from .cards import (
     offer_card,
     offer_shield,

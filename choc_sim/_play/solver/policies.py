@@ -8,12 +8,10 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple, Protocol
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..._base.cache import Arrays, cached
-from ..._base.compiling import compiled
 from ..._engine.strategy import Strategy
-from ..._game.dice import rolls_meeting, solve_dice
+from ..._game.dice import rolls_meeting, series_chances
 from .duel import (
     BLOCK,
     DRAW,
@@ -145,15 +143,6 @@ class PerfectPolicy:
         chances = np.zeros((len(use_power), len(worths) + 2))
         chances[:, POWER] = use_power
         aims = worths.T.compress(~use_power, axis=0)
-        chances[~use_power, SERIES] = _claims(self._met, aims, self._duel.rules.game.rolls)
+        chances[~use_power, SERIES] = series_chances(self._met, aims, self._duel.rules.game.rolls)
         chances[:, NOTHING] = np.maximum(0, 1 - chances.sum(axis=1))
         return chances
-
-
-@compiled
-def _claims(met: NDArray[np.bool_], worths: Floats, rolls: int) -> Floats:
-    """(aim, series). By the engine's own dice, so that equally good keeps go the same way."""
-    chances = np.empty_like(worths)
-    for aim in range(len(worths)):
-        chances[aim] = solve_dice(met, worths[aim], rolls)[2]
-    return chances
