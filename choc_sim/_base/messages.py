@@ -15,17 +15,31 @@ _catalogue: ContextVar[NullTranslations] = ContextVar("catalogue", default=_ENGL
 
 def say(message: str, /, **fields: object) -> str:
     """The message in the reader's language. Give numbers as numbers: "{games:,}", "{rate:.1%}"."""
-    return _catalogue.get().gettext(message).format(**fields)
+    return translated(message).format(**fields)
 
 
 def say_count(one: str, many: str, count: int, /, **fields: object) -> str:
     """The form that suits `count`, which is also a field."""
-    return _catalogue.get().ngettext(one, many, count).format(count=count, **fields)
+    return translated_count(one, many, count).format(count=count, **fields)
 
 
 def to_say(message: str) -> str:
     """Marks a message that is kept in a table, for `say` to word once the language is known."""
     return message
+
+
+def say_number(value: float, spec: str = "") -> str:
+    """A number that stands alone, in a cell or on an axis. `spec` is as for `format`."""
+    return format(value, spec)
+
+
+def translated(message: str) -> str:
+    """With its fields still open. For templates, which fill in their own."""
+    return _catalogue.get().gettext(message)
+
+
+def translated_count(one: str, many: str, count: int) -> str:
+    return _catalogue.get().ngettext(one, many, count)
 
 
 def all_of(items: Iterable[str]) -> str:

@@ -1,205 +1,63 @@
-"""The program: its commands, and the exit status that each kind of ending gives."""
+"""The command line: its commands, and the exit status that each kind of ending gives.
+
+Each command imports its work only when it runs, so that `--help` waits for nothing.
+"""
 
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, NoReturn, cast
 
-import typer
-from typer import Argument, Option, echo
-from typer.core import TyperGroup
+from typer import Argument, Exit, Option, Typer, echo
+from typer.core import TyperArgument, TyperGroup, TyperOption
 
 from .._base.errors import InputError
+from .._base.messages import say, to_say
 from .._base.names import printable
 from .._version import __version__
 
-
-def check(
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="A rules or an experiment file.")],
-) -> None:
-    """Validate a file, and show how it was understood.
-
-    For an experiment, also what would be played and about how long that would take.
-    """
-    from .check import checked
-
-    for at, paragraph in enumerate(checked(file)):
-        typer.echo(f"\n{paragraph}" if at else paragraph)
-
-
-def init(
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help="Created if it does not exist.")],
-) -> None:
-    """Write rules to edit, example experiments, a bot and notebooks.
-
-    A file that exists already is left as it is.
-    """
-    from .init import starter_files, write_new
-
-    for name, text in starter_files().items():
-        outcome = "wrote" if write_new(folder / name, text) else "kept "
-        typer.echo(f"{outcome} {printable(str(folder / name))}")
-    rules, experiment = (
-        printable(f'"{folder / name}"') for name in ("rules.toml", "experiments/power_cost.toml")
-    )
-    typer.echo(f"\nEnter your game in {rules}, then:")
-    typer.echo(f"  choc-sim check {rules}\n  choc-sim run {experiment}")
-
-
-_LINEUP_HELP = 'As in matchups.csv, or only the characters: "brute vs healer".'
-_FIND_HELP = "Instead of --game: upset, longest, timeout or draw."
-
-
-def replay(
-    folder: Annotated[Path, Argument(metavar="DIR", help="The output folder of a run.")],
-    variant: Annotated[str | None, Option(metavar="NAME", help="As in the tables.")] = None,
-    tournament: Annotated[str | None, Option(metavar="NAME", help="As in the tables.")] = None,
-    lineup: Annotated[str | None, Option(metavar="SEATS", help=_LINEUP_HELP)] = None,
-    game: Annotated[int | None, Option(metavar="N", help="The game's number, from 0.")] = None,
-    find: Annotated[str | None, Option(metavar="OUTCOME", help=_FIND_HELP)] = None,
-) -> None:
-    """Tell one game of a run, turn by turn.
-
-    With no options, it is the first game of the first line-up. The code of the bots stored in the
-    folder is run, so replay only folders that you trust.
-    """
-    from .replay import replay
-
-    echo(
-        replay(folder, variant=variant, tournament=tournament, lineup=lineup, game=game, find=find)
-    )
-
-
 if TYPE_CHECKING:
     from .results import Results
-
-
-def report(
-    folder: Annotated[Path, Argument(metavar="DIR", help="The output folder of a run.")],
-) -> None:
-    """Rebuild tables and report from stored results, playing nothing."""
-    from .run import rebuild
-
-    show(rebuild(folder), folder)
-
-
-def show(results: "Results", folder: Path) -> None:
-    from .._present.terminal import print_summary
-
-    print_summary(results)
-    echo(f"\nTables: {folder}\nReport: {folder / 'report.html'}")
-
-
-Out = Annotated[
-    Path | None,
-    Option(metavar="DIR", help="The output folder.  [default: results/<name of FILE>]"),
-]
-Jobs = Annotated[
-    int | None, Option(metavar="N", help="How many processes play.  [default: every core]")
-]
-Seed = Annotated[int | None, Option(metavar="N", help="The seed, instead of the file's.")]
-Fresh = Annotated[bool, Option("--fresh", help="Play again even the games that are stored.")]
-Cluster = Annotated[
-    str | None, Option(metavar="ADDRESS", help="Play on the workers of this Dask scheduler.")
-]
-
-
-def run(
-    file: Annotated[Path, Argument(metavar="FILE", help="An experiment file.")],
-    out: Out = None,
-    jobs: Jobs = None,
-    games: Annotated[
-        str | None, Option(metavar="N", help="Games per line-up, instead of the file's.")
-    ] = None,
-    seed: Seed = None,
-    fresh: Fresh = False,
-    cluster: Cluster = None,
-) -> None:
-    """Play an experiment, and write its tables and report.
-
-    Games are stored as they are played. If a run is cut short, the same command carries on.
-    """
-    from . import run as _api
-
-    folder = out or Path("results", file.stem)
-    # Left as text, it is read as in a file: Typer would take "1.000" for one game.
-    count = cast(int | None, games)
-    results = _api.run(
-        file, games=count, seed=seed, jobs=jobs, out=folder, fresh=fresh, cluster=cluster
-    )
-    show(results, folder)
-
-
-def solve(
-    file: Annotated[Path, Argument(metavar="FILE", help="An experiment file.")], out: Out = None
-) -> None:
-    """Work out exact win rates for duels without cards."""
-    from . import solve as api
-
-    folder = out or Path("results", file.stem)
-    table = api.solve(file, out=folder)
-    from .solve import summary
-
-    text = f"{summary(table)}\nWritten to {folder / api.FILE_NAME}"
-    # Redirected output on Windows cannot hold every name.
-    encoding = sys.stdout.encoding or "utf-8"
-    echo(text.encode(encoding, "replace").decode(encoding))
-
-
-def tune(
-    file: Annotated[Path, Argument(metavar="FILE", help="An experiment file with [tune] tables.")],
-    out: Out = None,
-    jobs: Jobs = None,
-    seed: Seed = None,
-    fresh: Fresh = False,
-    cluster: Cluster = None,
-) -> None:
-    """Search for the smallest change of the rules that meets balance goals.
-
-    Games are stored as they are played. If a search is cut short, the same command carries on.
-    """
-    from .tune import command as api
-    from .tune.output import CHANGES, REPORT, RULES
-
-    folder = out or Path("results", file.stem)
-    tuning = api.tune(file, seed=seed, jobs=jobs, out=folder, fresh=fresh, cluster=cluster)
-    echo(
-        f"{tuning}\n\nRules: {folder / RULES}\nChanges: {folder / CHANGES}\n"
-        f"Report: {folder / REPORT}"
-    )
-
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
 
 class _Program(TyperGroup):
+    def __init__(self, **settings: Any) -> None:
+        """Typer builds the program anew for each call, which is the time to word its help."""
+        super().__init__(**settings)
+        for command in [self, *self.commands.values()]:
+            command.help = command.help and say(command.help)
+            for parameter in command.params:
+                if isinstance(parameter, TyperArgument | TyperOption):
+                    parameter.help = parameter.help and say(parameter.help)
+
     def invoke(self, ctx: Any) -> Any:
         """Run a command. Only a fault of the program itself ends in a traceback."""
         try:
             return super().invoke(ctx)
-        except InputError as error:
-            _end(BAD_INPUT, f"Error: {error}", error)
         except KeyboardInterrupt as interrupt:
-            _end(INTERRUPTED, str(interrupt) or "Interrupted.", interrupt)
+            _end(INTERRUPTED, str(interrupt) or say("Interrupted."), interrupt)
         except BrokenPipeError:
             raise  # Typer ends quietly when the reader of a pipe has left.
-        except OSError as error:
-            _end(FAILED, f"Error: {error}", error)
+        except (InputError, OSError) as error:
+            status = BAD_INPUT if isinstance(error, InputError) else FAILED
+            _end(status, say("Error: {error}", error=error), error)
 
 
 def _end(status: int, message: str, cause: BaseException) -> NoReturn:
     """Print the message, and any advice attached with `add_note` on the way up."""
-    typer.echo("\n".join([message, *getattr(cause, "__notes__", [])]), err=True)
-    raise typer.Exit(status)
+    echo("\n".join([message, *getattr(cause, "__notes__", [])]), err=True)
+    raise Exit(status)
 
 
 def _print_version(asked: bool) -> None:
     if asked:
-        typer.echo(f"choc-sim {__version__}")
-        raise typer.Exit
+        echo(f"choc-sim {__version__}")
+        raise Exit
 
 
 # Plain help: importing Rich would take most of the time that `--help` may.
-app = typer.Typer(
+app = Typer(
     cls=_Program,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
@@ -208,24 +66,194 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 
+ExperimentFile = Annotated[Path, Argument(metavar="FILE", help=to_say("An experiment file."))]
+RunFolder = Annotated[Path, Argument(metavar="DIR", help=to_say("The output folder of a run."))]
+Out = Annotated[
+    Path | None,
+    Option(metavar="DIR", help=to_say("The output folder.  [default: results/<name of FILE>]")),
+]
+Jobs = Annotated[
+    int | None, Option(metavar="N", help=to_say("How many processes play.  [default: every core]"))
+]
+Seed = Annotated[int | None, Option(metavar="N", help=to_say("The seed, instead of the file's."))]
+Fresh = Annotated[
+    bool, Option("--fresh", help=to_say("Play again even the games that are stored."))
+]
+Cluster = Annotated[
+    str | None,
+    Option(metavar="ADDRESS", help=to_say("Play on the workers of this Dask scheduler.")),
+]
+NameInTables = Annotated[str | None, Option(metavar="NAME", help=to_say("As in the tables."))]
 
-@app.callback()
+
+@app.callback(
+    help=to_say(
+        "A balance lab for CHOC: millions of seeded games between bots.\n\n"
+        "To start: choc-sim init my-game"
+    )
+)
 def _options(
     version: Annotated[
         bool,
-        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
+        Option(
+            "--version", callback=_print_version, is_eager=True, help=to_say("Show the version.")
+        ),
     ] = False,
 ) -> None:
-    """A balance lab for CHOC: millions of seeded games between bots.
-
-    To start: choc-sim init my-game
-    """
+    """The options that come before a command."""
 
 
-app.command()(run)
-app.command()(report)
-app.command()(replay)
-app.command()(init)
-app.command()(check)
-app.command()(solve)
-app.command()(tune)
+@app.command(
+    help=to_say(
+        "Play an experiment, and write its tables and report.\n\n"
+        "Games are stored as they are played. If a run is cut short, the same command carries on."
+    )
+)
+def run(
+    file: ExperimentFile,
+    out: Out = None,
+    jobs: Jobs = None,
+    games: Annotated[
+        str | None, Option(metavar="N", help=to_say("Games per line-up, instead of the file's."))
+    ] = None,
+    seed: Seed = None,
+    fresh: Fresh = False,
+    cluster: Cluster = None,
+) -> None:
+    from .run import run
+
+    folder = _output_folder(out, file)
+    # Left as text, it is read as in a file: Typer would take "1.000" for one game.
+    count = cast(int | None, games)
+    results = run(file, games=count, seed=seed, jobs=jobs, out=folder, fresh=fresh, cluster=cluster)
+    _show(results, folder)
+
+
+@app.command(help=to_say("Rebuild tables and report from stored results, playing nothing."))
+def report(folder: RunFolder) -> None:
+    from .run import rebuild
+
+    _show(rebuild(folder), folder)
+
+
+@app.command(
+    help=to_say(
+        "Tell one game of a run, turn by turn.\n\n"
+        "With no options, it is the first game of the first line-up. The code of the bots stored "
+        "in the folder is run, so replay only folders that you trust."
+    )
+)
+def replay(
+    folder: RunFolder,
+    variant: NameInTables = None,
+    tournament: NameInTables = None,
+    lineup: Annotated[
+        str | None,
+        Option(
+            metavar="SEATS",
+            help=to_say('As in matchups.csv, or only the characters: "brute vs healer".'),
+        ),
+    ] = None,
+    game: Annotated[
+        int | None, Option(metavar="N", help=to_say("The game's number, from 0."))
+    ] = None,
+    find: Annotated[
+        str | None,
+        Option(
+            metavar="OUTCOME", help=to_say("Instead of --game: upset, longest, timeout or draw.")
+        ),
+    ] = None,
+) -> None:
+    from .replay import replay
+
+    echo(
+        replay(folder, variant=variant, tournament=tournament, lineup=lineup, game=game, find=find)
+    )
+
+
+@app.command(
+    help=to_say(
+        "Write rules to edit, example experiments, a bot and notebooks.\n\n"
+        "A file that exists already is left as it is."
+    )
+)
+def init(
+    folder: Annotated[Path, Argument(metavar="DIR", help=to_say("Created if it does not exist."))],
+) -> None:
+    from .init import starter_files, write_new
+
+    for name, text in starter_files().items():
+        file, is_new = printable(str(folder / name)), write_new(folder / name, text)
+        echo(say("wrote {file}", file=file) if is_new else say("kept  {file}", file=file))
+    rules, experiment = (
+        printable(f'"{folder / name}"') for name in ("rules.toml", "experiments/power_cost.toml")
+    )
+    echo("\n" + say("Enter your game in {rules}, then:", rules=rules))
+    echo(f"  choc-sim check {rules}\n  choc-sim run {experiment}")
+
+
+@app.command(
+    help=to_say(
+        "Validate a file, and show how it was understood.\n\n"
+        "For an experiment, also what would be played and about how long that would take."
+    )
+)
+def check(
+    file: Annotated[Path, Argument(metavar="FILE", help=to_say("A rules or an experiment file."))],
+) -> None:
+    from .check import checked
+
+    for at, paragraph in enumerate(checked(file)):
+        echo(f"\n{paragraph}" if at else paragraph)
+
+
+@app.command(help=to_say("Work out exact win rates for duels without cards."))
+def solve(file: ExperimentFile, out: Out = None) -> None:
+    from .solve import FILE_NAME, solve, summary
+
+    folder = _output_folder(out, file)
+    table = solve(file, out=folder)
+    text = "\n".join([summary(table), say("Written to {file}", file=folder / FILE_NAME)])
+    # Redirected output on Windows cannot hold every name.
+    encoding = sys.stdout.encoding or "utf-8"
+    echo(text.encode(encoding, "replace").decode(encoding))
+
+
+@app.command(
+    help=to_say(
+        "Search for the smallest change of the rules that meets balance goals.\n\n"
+        "Games are stored as they are played. If a search is cut short, the same command carries "
+        "on."
+    )
+)
+def tune(
+    file: Annotated[
+        Path, Argument(metavar="FILE", help=to_say("An experiment file with [tune] tables."))
+    ],
+    out: Out = None,
+    jobs: Jobs = None,
+    seed: Seed = None,
+    fresh: Fresh = False,
+    cluster: Cluster = None,
+) -> None:
+    from .tune.command import tune
+    from .tune.output import CHANGES, REPORT, RULES
+
+    folder = _output_folder(out, file)
+    tuning = tune(file, seed=seed, jobs=jobs, out=folder, fresh=fresh, cluster=cluster)
+    echo(f"{tuning}\n")
+    echo(say("Rules: {file}", file=folder / RULES))
+    echo(say("Changes: {file}", file=folder / CHANGES))
+    echo(say("Report: {file}", file=folder / REPORT))
+
+
+def _output_folder(out: Path | None, file: Path) -> Path:
+    return out or Path("results", file.stem)
+
+
+def _show(results: "Results", folder: Path) -> None:
+    from .._present.terminal import print_summary
+
+    print_summary(results._analysed)
+    echo("\n" + say("Tables: {folder}", folder=folder))
+    echo(say("Report: {file}", file=folder / "report.html"))

@@ -7,13 +7,17 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from .._base.errors import InputError
-from .._base.names import counted, fold, nearest, shown, spelling
+from .._base.messages import say, say_count, to_say
+from .._base.names import fold, nearest, shown, spelling
 from .._engine.engine import DRAW, TIMEOUT
 from .._game.tally import Tally
 from .._play.plan import Lineup, Tournament, Variant
 from .._play.record import Played
 
 Named = TypeVar("Named", Variant, Tournament)
+
+_NO_VARIANT = to_say("The run has no variant {name}. {advice}")
+_NO_TOURNAMENT = to_say("The run has no tournament {name}. {advice}")
 
 
 class Pairing(NamedTuple):
@@ -46,7 +50,7 @@ def pairings(
     """Those that fit the names given, from the variant that the others are compared to."""
     variants = _variants(variant, played.plan.variants)
     variants.sort(key=lambda each: each.compared_to != each.name)
-    tournaments = _named("tournament", tournament, played.plan.tournaments)
+    tournaments = _named(_NO_TOURNAMENT, tournament, played.plan.tournaments)
     lineups = _lineups(lineup, tournaments)
     for each_variant in variants:
         for each_tournament in tournaments:
@@ -59,7 +63,7 @@ def pairings(
 def with_game(candidates: Iterable[Pairing], game: int | None) -> tuple[Pairing, Wanted]:
     """The first that has played this game, which is game 0 if none is named."""
     if not isinstance(game, int | np.integer | None):
-        raise InputError(f"A game's number is a whole number, not {shown(game)}.")
+        raise InputError(say("A game's number is a whole number, not {value}.", value=shown(game)))
     game = int(game or 0)
     most = 0
     for pairing in candidates:
@@ -67,21 +71,34 @@ def with_game(candidates: Iterable[Pairing], game: int | None) -> tuple[Pairing,
             return pairing, Wanted(game=game)
         most = max(most, pairing.games)
     if not most:
-        raise InputError("None of these games has been played yet. Carry on with the run first.")
-    raise InputError(f"Game {game} was not played. Choose a game from 0 to {most - 1}.")
+        raise InputError(
+            say("None of these games has been played yet. Carry on with the run first.")
+        )
+    raise InputError(
+        say("Game {game} was not played. Choose a game from 0 to {last}.", game=game, last=most - 1)
+    )
 
 
 def with_outcome(candidates: Iterable[Pairing], outcome: str) -> tuple[Pairing, Wanted]:
     """The one that holds the best example of the outcome."""
     name = spelling(outcome.replace("-", "").replace("_", ""), _OUTCOMES)
     if name is None:
-        raise InputError(f"There is no outcome {shown(outcome)}. {nearest(outcome, _OUTCOMES)}")
+        raise InputError(
+            say(
+                "There is no outcome {name}. {advice}",
+                name=shown(outcome),
+                advice=nearest(outcome, _OUTCOMES),
+            )
+        )
     found = ((each, wanted) for each in candidates if (wanted := _OUTCOMES[name](each)))
     best = max(found, key=lambda pair: pair[1].merit, default=None)
     if best is None:
         raise InputError(
-            f"No game that was played fits {shown(name)}. "
-            "Look in other line-ups or variants, or play more games."
+            say(
+                "No game that was played fits {outcome}. "
+                "Look in other line-ups or variants, or play more games.",
+                outcome=shown(name),
+            )
         )
     return best
 
@@ -92,21 +109,27 @@ def _upset(pairing: Pairing) -> Wanted | None:
     if not underdogs:
         return None
     seat = min(underdogs, key=wins.__getitem__)
-    reason = f"an upset: seat {seat + 1} won {wins[seat]:,} of {counted(pairing.games, 'game')}"
+    reason = say_count(
+        "an upset: seat {seat} won {wins:,} of {count:,} game",
+        "an upset: seat {seat} won {wins:,} of {count:,} games",
+        pairing.games,
+        seat=seat + 1,
+        wins=wins[seat],
+    )
     return Wanted(reason, winner=seat, merit=max(wins) / wins[seat])
 
 
 def _longest(pairing: Pairing) -> Wanted | None:
     turns = int(np.flatnonzero(pairing.tally.lengths).max(initial=0))
-    return Wanted("the longest", turns=turns, merit=turns) if turns else None
+    return Wanted(say("the longest"), turns=turns, merit=turns) if turns else None
 
 
 def _timeout(pairing: Pairing) -> Wanted | None:
-    return Wanted("a time-out", winner=TIMEOUT) if pairing.tally.timeouts.any() else None
+    return Wanted(say("a time-out"), winner=TIMEOUT) if pairing.tally.timeouts.any() else None
 
 
 def _draw(pairing: Pairing) -> Wanted | None:
-    return Wanted("a draw", winner=DRAW) if pairing.tally.draws.any() else None
+    return Wanted(say("a draw"), winner=DRAW) if pairing.tally.draws.any() else None
 
 
 _OUTCOMES: dict[str, Callable[[Pairing], Wanted | None]] = {
@@ -120,10 +143,10 @@ _OUTCOMES: dict[str, Callable[[Pairing], Wanted | None]] = {
 def _variants(written: str | None, variants: Sequence[Variant]) -> list[Variant]:
     """Short of a whole name, the parts of one will do, as in "cheap" or "game.power_cost = 3"."""
     if written is None or spelling(str(written), (variant.name for variant in variants)):
-        return _named("variant", written, variants)
+        return _named(_NO_VARIANT, written, variants)
     wanted = _parts(str(written))
     fitting = [each for each in variants if wanted <= _parts(f"{each.family},{each.name}")]
-    return fitting or _named("variant", written, variants)
+    return fitting or _named(_NO_VARIANT, written, variants)
 
 
 def _parts(name: str) -> set[str]:
@@ -131,13 +154,13 @@ def _parts(name: str) -> set[str]:
     return set(re.split(r",(?![^\[{]*[\]}])", fold(name).replace(" ", "")))
 
 
-def _named(what: str, name: str | None, options: Sequence[Named]) -> list[Named]:
+def _named(refusal: str, name: str | None, options: Sequence[Named]) -> list[Named]:
     if name is None:
         return list(options)
     name, names = str(name), [option.name for option in options]
     found = name if name in names else spelling(name, names)
     if found is None:
-        raise InputError(f"The run has no {what} {shown(name)}. {nearest(name, names)}")
+        raise InputError(say(refusal, name=shown(name), advice=nearest(name, names)))
     return [options[names.index(found)]]
 
 
@@ -148,7 +171,9 @@ def _lineups(written: str | None, tournaments: Iterable[Tournament]) -> set[Line
     fitting = {lineup for lineup in lineups if _is_written(lineup, written)}
     if not fitting:
         advice = nearest(written, map(str, lineups))
-        raise InputError(f"The run has no line-up {shown(written)}. {advice}")
+        raise InputError(
+            say("The run has no line-up {name}. {advice}", name=shown(written), advice=advice)
+        )
     return fitting
 
 

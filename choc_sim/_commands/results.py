@@ -9,8 +9,8 @@ import pandas as pd
 from .._analysis.analysis import Analysis
 from .._base.files import write_atomically
 from .._play.record import Played
+from .._present.analysed_run import AnalysedRun, run_json
 from .._present.findings import Finding, findings_of
-from .._present.run_file import run_json
 from .._present.spreadsheets import Sheet, csv_bytes
 from .._present.terminal import as_html, as_text
 from .._present.workbook import workbook_bytes
@@ -43,7 +43,6 @@ class Results:
     def __init__(self, played: Played) -> None:
         analysis = Analysis(played)
         tables = analysis.tables
-        self._plan = played.plan
         self._played = played  # A replay finds its game in the tallies.
         self.title = played.plan.title
         self.partial = played.partial
@@ -88,7 +87,7 @@ class Results:
         """The report's figures one at a time, as in `results.plot.sweep()`."""
         from .._present.plots import Plots
 
-        return Plots(self)
+        return Plots(self._analysed)
 
     def save(self, folder: str | PathLike[str]) -> None:
         """Write the CSV files, run.json, results.xlsx and the report, each replaced whole."""
@@ -97,13 +96,28 @@ class Results:
         folder = Path(folder)
         for name, table in self.tables.items():
             write_atomically(folder / f"{name}.csv", csv_bytes(Sheet(name, table)))
-        write_atomically(folder / "run.json", run_json(self))
+        write_atomically(folder / "run.json", run_json(self._analysed))
         sheets = (Sheet(name, table) for name, table in self.tables.items())
         write_atomically(folder / "results.xlsx", workbook_bytes(sheets))
-        write_report(self, folder)
+        write_report(self._analysed, folder)
 
     def __repr__(self) -> str:
-        return as_text(self)
+        return as_text(self._analysed)
 
     def _repr_html_(self) -> str:
-        return as_html(self)
+        return as_html(self._analysed, self.tables)
+
+    @property
+    def _analysed(self) -> AnalysedRun:
+        """Made anew each time, so that a title or table that the analyst has replaced is shown."""
+        return AnalysedRun(
+            plan=self._played.plan,
+            title=self.title,
+            partial=self.partial,
+            games_played=self.games_played,
+            seconds=self.seconds,
+            tables=self.tables | {"verdicts": self.verdicts},
+            findings=self.findings,
+            reference=self.reference,
+            strongest_first=self.strongest_first,
+        )

@@ -1,10 +1,4 @@
-"""Writes report.html and its image files from a template that extends base.html.
-
-The image files in an output folder.
-
-Each ends with a seal on its name and content. So the files of an earlier report can be told from
-the user's own, and from those that the user has edited or renamed, which are never touched.
-"""
+"""A page made from a template that extends base.html, and the image files of its figures."""
 
 import hashlib
 import re
@@ -19,6 +13,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from .._base.files import write_atomically
+from .._base.messages import say, translated, translated_count
 from .._base.names import printable
 from .._version import ENGINE_VERSION, __version__
 from .drawing import Drawing, Image, render
@@ -26,7 +21,71 @@ from .drawing import Drawing, Image, render
 _LONGEST_NAME = 70
 
 
+class Exhibit(NamedTuple):
+    """Drawings that stand side by side, and are all read in the same way."""
+
+    drawings: Sequence[Drawing]
+    caption: str
+    table: str
+    """The file that holds all of the figures."""
+    left_out: str = ""
+
+
+class Chapter(NamedTuple):
+    anchor: str
+    """What links point to, the same in every language."""
+    name: str
+    """One or two words, for the list of contents."""
+    question: str
+    exhibits: Sequence[Exhibit]
+
+
+def _as_text(value: object) -> object:
+    return printable(value) if isinstance(value, str) and not isinstance(value, Markup) else value
+
+
+_TEMPLATES = Environment(
+    loader=FileSystemLoader(Path(__file__).with_name("templates")),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    finalize=_as_text,
+    extensions=["jinja2.ext.i18n"],
+)
+_TEMPLATES.policies["ext.i18n.trimmed"] = True
+_TEMPLATES.filters["printable"] = printable  # `finalize` does not reach inside {% trans %}.
+_TEMPLATES.install_gettext_callables(translated, translated_count, newstyle=True)  # type: ignore[attr-defined]
+
+
+def page(template: str, **context: Any) -> str:
+    """base.html takes `title`, `facts`, `notices` and any `chapters` from the context."""
+    version = say("choc-sim {release}, engine {engine}", release=__version__, engine=ENGINE_VERSION)
+    return _TEMPLATES.get_template(template).render({"chapters": [], **context}, version=version)
+
+
+def write_document(
+    folder: Path, template: str, chapters: Sequence[Chapter], **context: Any
+) -> None:
+    gallery = Gallery(folder)
+    numbers = count()
+
+    def embed(drawing: Drawing) -> tuple[Markup, str]:
+        image = render(drawing, salt=str(next(numbers)))
+        return image.inline, gallery.add(image)
+
+    text = page(template, **context, chapters=chapters, embed=embed)
+    write_atomically(folder / "report.html", text.encode())
+    gallery.remove_stale()
+
+
 class Gallery:
+    """The image files in an output folder.
+
+    Each ends with a seal on its name and content. So the files of an earlier report can be told
+    from the user's own, and from those that the user has edited or renamed, which are left alone.
+    """
+
     def __init__(self, folder: Path) -> None:
         places = (folder / name for name in _numbered("figures"))
         self._folder = next(place for place in places if place.is_dir() or not lexists(place))
@@ -67,55 +126,3 @@ def _slug(text: str) -> str:
 
 def _numbered(name: str) -> Iterator[str]:
     return (name if number == 1 else f"{name}-{number}" for number in count(1))
-
-
-class Exhibit(NamedTuple):
-    """Drawings that stand side by side, and are all read in the same way."""
-
-    drawings: Sequence[Drawing]
-    reading: str
-    table: str
-    """The file that holds all of the figures."""
-    left_out: str = ""
-
-
-class Section(NamedTuple):
-    name: str
-    """One or two words, for the list of contents."""
-    question: str
-    exhibits: Sequence[Exhibit]
-
-
-def _as_text(value: object) -> object:
-    return printable(value) if isinstance(value, str) and not isinstance(value, Markup) else value
-
-
-_TEMPLATES = Environment(
-    loader=FileSystemLoader(Path(__file__).with_name("templates")),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-    finalize=_as_text,
-)
-
-
-def page(template: str, **context: Any) -> str:
-    """base.html takes `title`, `facts`, `notices` and `sections` from the context."""
-    version = f"choc-sim {__version__}, engine {ENGINE_VERSION}"
-    return _TEMPLATES.get_template(template).render(context, version=version)
-
-
-def write_document(
-    folder: Path, template: str, sections: Sequence[Section], **context: Any
-) -> None:
-    gallery = Gallery(folder)
-    numbers = count()
-
-    def embed(drawing: Drawing) -> tuple[Markup, str]:
-        image = render(drawing, salt=str(next(numbers)))
-        return image.inline, gallery.add(image)
-
-    text = page(template, **context, sections=sections, embed=embed)
-    write_atomically(folder / "report.html", text.encode())
-    gallery.remove_stale()

@@ -1,7 +1,4 @@
-"""A chart with the words that go with it, and how it gets onto a figure.
-
-Renders a drawing once, as SVG that serves both as a file and inside a page.
-"""
+"""A chart with the words that go with it: on a Matplotlib figure, as a file and inside a page."""
 
 import io
 import re
@@ -14,6 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.figure import Figure
 
+from .._base.messages import say
 from .._base.names import printable
 from .charts.frame import GAP, INK, LINE, WIDTH, Chart, size_of
 from .charts.lettering import FONT, lettered, shortened, width
@@ -36,7 +34,13 @@ class Drawing:
 
     @property
     def alt_text(self) -> str:
-        return f"{self.title}, {self.subject}, {self.setting}: {self.chart.description}."
+        return say(
+            "{title}, {subject}, {setting}: {figures}.",
+            title=self.title,
+            subject=self.subject,
+            setting=self.setting,
+            figures=self.chart.description,
+        )
 
     @property
     def heading_height(self) -> float:

@@ -1,7 +1,4 @@
-"""A table as a CSV file that a spreadsheet opens safely, the same on every platform.
-
-A table's cells as text, the same in the CSV file and the workbook.
-"""
+"""A table's cells as text, and its CSV file: safe in a spreadsheet, and the same everywhere."""
 
 import re
 from collections.abc import Callable, Iterator

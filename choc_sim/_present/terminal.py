@@ -1,66 +1,78 @@
-"""The summary of a run in a terminal. Names go in as `Text`, so they are never read as markup.
-
-The summary of a run in a Jupyter cell.
-"""
-
-from __future__ import annotations
+"""A run at a glance: a few small tables and the findings, in a terminal or a Jupyter cell."""
 
 import io
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
 
+import pandas as pd
 from rich.console import Console, RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from .._analysis.verdicts import TOO_STRONG, TOO_WEAK, mostly_won
 from .._base.grids import Grid, html_table, plain_html, tagged
+from .._base.messages import say, say_count, say_number, to_say
 from .._base.names import printable
-from .glance import grids, headline
-
-if TYPE_CHECKING:
-    from .._commands.results import Results
+from .analysed_run import AnalysedRun
 
 WIDTH = 80
+MOST_ROWS = 12
+MOST_COLUMNS = 4
+MOST_SWEEPS = 3
+MOST_CHARACTER_COLUMNS = 6
+_MARKS = {TOO_STRONG: "+", TOO_WEAK: "-"}
+_MORE_IN = to_say("(the {table} table has more)")
+_LEGEND = {TOO_STRONG: to_say("+ too strong"), TOO_WEAK: to_say("- too weak")}
 
 
-def print_summary(results: Results) -> None:
+def print_summary(run: AnalysedRun) -> None:
     """To standard output, in colour if that is a terminal."""
     console = Console()
-    _print(results, console, console.encoding)
+    _print(run, console, console.encoding)
 
 
-def as_text(results: Results) -> str:
+def as_text(run: AnalysedRun) -> str:
     page = io.StringIO()
     console = Console(file=page, width=WIDTH, color_system=None, force_jupyter=False)
-    _print(results, console, "utf-8")
+    _print(run, console, "utf-8")
     return page.getvalue().rstrip()
 
 
-def _print(results: Results, console: Console, encoding: str) -> None:
+def as_html(run: AnalysedRun, table_names: Iterable[str]) -> str:
+    attributes = ", ".join(f"<code>.{name}</code>" for name in table_names)
+    return plain_html(
+        tagged("h3", [run.title])
+        + tagged("p", [_headline(run), *(finding.text for finding in run.caveats)])
+        + f"<ul>{tagged('li', (finding.text for finding in run.conclusions))}</ul>"
+        + "".join(map(html_table, _grids(run)))
+        + f"<p>{say('As DataFrames: {tables}', tables=attributes)}</p>"
+    )
+
+
+def _print(run: AnalysedRun, console: Console, encoding: str) -> None:
     with console.capture() as capture:
-        for part in _parts(results):
+        for part in _parts(run):
             console.print(part)
     # Redirected output on Windows cannot hold every name.
     text = "\n".join(line.rstrip() for line in capture.get().split("\n"))
     console.file.write(text.encode(encoding, "replace").decode(encoding))
 
 
-def _parts(results: Results) -> Iterator[RenderableType]:
-    yield _text(results.title, "bold")
-    yield _text(headline(results), "dim")
-    yield from (_text(finding.text, "yellow") for finding in results.findings if finding.is_caveat)
-    for grid in grids(results):
+def _parts(run: AnalysedRun) -> Iterator[RenderableType]:
+    yield _text(run.title, "bold")
+    yield _text(_headline(run), "dim")
+    yield from (_text(finding.text, "yellow") for finding in run.caveats)
+    for grid in _grids(run):
         yield from (Text(), _text(grid.title, "bold"), _table(grid))
         if grid.note:
             yield _text(grid.note, "dim")
     bullets = Table.grid(padding=(0, 1))
     bullets.add_column()
     bullets.add_column(overflow="fold")
-    for finding in results.findings:
-        if not finding.is_caveat:
-            bullets.add_row("*", _text(finding.text))
+    for finding in run.conclusions:
+        bullets.add_row("*", _text(finding.text))
     if bullets.row_count:
-        yield from (Text(), _text("Findings", "bold"), bullets)
+        yield from (Text(), _text(say("Findings"), "bold"), bullets)
 
 
 def _table(grid: Grid) -> Table:
@@ -78,21 +90,207 @@ def _table(grid: Grid) -> Table:
 
 
 def _text(text: str, style: str = "") -> Text:
+    """As `Text`, a name is never read as markup."""
     return Text(printable(text), style)
 
 
-if TYPE_CHECKING:
-    from .._commands.results import Results
+class Setting(NamedTuple):
+    """One bot in one tournament."""
+
+    tournament: str
+    strategy: str
+
+    def of(self, table: pd.DataFrame) -> pd.DataFrame:
+        return table[
+            (table["tournament"] == self.tournament) & (table["strategy"] == self.strategy)
+        ]
 
 
-def as_html(results: Results) -> str:
-    caveats = (finding.text for finding in results.findings if finding.is_caveat)
-    others = (finding.text for finding in results.findings if not finding.is_caveat)
-    tables = ", ".join(f"<code>.{name}</code>" for name in results.tables)
-    return plain_html(
-        tagged("h3", [results.title])
-        + tagged("p", [headline(results), *caveats])
-        + f"<ul>{tagged('li', others)}</ul>"
-        + "".join(map(html_table, grids(results)))
-        + f"<p>As DataFrames: {tables}</p>"
+def _headline(run: AnalysedRun) -> str:
+    facts = [say_count("{count:,} game", "{count:,} games", run.games_played)]
+    if len(run.plan.variants) > 1:
+        facts.append(say_count("{count:,} variant", "{count:,} variants", len(run.plan.variants)))
+    facts.append(say("seed {seed}", seed=run.plan.seed))
+    return ", ".join([*facts, say("{seconds:.1f} s of play", seconds=run.seconds)])
+
+
+def _grids(run: AnalysedRun) -> Iterator[Grid]:
+    summary = _at_reference(run, "summary")
+    judged = set(run.tables["verdicts"]["tournament"].unique())
+    settings = sorted(
+        map(Setting, summary["tournament"], summary["strategy"]),
+        key=lambda one: (one.tournament not in judged, run.strongest_first.index(one.strategy)),
     )
+    if not settings:
+        yield from _lineups(run)
+        return
+    yield _characters(run, settings)
+    if len(run.plan.variants) > 1:
+        yield from (_variants(run, setting) for setting in settings[:MOST_SWEEPS])
+    yield from _cards(run, settings)
+
+
+def _at_reference(run: AnalysedRun, table: str) -> pd.DataFrame:
+    rows = run.tables[table]
+    return rows[rows["variant"] == run.reference]
+
+
+def _lineups(run: AnalysedRun) -> Iterator[Grid]:
+    """All that there is to show early in a partial run."""
+    first_seats = run.tables["matchups"].query("seat == 1")
+    table = first_seats[first_seats["variant"].isin(first_seats["variant"].head(1))]
+    rows = [
+        [row["lineup"], _with_margin(row["win_rate"], row["ci_low"], row["ci_high"])]
+        for row in table.head(MOST_ROWS).to_dict("records")
+    ]
+    if rows:
+        title = say("Line-ups so far at {variant}: win rate in %", variant=table["variant"].iloc[0])
+        note = say(_MORE_IN, table="matchups") if len(rows) < len(first_seats) else ""
+        yield Grid(title, [say("line-up"), say("seat {seat}", seat=1)], rows, note)
+
+
+def _characters(run: AnalysedRun, settings: list[Setting]) -> Grid:
+    table, verdicts = _at_reference(run, "characters"), _at_reference(run, "verdicts")
+    columns, marked = [], set()
+    for setting in settings[:MOST_COLUMNS]:
+        judged = setting.of(verdicts)
+        verdict = dict(zip(judged["character"], judged["verdict"], strict=True))
+        rows = setting.of(table).sort_values("win_rate", ascending=False, kind="stable")
+        columns.append(
+            {
+                row["character"]: _with_margin(row["win_rate"], row["ci_low"], row["ci_high"])
+                + f" {_MARKS.get(verdict.get(row['character'], ''), ' ')}"
+                for row in rows.to_dict("records")
+            }
+        )
+        marked |= set(verdict.values())
+    legend = [say(key) for verdict, key in _LEGEND.items() if verdict in marked]
+    title = say("Characters: win rate in %, with its 95% margin")
+    if len(run.plan.variants) > 1:
+        title = say(
+            "Characters at {variant}: win rate in %, with its 95% margin", variant=run.reference
+        )
+    return _side_by_side(title, say("character"), "characters", settings, columns, legend)
+
+
+def _cards(run: AnalysedRun, settings: list[Setting]) -> Iterator[Grid]:
+    measure = "worth" if run.plan.card_worth else "opening_lift"
+    table = _at_reference(run, "cards").dropna(subset=measure)
+    ranked = table.sort_values(measure, ascending=False, kind="stable")
+    columns = [
+        {
+            row["card"]: _with_margin(
+                row[measure], row[f"{measure}_low"], row[f"{measure}_high"], "+"
+            )
+            for row in setting.of(ranked).to_dict("records")
+        }
+        for setting in settings[:MOST_COLUMNS]
+    ]
+    if any(columns):
+        yield _side_by_side(_cards_title(run), say("card"), "cards", settings, columns, [])
+
+
+def _cards_title(run: AnalysedRun) -> str:
+    if len(run.plan.variants) == 1:
+        if run.plan.card_worth:
+            return say("Cards: points of win rate against a blank")
+        return say("Cards: points of win rate from the opening hand")
+    if run.plan.card_worth:
+        return say("Cards at {variant}: points of win rate against a blank", variant=run.reference)
+    return say(
+        "Cards at {variant}: points of win rate from the opening hand", variant=run.reference
+    )
+
+
+def _variants(run: AnalysedRun, setting: Setting) -> Grid:
+    """Every variant's win rates; of a large sweep, the reference and the most even ones."""
+    summary = setting.of(run.tables["summary"])
+    has_gap = mostly_won(summary) & (len(setting.of(run.tables["verdicts"])) > 0)
+    order = summary["character_gap"].where(has_gap, 1.0)
+    order = order.where(summary["variant"] != run.reference, -1.0)
+    shown = summary if len(summary) <= MOST_ROWS else summary.loc[order.nsmallest(MOST_ROWS).index]
+    characters = run.tables["characters"]
+    table = setting.of(characters[characters["variant"].isin(shown["variant"])])
+    rates = table.pivot(index="variant", columns="character", values="win_rate")
+    names = _ends(list(rates.mean().sort_values(ascending=False).index), MOST_CHARACTER_COLUMNS)
+    gap_columns = int(has_gap.any())
+    rows = [
+        [
+            _label(run, row),
+            *(say_number(rate * 100, ".1f") for rate in rates[names].loc[row["variant"]]),
+            *[say_number(row["character_gap"] * 100, ".1f") if has_gap[at] else ""] * gap_columns,
+        ]
+        for at, row in zip(shown.index, shown.to_dict("records"), strict=True)
+    ]
+    margin = table[["ci_low", "ci_high"]].sub(table["win_rate"], axis=0).abs().max().max()
+    notes = [say("Margins up to {margin}.", margin=_margin(margin))]
+    if gap_columns:
+        notes.append(say("Gap: the furthest from a fair share, where most games are won."))
+    if len(shown) < len(summary):
+        which = (
+            to_say("The reference, then the smallest gaps of {count:,} variants.")
+            if gap_columns
+            else to_say("The reference, then the first of {count:,} variants.")
+        )
+        notes.append(say(which, count=len(summary)))
+    header = [say("variant"), *names, *[say("gap")] * gap_columns]
+    return Grid(_variants_title(run, setting), header, rows, " ".join(notes))
+
+
+def _variants_title(run: AnalysedRun, setting: Setting) -> str:
+    tournament, bot = setting
+    if paths := ", ".join(run.plan.swept_paths):
+        return say(
+            "Win rate in % by variant, under {bot} in {tournament}; variants by {paths}",
+            bot=bot,
+            tournament=tournament,
+            paths=paths,
+        )
+    return say(
+        "Win rate in % by variant, under {bot} in {tournament}", bot=bot, tournament=tournament
+    )
+
+
+def _label(run: AnalysedRun, row: dict[Any, Any]) -> str:
+    """A variant's name without the swept paths, which would leave no room for figures."""
+    label: str = row["variant"]
+    for path in run.plan.swept_paths:
+        label = label.replace(f"{path}=", "", 1)
+    return label
+
+
+def _side_by_side(
+    title: str,
+    noun: str,
+    table: str,
+    settings: list[Setting],
+    columns: list[dict[str, str]],
+    notes: list[str],
+) -> Grid:
+    names = list(dict.fromkeys(name for column in columns for name in column))
+    rows = [
+        [name, *(column.get(name, "") for column in columns)] for name in _ends(names, MOST_ROWS)
+    ]
+    if len(rows) < len(names) or len(columns) < len(settings):
+        notes = [*notes, say(_MORE_IN, table=table)]
+    one_tournament = len({setting.tournament for setting in settings}) == 1
+    header = [
+        setting.strategy if one_tournament else f"{setting.strategy}\n{setting.tournament}"
+        for setting in settings[: len(columns)]
+    ]
+    return Grid(title, [noun, *header], rows, "  ".join(notes))
+
+
+def _ends(ranked: list[str], most: int) -> list[str]:
+    """All the names, or else the top and the bottom."""
+    return ranked if len(ranked) <= most else ranked[: most // 2] + ranked[-most // 2 :]
+
+
+def _with_margin(value: float, low: float, high: float, sign: str = "") -> str:
+    figure = say_number(value * 100, f"{sign}z.1f")
+    return f"{figure} {_margin(max(value - low, high - value))}"
+
+
+def _margin(margin: float) -> str:
+    """Only a figure that is known exactly shows no margin."""
+    return "±" + say_number(max(margin * 100, 0.1) if margin else 0, ".1f")

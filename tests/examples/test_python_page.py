@@ -20,5 +20,5 @@ def test_its_examples_run(tmp_path, monkeypatch):
 
 
 def test_it_lists_every_public_name_and_plot():
-    plots = [name for name in vars(Plots) if not name.startswith("_")]
+    plots = [name for name in dir(Plots) if not name.startswith("_")]
     assert {*choc_sim.__all__, *plots} <= set(re.findall(r"`(\w+)`", PAGE))

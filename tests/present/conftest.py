@@ -16,7 +16,7 @@ def report_of(tmp_path_factory):
     @cache
     def written(name):
         folder = tmp_path_factory.mktemp("report")
-        write_report(case(name), folder)
+        write_report(case(name)._analysed, folder)
         return folder / "report.html"
 
     return written

@@ -72,7 +72,7 @@ def test_it_says_what_is_not_drawn(report_of, name, note):
 
 def test_the_bots_lead_the_findings_of_a_run_about_them(tmp_path):
     tournament = {"characters": PAIR, "strategies": ["greedy", "random"], "mix": True}
-    write_report(results_of(games=20, tournament=[tournament]), tmp_path)
+    write_report(results_of(games=20, tournament=[tournament])._analysed, tmp_path)
     assert re.findall("<h3>(.*?)</h3>", text_of(tmp_path / "report.html"))[:2] == [
         "Bots",
         "Characters",
@@ -82,13 +82,13 @@ def test_the_bots_lead_the_findings_of_a_run_about_them(tmp_path):
 def test_the_users_matplotlib_settings_change_nothing(report_of, tmp_path):
     settings = {"text.usetex": True, "font.size": 30, "figure.autolayout": True, "axes.grid": True}
     with matplotlib.rc_context(settings):
-        write_report(case("plain"), tmp_path)
+        write_report(case("plain")._analysed, tmp_path)
         assert matplotlib.rcParams["font.size"] == 30
     assert text_of(tmp_path / "report.html") == text_of(report_of("plain"))
 
 
 def test_stale_figures_go_and_the_users_files_stay(tmp_path):
-    write_report(case("tables"), tmp_path)
+    write_report(case("tables")._analysed, tmp_path)
     figures = tmp_path / "figures"
     edited, copied, *_ = sorted(figures.iterdir())
     edited.write_bytes(edited.read_bytes().replace(b"<svg", b"<svg class='mine'"))
@@ -97,16 +97,16 @@ def test_stale_figures_go_and_the_users_files_stay(tmp_path):
     taken.write_text("mine")
     own = {name: files_in(figures)[name] for name in (edited.name, "copy.svg", taken.name)}
 
-    write_report(case("plain"), tmp_path)
+    write_report(case("plain")._analysed, tmp_path)
     assert "figures/length-of-games-greedy-in-duels-2.svg" in text_of(tmp_path / "report.html")
     assert not copied.exists()
-    write_report(case("nothing played"), tmp_path)
+    write_report(case("nothing played")._analysed, tmp_path)
     assert files_in(figures) == own
 
 
 def test_a_file_called_figures_is_left_alone(tmp_path):
     (tmp_path / "figures").write_text("mine")
-    write_report(case("plain"), tmp_path)
+    write_report(case("plain")._analysed, tmp_path)
     assert (tmp_path / "figures").read_text() == "mine"
     assert len(files_in(tmp_path / "figures-2")) == len(ON_GAME)
 

@@ -12,7 +12,7 @@ from tests.analysis.runs import results_of
 from tests.present.cases import AWKWARD, PAIR, case
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning", "error::RuntimeWarning")
-PLOTS = [name for name in vars(Plots) if not name.startswith("_")]
+PLOTS = [name for name in dir(Plots) if not name.startswith("_")]
 WHERE = {"variant": "frail, game.power_cost=3", "tournament": "duels", "strategy": "random"}
 
 

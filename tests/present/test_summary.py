@@ -1,12 +1,12 @@
 """The summary, in a terminal and in Jupyter."""
 
 import io
+import re
 import sys
 
 import pytest
 from matplotlib.figure import Figure
 
-from choc_sim._present.glance import grids
 from choc_sim._present.terminal import print_summary
 from tests.analysis.runs import TRIPLET, results_of
 
@@ -24,7 +24,7 @@ def awkward():
 
 
 def test_names_are_printed_as_they_are_and_without_colour(awkward, capsys):
-    print_summary(awkward)
+    print_summary(awkward._analysed)
     printed = capsys.readouterr().out
     assert all(name in printed for name in [*NAMES, "[bold] & <i>", "strike", "assumed"])
     assert "\x1b" not in printed
@@ -33,7 +33,7 @@ def test_names_are_printed_as_they_are_and_without_colour(awkward, capsys):
 def test_output_that_cannot_hold_a_name_still_gets_the_summary(awkward, monkeypatch):
     stream = io.TextIOWrapper(io.BytesIO(), encoding="cp1252", write_through=True)
     monkeypatch.setattr(sys, "stdout", stream)
-    print_summary(awkward)
+    print_summary(awkward._analysed)
     assert ":smile: ?" in stream.buffer.getvalue().decode("cp1252")
 
 
@@ -72,8 +72,8 @@ def test_a_variant_that_nobody_wins_is_not_ranked_as_even():
     results = results_of(
         games=50, sweep={"game.max_turns": [500, 1, 2, *range(60, 71)]}, tournament=[{}]
     )
-    (ranked,) = (grid for grid in grids(results) if "by variant" in grid.title)
-    assert [row[0] for row in ranked.rows] == ["500", *map(str, range(60, 71))]
+    ranked = repr(results).split("by variant")[1].split("Margins")[0]
+    assert re.findall(r"^(\d+) ", ranked, re.MULTILINE) == ["500", *map(str, range(60, 71))]
     drawn = [label.get_text() for label in results.plot.gaps(Figure().subplots()).get_yticklabels()]
     assert "game.max_turns=60" in drawn
     assert "game.max_turns=1" not in drawn

@@ -1,10 +1,6 @@
-"""How a whole number is spread.
+"""Charts made of bars: intervals, totals split into parts, and a histogram of game lengths."""
 
-Named figures, one to a row, each with its interval.
-
-Totals split into a few parts, one total to a row.
-"""
-
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum
@@ -16,6 +12,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 from numpy.typing import NDArray
 
+from ..._base.messages import say, say_number
 from . import frame
 from .frame import GAP, LINE, ROW, WIDTH, Frame
 from .lettering import SIZE, labels, lettered, number, widest, width
@@ -43,13 +40,17 @@ class Row(NamedTuple):
     def figure(self, kind: Kind) -> str:
         """The value with its margin, which is rounded to 0 only if it is 0."""
         if kind == "distance":
-            return f"{self.value:.1f} ({self.low:.1f}\N{EN DASH}{self.high:.1f})"
+            value, low, high = (say_number(x, ".1f") for x in (self.value, self.low, self.high))
+            return f"{value} ({low}\N{EN DASH}{high})"
         margin = max(self.value - self.low, self.high - self.value)
-        return f"{number(self.value, 1, kind == 'difference')} ±{margin and max(margin, 0.1):.1f}"
+        rounded = say_number(margin and max(margin, 0.1), ".1f")
+        return f"{number(self.value, 1, kind == 'difference')} ±{rounded}"
 
 
 @dataclass(frozen=True)
 class Intervals:
+    """Named figures, one to a row, each with its interval."""
+
     rows: Sequence[Row]
     unit: str
     line: float
@@ -106,26 +107,36 @@ _STYLES = (
     ("#b5def5", "////", "#86c3e8", frame.INK),
     ("#f0a73a", "", "none", frame.INK),
     ("#e4e6ea", "xxxx", "#b9bec7", frame.INK),
+    ("#00795a", "", "none", "white"),
+    ("#f3d3e5", "....", "#dfa3c4", frame.INK),
 )
+_MOST_KEYS_IN_A_ROW = 4
 
 
 @dataclass(frozen=True)
 class Stacks:
+    """Totals split into a few parts, one total to a row."""
+
     names: Sequence[str]
     parts: Sequence[str]
     values: NDArray[np.float64]
-    """Shape (name, part), with up to four parts."""
+    """Shape (name, part), with up to six parts."""
     unit: str
 
     @property
     def frame(self) -> Frame:
         height, left = (ROW + 4) * len(self.names), widest(self._names) + GAP
-        return Frame(height, left, width("000.0") + GAP, LINE + GAP, LINE + 2 * GAP)
+        return Frame(
+            height, left, width("000.0") + GAP, LINE + GAP, LINE * self._key_rows + 2 * GAP
+        )
 
     @property
     def description(self) -> str:
         return "; ".join(
-            f"{name}: " + ", ".join(map("{} {:.1f}".format, self.parts, values))
+            f"{name}: "
+            + ", ".join(
+                f"{part} {number(value, 1)}" for part, value in zip(self.parts, values, strict=True)
+            )
             for name, values in zip(self.names, self.values, strict=True)
         )
 
@@ -142,10 +153,14 @@ class Stacks:
         for row, total in enumerate(ends[:, -1]):
             text = number(total, 1 if total < 999 else 0)
             ax.text(1, row, text, transform=margin, va="center_baseline", **lettered())
+        # A legend fills its columns first, but the key is to be read along its rows.
+        columns = math.ceil(len(self.parts) / self._key_rows)
+        bars = ax.collections[-len(self.parts) :]
         ax.legend(
+            handles=[bar for column in range(columns) for bar in bars[column::columns]],
             loc="lower right",
             bbox_to_anchor=(1.12, 1),
-            ncols=len(self.parts),
+            ncols=columns,
             fontsize=SIZE,
             frameon=False,
             handlelength=1.2,
@@ -173,6 +188,10 @@ class Stacks:
                     middle, row, text, color=ink, ha="center", va="center_baseline", **lettered()
                 )
 
+    @property
+    def _key_rows(self) -> int:
+        return math.ceil(len(self.parts) / _MOST_KEYS_IN_A_ROW)
+
     @cached_property
     def _names(self) -> list[str]:
         return labels(self.names, frame.NAME_ROOM)
@@ -186,11 +205,11 @@ _TAIL = 0.0002
 
 @dataclass(frozen=True)
 class Histogram:
+    """The share of games that last each number of turns."""
+
     values: NDArray[np.int64]
     """Ascending."""
     counts: NDArray[np.int64]
-    unit: str
-    share_of: str
 
     @property
     def frame(self) -> Frame:
@@ -199,7 +218,12 @@ class Histogram:
     @property
     def description(self) -> str:
         low, high = self.quantile(0.05), self.quantile(0.95)
-        return f"{self.mean:.1f} on average, and from {low} to {high} nine times out of ten"
+        return say(
+            "{mean:.1f} on average, and from {low} to {high} nine times out of ten",
+            mean=self.mean,
+            low=low,
+            high=high,
+        )
 
     @property
     def mean(self) -> float:
@@ -217,10 +241,12 @@ class Histogram:
         limits = frame.span(ax, "x", *frame.padded(edges[0] - 1, edges[-1] + 1))
         ax.set_xticks(frame.round_ticks(max(limits[0], 0), limits[1], most=6, whole=True))
         ax.set_yticks(frame.round_ticks(*frame.span(ax, "y", 0, shares.max() * 1.05), most=4))
-        frame.name_axis(ax, "x", self.unit + (f", {step} to a bar" if step > 1 else ""), WIDTH)
-        frame.name_axis(ax, "y", f"% of {self.share_of}", _HEIGHT)
+        unit = say("turns, {step} to a bar", step=step) if step > 1 else say("turns")
+        frame.name_axis(ax, "x", unit, WIDTH)
+        frame.name_axis(ax, "y", say("% of games"), _HEIGHT)
         ax.stairs(shares, edges, fill=True, color=frame.SKY)
         ax.axvline(self.mean, color=frame.GREY, linewidth=1, linestyle="--")
         above = ax.get_xaxis_transform()
         side = "right" if self.mean > limits[1] - (limits[1] - limits[0]) / 8 else "center"
-        ax.text(self.mean, 1.03, f"mean {self.mean:.1f}", transform=above, ha=side, **lettered())
+        label = say("mean {turns:.1f}", turns=self.mean)
+        ax.text(self.mean, 1.03, label, transform=above, ha=side, **lettered())

@@ -1,7 +1,4 @@
-"""Named figures along one axis, each with its band.
-
-Where the values of a sweep lie along an axis, and which of them are named.
-"""
+"""Curves along the values of a sweep, each in the band of its interval."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,14 +9,17 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import NDArray
 
+from ..._base.messages import say, say_number
 from . import frame
-from .frame import GAP, LINE, WIDTH, Columns, Frame, padded, round_ticks
+from .frame import GAP, LINE, WIDTH, Columns, Frame
 from .lettering import for_legend, labels, lettered, widest
 
 MOST_TICKS = 10
 
 
 class Scale(NamedTuple):
+    """Where the values of a sweep lie along an axis, and which of them are named."""
+
     name: str
     positions: NDArray[np.float64]
     ticks: dict[float, str]
@@ -39,18 +39,22 @@ class Scale(NamedTuple):
         multiples = low > 0 and high >= 16 * low and np.median(values) < (low + high) / 4
         positions = np.log(values) if multiples else values
         if len(values) > MOST_TICKS and not multiples:
-            rounded = round_ticks(low, high, most=5, whole=not (values % 1).any())
-            return cls(name, positions, {tick: f"{tick:.10g}" for tick in rounded}, ordered=True)
+            rounded = frame.round_ticks(low, high, most=5, whole=not (values % 1).any())
+            return cls(
+                name, positions, {tick: say_number(tick, ".10g") for tick in rounded}, ordered=True
+            )
         ticks: dict[float, str] = {}
         for position, value in zip(positions, values, strict=True):
             if position - max(ticks, default=-np.inf) >= np.ptp(positions) / MOST_TICKS:
-                ticks[position] = f"{value:.10g}"
-        return cls(f"{name} (log scale)" if multiples else name, positions, ticks, ordered=True)
+                ticks[position] = say_number(value, ".10g")
+        label = say("{path} (log scale)", path=name) if multiples else name
+        return cls(label, positions, ticks, ordered=True)
 
     @property
     def limits(self) -> tuple[float, float]:
         first, last = self.positions[[0, -1]]
-        return padded(first, last) if self.ordered else padded(first - 0.25, last + 0.25)
+        room = 0 if self.ordered else 0.25
+        return frame.padded(first - room, last + room)
 
     def room(self, length: float) -> float:
         """The least distance between ticks, on an axis of this length."""
@@ -109,7 +113,15 @@ class Curves:
 
     @property
     def description(self) -> str:
-        return "; ".join("{} from {:.1f} to {:.1f}".format(c.name, *c.ends) for c in self.curves)
+        return "; ".join(
+            say(
+                "{name} from {first:.1f} to {last:.1f}",
+                name=c.name,
+                first=c.ends[0],
+                last=c.ends[1],
+            )
+            for c in self.curves
+        )
 
     def draw(self, ax: Axes) -> None:
         frame.bare(ax, grid=True)

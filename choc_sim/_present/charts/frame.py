@@ -12,6 +12,7 @@ from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import Transform, offset_copy
 
 from ..._base.errors import InputError
+from ..._base.messages import say
 from .lettering import SIZE, labels, lettered, shortened, widest
 
 # So narrow that a phone shows the text at full size. A wide page sets charts side by side.
@@ -137,4 +138,6 @@ def _refuse_other_names(ax: Axes, axis: Direction, names: Sequence[str]) -> None
     if _is_shared_with_a_plot(ax, axis):
         ticks = ax.xaxis if axis == "x" else ax.yaxis
         if ticks.get_major_formatter().format_ticks(list(ticks.get_majorticklocs())) != list(names):
-            raise InputError(f"These plots have different names along {axis}. Remove share{axis}.")
+            raise InputError(
+                say("These plots have different names along {axis}. Remove share{axis}.", axis=axis)
+            )

@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 from numpy.typing import NDArray
 
+from ..._base.messages import say
 from . import frame
 from .frame import GAP, LINE, WIDTH, Columns, Frame
 from .lettering import labels, lettered, number, widest, width
@@ -44,11 +45,15 @@ class Heat:
     def description(self) -> str:
         def cell(flat: np.intp) -> str:
             row, column = divmod(int(flat), len(self.columns))
-            return (
-                f"{self.values[row, column]:.1f} for {self.rows[row]} with {self.columns[column]}"
+            return say(
+                "{value:.1f} for {row} with {column}",
+                value=self.values[row, column],
+                row=self.rows[row],
+                column=self.columns[column],
             )
 
-        return f"from {cell(np.nanargmin(self.values))}, to {cell(np.nanargmax(self.values))}"
+        lowest, highest = cell(np.nanargmin(self.values)), cell(np.nanargmax(self.values))
+        return say("from {lowest}, to {highest}", lowest=lowest, highest=highest)
 
     def draw(self, ax: Axes) -> None:
         frame.bare(ax)

@@ -12,6 +12,7 @@ from matplotlib import get_data_path, rcParams
 from matplotlib.font_manager import fontManager
 from matplotlib.ft2font import FT2Font, LoadFlags
 
+from ..._base.messages import say_number
 from ..._base.names import printable
 
 SIZE = 10.0
@@ -43,7 +44,7 @@ def for_legend(name: str) -> str:
 def number(value: float, digits: int, signed: bool = False) -> str:
     """With a true minus, and with no sign at all if it rounds to 0."""
     sign = "+" if signed and round(value, digits) else ""
-    return f"{value:{sign}z.{digits}f}".replace("-", "\N{MINUS SIGN}")
+    return say_number(value, f"{sign}z.{digits}f").replace("-", "\N{MINUS SIGN}")
 
 
 def width(text: str, size: float = SIZE) -> float:

@@ -1,19 +1,44 @@
-"""run.json: what was played, with which rules, and by which version."""
-
-from __future__ import annotations
+"""A run as it is handed over to be shown, and its record in run.json."""
 
 import json
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
 
-from .._play.plan import Variant
+import pandas as pd
 
-if TYPE_CHECKING:
-    from .._commands.results import Results
+from .._analysis.findings.finding import Finding
+from .._play.plan import Plan, Variant
 
 
-def run_json(results: Results) -> bytes:
-    plan = results._plan
+@dataclass(frozen=True)
+class AnalysedRun:
+    """All that the summary, the figures and the report are made from."""
+
+    plan: Plan
+    title: str
+    partial: bool
+    games_played: int
+    seconds: float
+    tables: Mapping[str, pd.DataFrame]
+    """Those that are saved, and `verdicts`."""
+    findings: Sequence[Finding]
+    reference: str
+    """The variant that the findings describe."""
+    strongest_first: Sequence[str]
+
+    @property
+    def caveats(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.is_caveat]
+
+    @property
+    def conclusions(self) -> list[Finding]:
+        return [finding for finding in self.findings if not finding.is_caveat]
+
+
+def run_json(run: AnalysedRun) -> bytes:
+    """What was played, with which rules, and by which version."""
+    plan = run.plan
     reference = next(variant for variant in plan.variants if variant.name == variant.compared_to)
     rules = _rules(reference)
     record = {
@@ -21,9 +46,9 @@ def run_json(results: Results) -> bytes:
         "seed": plan.seed,
         "package_version": plan.package_version,
         "engine_version": plan.engine_version,
-        "partial": results.partial,
-        "games_played": results.games_played,
-        "seconds": round(results.seconds, 3),
+        "partial": run.partial,
+        "games_played": run.games_played,
+        "seconds": round(run.seconds, 3),
         "source": plan.source,
         "experiment": plan.experiment,
         "rules": rules,

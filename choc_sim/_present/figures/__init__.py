@@ -1,1 +1,0 @@
-"""What each figure shows: from the tables of a run to a drawing."""

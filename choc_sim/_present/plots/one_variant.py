@@ -1,0 +1,262 @@
+"""The figures on one variant: who wins, with which cards and damage, and in how many turns."""
+
+from collections.abc import Iterable, Sequence
+from typing import TypeVar
+
+import numpy as np
+
+from ..._analysis.verdicts import BALANCED, TOO_STRONG, TOO_WEAK
+from ..._base.messages import say, say_count, to_say
+from ..charts.bars import Histogram, Intervals, Mark, Row, Stacks
+from ..charts.heat import MOST_COLUMNS, Heat
+from ..drawing import Drawing
+from .chosen_games import (
+    NOT_PLAYED,
+    POINTS,
+    RATE_COLUMNS,
+    WIN_RATE,
+    ChosenGames,
+    against_zero,
+    grid,
+    in_points,
+    margin_note,
+)
+from .registry import MANY_PANELS, Among, Place, Plotter, Topic, plot
+
+Item = TypeVar("Item")
+
+_MOST_BARS = 24
+_MARKS = {TOO_STRONG: Mark.HIGH, TOO_WEAK: Mark.LOW, BALANCED: Mark.PLAIN}
+# The parts of the damage figure, by the `kind` of a row of `actions`.
+_SOURCES_OF_EVERY_GAME = {
+    "series": to_say("dice"),
+    "card": to_say("cards"),
+    "power": to_say("power"),
+    "defence": to_say("counters"),
+}
+_SOURCES = _SOURCES_OF_EVERY_GAME | {"ability": to_say("abilities"), "token": to_say("tokens")}
+_SOME_CHARACTERS = to_say(
+    "Of {count:,} characters, only the top {half} and the bottom {half} are drawn."
+)
+_SOME_CARDS = to_say("Of {count:,} cards, only the top {half} and the bottom {half} are drawn.")
+_SOME_BOTS = to_say("Of {count:,} bots, only the top {half} and the bottom {half} are drawn.")
+
+
+class OneVariant(Plotter):
+    @plot(
+        Place(
+            Topic.CHARACTERS,
+            Among.SEATINGS,
+            "characters",
+            to_say(
+                "Bars are 95% intervals, the dashed line is a fair share, and the grey band is the "
+                "tolerance. ▲ is surely too strong, ▼ surely too weak and ● surely balanced; ○ has "
+                "no verdict. A verdict allows for the number of comparisons, so it takes more than "
+                "a bar that clears the band."
+            ),
+            panels=MANY_PANELS,
+        )
+    )
+    @staticmethod
+    def characters(games: ChosenGames) -> Drawing:
+        """Each character's win rate and verdict."""
+        table, judged = games.win_rates("character"), games.rows("verdicts")
+        verdicts = dict(zip(judged["character"], judged["verdict"], strict=True))
+        rows = [
+            row._replace(mark=_MARKS.get(verdicts.get(row.name, ""), Mark.UNSURE))
+            for row in in_points(table["name"], table, *RATE_COLUMNS)
+        ]
+        kept, note = _ends(rows if games.exact else _ranked(rows), _MOST_BARS, _SOME_CHARACTERS)
+        tolerance = games.run.plan.tolerance * 100 if verdicts else 0
+        return games.drawing(
+            say("Win rate by character"),
+            Intervals(kept, say(WIN_RATE), table["win_rate"].mean() * 100, tolerance),
+            note,
+            say("Seats are fixed here, so there is no verdict.") if games.exact else "",
+            every_bot=games.exact,
+        )
+
+    @plot(
+        Place(
+            Topic.MATCH_UPS,
+            Among.ROTATED,
+            "head_to_head",
+            to_say(
+                "How often the character on the left beats the one below, over both seats. Where "
+                "the 95% interval leaves out 50%, the figure is bold, on orange above and on blue "
+                "below."
+            ),
+            only=lambda games: games.tournament.players == 2,
+        )
+    )
+    @staticmethod
+    def matchups(games: ChosenGames) -> Drawing:
+        """Each character's win rate against each opponent, in duels."""
+        games.require(games.tournament.players == 2, say("match-ups are for duels"))
+        table = games.played("head_to_head")
+        ranked = table.groupby("character")["win_rate"].mean().sort_values(ascending=False).index
+        rows, note = _ends(list(ranked), MOST_COLUMNS, _SOME_CHARACTERS)
+        opponents = set(table["opponent"])
+        # In a partial run, or with exact seats, an opponent may have no row of its own.
+        columns = [name for name in [*rows, *sorted(opponents - set(ranked))] if name in opponents]
+        columns = columns[:MOST_COLUMNS]
+        rates, lows, highs = grid(table, {"character": rows, "opponent": columns}, *RATE_COLUMNS)
+        games.require(not np.isnan(rates).all(), say(NOT_PLAYED))
+        return games.drawing(
+            say("Win rate against each opponent, %"),
+            Heat(rows, columns, rates, (lows > 50) | (highs < 50), 50, "", say("opponent")),
+            margin_note(rates, lows, highs),
+            note,
+        )
+
+    @plot(
+        Place(
+            Topic.CARDS,
+            Among.EVERY_BOT,
+            "cards",
+            to_say(
+                "What a player loses when every copy of the card does nothing in that player's "
+                "hand, so a common card is worth more than a rare one like it. Bars are 95% "
+                "intervals: ▲ and ▼ clear 0, and ○ may be luck."
+            ),
+            only=lambda games: games.run.plan.card_worth,
+        ),
+        Place(
+            Topic.CARDS,
+            Among.EVERY_BOT,
+            "cards",
+            to_say(
+                "How much more often a player wins with the card in the opening hand than without. "
+                "This compares it with the rest of the deck, so a useful card can fall below 0. "
+                "Bars are 95% intervals: ▲ and ▼ clear 0, and ○ may be luck."
+            ),
+            only=lambda games: not games.run.plan.card_worth,
+        ),
+    )
+    @staticmethod
+    def cards(games: ChosenGames) -> Drawing:
+        """Each card's worth if that was measured, or else its opening lift."""
+        games.require(games.variant.rules.game.hand_size, say("these games have no cards"))
+        worth = games.run.plan.card_worth
+        measure = "worth" if worth else "opening_lift"
+        deck = games.played("cards")
+        table = deck.dropna(subset=measure)
+        games.require(len(table), say("no card could be measured"))
+        rows = in_points(table["card"], table, measure, f"{measure}_low", f"{measure}_high")
+        kept, note = _ends(_ranked(map(against_zero, rows)), _MOST_BARS, _SOME_CARDS)
+        missing = int((deck["copies"] > 0).sum()) - len(table)
+        unmeasured = say_count(
+            "{count} more could not be measured.", "{count} more could not be measured.", missing
+        )
+        return games.drawing(
+            say("Worth of each card") if worth else say("Opening lift of each card"),
+            Intervals(kept, say(POINTS), 0, kind="difference"),
+            note,
+            unmeasured if missing else "",
+        )
+
+    @plot(
+        Place(
+            Topic.DAMAGE,
+            Among.EVERY_BOT,
+            "actions",
+            to_say(
+                "The damage that each character deals in a game, after blocks and shields, in the "
+                "order of the key. The total is on the right. Longer games mean more damage, so it "
+                "is not strength."
+            ),
+        )
+    )
+    @staticmethod
+    def damage(games: ChosenGames) -> Drawing:
+        """Each character's damage from dice, cards, its power, counters, abilities and tokens."""
+        totals = games.played("actions").groupby(["character", "kind"])["damage_per_game"].sum()
+        by_kind = totals.unstack()
+        kinds = [kind for kind in _SOURCES if kind in _SOURCES_OF_EVERY_GAME or kind in by_kind]
+        by_kind = by_kind.reindex(columns=kinds).fillna(0)
+        ranked = by_kind.sum(axis=1).sort_values(ascending=False).index
+        names, note = _ends(list(ranked), _MOST_BARS, _SOME_CHARACTERS)
+        parts = [say(_SOURCES[kind]) for kind in kinds]
+        chart = Stacks(names, parts, by_kind.loc[names].to_numpy(), say("damage per game"))
+        return games.drawing(say("Damage by source"), chart, note)
+
+    @plot(
+        Place(
+            Topic.SEATS,
+            Among.ROTATED,
+            "seats",
+            to_say(
+                "Seat 1 plays first. Every character takes every seat equally often, so a distance "
+                "from the dashed fair share is the seat's own doing. Bars are 95% intervals."
+            ),
+            panels=MANY_PANELS,
+        )
+    )
+    @staticmethod
+    def seats(games: ChosenGames) -> Drawing:
+        """Each seat's win rate."""
+        table = games.win_rates("seat")
+        rows = in_points(table["name"], table, *RATE_COLUMNS)
+        chart = Intervals(rows, say(WIN_RATE), table["win_rate"].mean() * 100)
+        return games.drawing(say("Win rate by seat"), chart, every_bot=games.exact)
+
+    @plot(
+        Place(
+            Topic.GAME_LENGTH,
+            Among.SEATINGS,
+            "lengths",
+            to_say(
+                "The share of games that last each number of turns. A turn is one player's move."
+            ),
+        )
+    )
+    @staticmethod
+    def lengths(games: ChosenGames) -> Drawing:
+        """How many turns the games last."""
+        table = games.played("lengths")
+        chart = Histogram(table["turns"].to_numpy(), table["games"].to_numpy())
+        spread = say(
+            "At least nine games in ten last {low} to {high} turns, and the longest {longest}.",
+            low=chart.quantile(0.05),
+            high=chart.quantile(0.95),
+            longest=chart.values[-1],
+        )
+        return games.drawing(say("Length of games"), chart, spread)
+
+    @plot(
+        Place(
+            Topic.BOTS,
+            Among.MEETINGS,
+            "strategies",
+            to_say(
+                "How often each bot wins from a seat, in games against the others. The dashed line "
+                "is an even share of the table, and bars are 95% intervals."
+            ),
+            panels=MANY_PANELS,
+        )
+    )
+    @staticmethod
+    def strategies(games: ChosenGames) -> Drawing:
+        """Each bot's win rate, in a tournament where bots meet."""
+        table = games.win_rates("strategy")
+        rows = _ranked(in_points(table["name"], table, *RATE_COLUMNS))
+        kept, note = _ends(rows, _MOST_BARS, _SOME_BOTS)
+        return games.drawing(
+            say("Win rate by bot"),
+            Intervals(kept, say(WIN_RATE), 100 / games.tournament.players),
+            note,
+            say("Each bot has a fixed seat and character, which count too.") if games.exact else "",
+            every_bot=True,
+        )
+
+
+def _ranked(rows: Iterable[Row]) -> list[Row]:
+    return sorted(rows, key=lambda row: -row.value)
+
+
+def _ends(ranked: Sequence[Item], most: int, note: str) -> tuple[list[Item], str]:
+    """All of them; or else the top and the bottom, with the note that says so."""
+    if len(ranked) <= most:
+        return list(ranked), ""
+    half = most // 2
+    return [*ranked[:half], *ranked[-half:]], say(note, count=len(ranked), half=half)
