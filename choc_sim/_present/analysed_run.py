@@ -7,8 +7,8 @@ from typing import Any
 
 import pandas as pd
 
-from .._analysis.findings.finding import Finding
 from .._play.plan import Plan, Variant
+from .findings import Finding
 
 
 @dataclass(frozen=True)

@@ -10,13 +10,13 @@ from typing import NamedTuple
 import tomlkit
 from markupsafe import Markup
 
-from .._analysis.findings.finding import Finding, listed
 from .._base.messages import say, say_count, to_say
 from .._base.names import printable
 from .._play.plan import Plan
 from .analysed_run import AnalysedRun
 from .document import Chapter, Exhibit, write_document
 from .drawing import Drawing
+from .findings import Finding, listed
 from .plots.chosen_games import ChosenGames, NothingToDrawError, choose_games
 from .plots.registry import REPORTED, Among, Draw, Place, Topic
 
@@ -85,11 +85,12 @@ def _chapters(run: AnalysedRun) -> list[Chapter]:
     for place, draw in sorted(REPORTED, key=lambda figure: figure[0].order):
         chosen = list(filter(place.only, candidates[place.among]))
         exhibits[place.topic] += (_per_path if place.per_path else _exhibit)(place, draw, chosen)
-    return [
-        Chapter(topic.name.lower().replace("_", "-"), *map(say, topic.value), shown)
-        for topic, shown in exhibits.items()
-        if shown
-    ]
+    return [_chapter(topic, shown) for topic, shown in exhibits.items() if shown]
+
+
+def _chapter(topic: Topic, exhibits: list[Exhibit]) -> Chapter:
+    name, question = topic.value
+    return Chapter(topic.name.lower().replace("_", "-"), say(name), say(question), exhibits)
 
 
 def _candidates(run: AnalysedRun) -> dict[Among, list[ChosenGames]]:

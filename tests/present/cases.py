@@ -1,6 +1,9 @@
 """Small runs of every shape that a report has to cope with."""
 
+import copy
 from functools import cache
+
+import pandas as pd
 
 from choc_sim import Rules
 from tests.analysis.runs import results_of
@@ -78,11 +81,23 @@ PARTIAL = {
     "one line-up played": lambda variant, lineup, blank: 9 * (lineup.characters == (*PAIR,)),
     "nothing played": lambda variant, lineup, blank: 0,
 }
-CASES = [*KEYS, *PARTIAL]
+CASES = [*KEYS, *PARTIAL, "abilities"]
+EXTRA_DAMAGE = 12.0
+
+
+def with_sources(kinds):
+    """The plain run, with a further source of damage of each kind for every character."""
+    results = copy.copy(case("plain"))
+    rows = results.actions.drop_duplicates("character")
+    added = [rows.assign(kind=kind, damage_per_game=EXTRA_DAMAGE) for kind in kinds]
+    results.actions = pd.concat([results.actions, *added])
+    return results
 
 
 @cache
 def case(name):
+    if name == "abilities":
+        return with_sources(["ability", "token"])
     if name in PARTIAL:
         return results_of(PARTIAL[name], **KEYS["full"])
     return results_of(games=1 if name == "nobody wins" else 200, **KEYS[name])

@@ -1,3 +1,4 @@
+import inspect
 import io
 
 import numpy as np
@@ -9,7 +10,7 @@ from choc_sim import InputError
 from choc_sim._present.charts.lettering import labels, width
 from choc_sim._present.plots import Plots
 from tests.analysis.runs import results_of
-from tests.present.cases import AWKWARD, PAIR, case
+from tests.present.cases import AWKWARD, EXTRA_DAMAGE, PAIR, case, with_sources
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning", "error::RuntimeWarning")
 PLOTS = [name for name in dir(Plots) if not name.startswith("_")]
@@ -53,6 +54,8 @@ def drawn_cells(ax):
 @pytest.mark.parametrize("name", PLOTS)
 def test_a_plot_draws_on_the_given_axes_or_on_a_figure_that_pyplot_shows(name, ax):
     plot = getattr(case("words" if name == "gap_map" else "full").plot, name)
+    assert (plot.__name__, next(iter(inspect.signature(plot).parameters))) == (name, "ax")
+    assert plot.__doc__
     assert plot(ax) is ax
     assert ax.has_data()
     assert not pyplot.get_fignums()
@@ -145,6 +148,26 @@ def test_damage_and_lengths_add_up_to_the_tables(ax):
     lengths = results.plot.lengths(Figure().add_subplot())
     assert lengths.patches[0].get_data().values.sum() == pytest.approx(100)
     assert names(lengths.texts) == [f"mean {results.summary['mean_turns'].item():.1f}"]
+
+
+@pytest.mark.parametrize(
+    "extra", [{}, {"token": "tokens"}, {"ability": "abilities", "token": "tokens"}]
+)
+def test_abilities_and_tokens_are_parts_of_the_damage_where_a_game_has_them(ax, extra):
+    results = with_sources(extra)
+    results.plot.damage(ax)
+    widths = {
+        bars.get_label(): np.ptp(bars.get_paths()[0].vertices[:, 0]) for bars in ax.collections
+    }
+    assert list(widths) == ["dice", "cards", "power", "counters", *extra.values()]
+    assert [widths[part] for part in extra.values()] == pytest.approx([EXTRA_DAMAGE] * len(extra))
+    totals = results.actions.groupby("character")["damage_per_game"].sum()
+    assert sum(widths.values()) == pytest.approx(totals.max())
+    ax.figure.draw_without_rendering()
+    places = {key.get_text(): key.get_window_extent() for key in ax.get_legend().texts}
+    assert sorted(places, key=lambda key: (-round(places[key].y0 / 8), places[key].x0)) == list(
+        widths
+    )
 
 
 @pytest.mark.parametrize("name", ["sweep", "characters", "matchups", "deltas", "damage"])
