@@ -40,12 +40,13 @@ def as_text(run: AnalysedRun) -> str:
 
 def as_html(run: AnalysedRun, table_names: Iterable[str]) -> str:
     attributes = ", ".join(f"<code>.{name}</code>" for name in table_names)
+    frames = say("As DataFrames: {tables}", tables=attributes)
     return plain_html(
         tagged("h3", [run.title])
         + tagged("p", [_headline(run), *(finding.text for finding in run.caveats)])
         + f"<ul>{tagged('li', (finding.text for finding in run.conclusions))}</ul>"
         + "".join(map(html_table, _grids(run)))
-        + f"<p>{say('As DataFrames: {tables}', tables=attributes)}</p>"
+        + f"<p>{frames}</p>"
     )
 
 
