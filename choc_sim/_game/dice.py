@@ -1,23 +1,23 @@
 """The five dice, solved: which rolls meet a series, the best keeps, and the exact chances.
 
 A keep is a multiset of 0 to 5 dice. There are 462, ordered by size, so the last 252 are the rolls.
-`ONE_MORE` links each keep to the six that one more die makes. Throwing dice walks up these links
+`_ONE_MORE` links each keep to the six that one more die makes. Throwing dice walks up these links
 and choosing what to keep walks down them, which is far cheaper than pairing keeps with rolls.
 
 The order of every sum and comparison here decides ties, and so is part of every seeded game.
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from itertools import combinations_with_replacement, permutations
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .._base.compiling import compiled
+from .._base.compiling import compiled, jitable
 from .rules import Character, Series
 
 Dice = tuple[int, ...]
@@ -36,10 +36,12 @@ ROLLS = tuple(keep for keep in KEEPS if len(keep) == DICE)
 _KEEP_COUNT, _ROLL_COUNT = len(KEEPS), len(ROLLS)
 FIRST_ROLL = _KEEP_COUNT - _ROLL_COUNT
 _POSITION = {keep: position for position, keep in enumerate(KEEPS)}
-ONE_MORE = tuple(
+_ONE_MORE = tuple(
     tuple(_POSITION[tuple(sorted((*keep, face)))] for face in FACES) for keep in KEEPS[:FIRST_ROLL]
 )
 """Shape (keeps of under five dice, faces): the position in `KEEPS` after one more die."""
+# Unsigned, because Numba checks a signed index for being negative at every use.
+_ONE_MORE_ARRAY = np.array(_ONE_MORE, np.uint16)
 
 _EQUAL_FACES = {"pair": 2, "three_of_a_kind": 3, "four_of_a_kind": 4, "five_of_a_kind": 5}
 _CONSECUTIVE_FACES = {"small_straight": 4, "large_straight": 5}
@@ -47,6 +49,7 @@ _CONSECUTIVE_FACES = {"small_straight": 4, "large_straight": 5}
 _TIE = 1e-13
 # Python solves this many aims in about the time that it takes to load Numba.
 _AIMS_WORTH_COMPILING = 500
+_aims_seen = 0
 
 
 @dataclass(frozen=True)
@@ -95,34 +98,29 @@ def series_chances(met: Flags, worths: NDArray[Any], rolls: int) -> Floats:
     _aims_seen += len(worths)
     if _aims_seen < _AIMS_WORTH_COMPILING:
         return np.array([_plan(met, aim, rolls)[2] for aim in worths]).reshape(worths.shape)
-    return _with_numba(_chances_of_each)(
-        # Unsigned, because Numba checks a signed index for being negative at every use.
-        np.array(ONE_MORE, np.uint16),
+    return _chances_of_each(
+        _ONE_MORE_ARRAY,
         np.require(met, np.bool_, ["C", "W"]),
         np.require(worths, np.float64, ["C", "W"]),
         int(rolls),
     )
 
 
-_aims_seen = 0
+def best_mean_worths(character: Character, worths: Floats, rolls: int) -> Floats:
+    """Shape (aims,): the mean worth under the best keeps, for very many aims at once.
+
+    `worths` has shape (1 + series, aims), and its first row is the worth of claiming nothing.
+    """
+    steps, last = _unrolled(tuple(character.series.values()), rolls)
+    return _run_steps(steps, last, np.ascontiguousarray(worths))
 
 
 @cache
 def reroll_chances() -> Floats:
     """Shape (keeps, 252): the chance of each roll when the dice not kept are thrown."""
     chances = np.eye(_KEEP_COUNT, _ROLL_COUNT, -FIRST_ROLL)
-    _average_throws(ONE_MORE, chances)
+    _average_throws(_ONE_MORE, chances)
     return chances
-
-
-@cache
-def _with_numba(function: Callable[..., Floats]) -> Callable[..., Floats]:
-    """Compiled at first use, so that a run with few aims never loads Numba."""
-    from numba.extending import register_jitable
-
-    for walk in (_solve, _claim_best, _average_throws, _keep_best, _follow):
-        register_jitable(error_model="numpy")(walk)
-    return compiled(function)
 
 
 # Which rolls meet a series
@@ -140,7 +138,7 @@ def _rolls_meeting(pattern: str | None, faces: Dice, needs: str | None, wilds: i
 
 def _with_a_wild(met: Flags) -> Flags:
     """Rolls that share four dice are one turned die apart."""
-    alike = np.array([rolls for rolls in ONE_MORE if rolls[0] >= FIRST_ROLL]) - FIRST_ROLL
+    alike = np.array([rolls for rolls in _ONE_MORE if rolls[0] >= FIRST_ROLL]) - FIRST_ROLL
     return np.isin(np.arange(_ROLL_COUNT), alike[met[alike].any(axis=1)])
 
 
@@ -171,10 +169,11 @@ def _plan(met: Flags, worths: Iterable[float], rolls: int) -> tuple[Table, Table
     keeps = [[0] * _ROLL_COUNT for _ in range(rolls - 1)]
     claims, chances = [NOTHING] * _ROLL_COUNT, [0.0] * len(met)
     scratch = [0.0] * _KEEP_COUNT, [0] * _KEEP_COUNT
-    _solve(ONE_MORE, met.tolist(), list(map(float, worths)), scratch, keeps, claims, chances)
+    _solve(_ONE_MORE, met.tolist(), list(map(float, worths)), scratch, keeps, claims, chances)
     return keeps, claims, chances
 
 
+@compiled
 def _chances_of_each(one_more: Table, met: Flags, worths: Floats, rolls: int) -> Floats:
     keeps = np.empty((rolls - 1, _ROLL_COUNT), np.uint16)
     claims, chances = np.empty(_ROLL_COUNT, np.int16), np.zeros_like(worths)
@@ -184,6 +183,7 @@ def _chances_of_each(one_more: Table, met: Flags, worths: Floats, rolls: int) ->
     return chances
 
 
+@jitable
 def _solve(
     one_more: Table,
     met: Table,
@@ -205,6 +205,7 @@ def _solve(
     _follow(one_more, keeps, claims, value, chances)
 
 
+@jitable
 def _claim_best(met: Table, worths: Table, claims: Table, value: Table) -> float:
     """Give each roll the value of its best series, the first of equals. Return the largest."""
     for roll in range(_ROLL_COUNT):
@@ -220,6 +221,7 @@ def _claim_best(met: Table, worths: Table, claims: Table, value: Table) -> float
     return largest
 
 
+@jitable
 def _average_throws(one_more: Table, value: Table) -> None:
     """Give each keep the mean value of the rolls that throwing the other dice leads to."""
     for keep in range(FIRST_ROLL - 1, -1, -1):
@@ -229,6 +231,7 @@ def _average_throws(one_more: Table, value: Table) -> None:
         value[keep] = total / 6
 
 
+@jitable
 def _keep_best(one_more: Table, value: Table, best: Table, tie: float) -> None:
     """Give each keep the value of its best part, and note that part in `best`."""
     for keep in range(_KEEP_COUNT):
@@ -241,6 +244,7 @@ def _keep_best(one_more: Table, value: Table, best: Table, tie: float) -> None:
                 value[larger], best[larger] = worth, held
 
 
+@jitable
 def _follow(one_more: Table, keeps: Table, claims: Table, chance: Table, chances: Table) -> None:
     """Carry the chance of holding each keep forward from the first roll to the claim."""
     for keep in range(_KEEP_COUNT):
@@ -259,3 +263,85 @@ def _follow(one_more: Table, keeps: Table, claims: Table, chance: Table, chances
     for roll in range(_ROLL_COUNT):
         if claims[roll] != NOTHING:
             chances[claims[roll]] += chance[FIRST_ROLL + roll]
+
+
+# The best mean worth alone. With no keeps to name, the walk unrolls into a list of steps, each the
+# mean or the largest of six earlier values. Keeps that the board cannot tell apart share a step.
+
+_MEAN, _LARGEST = range(2)
+# Aims solved side by side: enough to fill the vector units, few enough to stay in the CPU's cache.
+_LANES = 112
+
+
+class _Steps:
+    """Values are numbered: first the worths, then the result of each step."""
+
+    def __init__(self, worths: int) -> None:
+        self.steps: list[tuple[int, ...]] = []
+        self._worths = worths
+        self._known: dict[tuple[int, ...] | frozenset[int], int] = {}
+        self._largest_of: dict[int, frozenset[int]] = {}
+
+    def mean(self, values: Iterable[int]) -> int:
+        six = tuple(sorted(values))
+        return self._add(six, _MEAN, six)
+
+    def largest(self, values: Iterable[int]) -> int:
+        distinct = sorted(set(values))
+        if len(distinct) > 6:
+            return self.largest([self.largest(distinct[:6]), *distinct[6:]])
+        options = frozenset[int]().union(*(self._largest_of.get(v, {v}) for v in distinct))
+        value = self._add(options, _LARGEST, (distinct * 6)[:6])
+        self._largest_of[value] = options
+        return value
+
+    def _add(self, key: tuple[int, ...] | frozenset[int], kind: int, six: Iterable[int]) -> int:
+        if len(set(key)) == 1:
+            return min(key)
+        if key not in self._known:
+            self._known[key] = self._worths + len(self.steps)
+            self.steps.append((kind, *six))
+        return self._known[key]
+
+
+@lru_cache(maxsize=64)
+def _unrolled(board: tuple[Series, ...], rolls: int) -> tuple[NDArray[np.uint32], int]:
+    """The steps, and the number of the value that answers."""
+    steps = _Steps(1 + len(board))
+    claimable = ([0, *(1 + np.flatnonzero(met)).tolist()] for met in rolls_meeting(board).T)
+    value = [0] * FIRST_ROLL + [steps.largest(worths) for worths in claimable]
+    for earlier_rolls in reversed(range(rolls)):
+        for keep in reversed(range(FIRST_ROLL)):
+            value[keep] = steps.mean(value[larger] for larger in _ONE_MORE[keep])
+        if earlier_rolls:
+            options = [[own] for own in value]
+            for keep in range(_KEEP_COUNT):
+                value[keep] = steps.largest(options[keep])
+                for larger in _ONE_MORE[keep] if keep < FIRST_ROLL else ():
+                    options[larger].append(value[keep])
+    return np.array(steps.steps, np.uint32).reshape(-1, 7), value[0]
+
+
+@compiled
+def _run_steps(steps: Table, last: int, worths: Floats) -> Floats:
+    given, aims = worths.shape
+    means = np.empty(aims)
+    v = np.empty((given + len(steps), _LANES))
+    for first in range(0, aims, _LANES):
+        lanes = min(_LANES, aims - first)
+        for row in range(given):
+            for i in range(lanes):
+                v[row, i] = worths[row, first + i]
+        for step in range(len(steps)):
+            kind, a, b, c = steps[step, 0], steps[step, 1], steps[step, 2], steps[step, 3]
+            d, e, f, out = steps[step, 4], steps[step, 5], steps[step, 6], given + step
+            if kind == _MEAN:
+                for i in range(lanes):
+                    total = v[a, i] + v[b, i] + v[c, i] + v[d, i] + v[e, i] + v[f, i]
+                    v[out, i] = total * (1 / 6)
+            else:
+                for i in range(lanes):
+                    v[out, i] = max(v[a, i], v[b, i], v[c, i], v[d, i], v[e, i], v[f, i])
+        for i in range(lanes):
+            means[first + i] = v[last, i]
+    return means

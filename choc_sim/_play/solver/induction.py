@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..._base import limits
-from .dice import dice_values
+from ..._game.dice import best_mean_worths
 from .duel import DICE, FIRST_WINS, POWER, SECOND_WINS, Duel, Flags, Floats, Positions
 from .fixed import FixedPolicy
 
@@ -95,6 +95,8 @@ def best_values(duel: Duel, seat: int, positions: Positions, moves: Floats) -> F
     best = np.where(duel.can_pay(seat, positions), moves[POWER], -np.inf)
     # Where the power is as good as the luckiest roll, the dice need no solving.
     unsure = np.flatnonzero(moves[DICE].max(axis=0) > best)
-    rolled = dice_values(duel.characters[seat], duel.rules.game.rolls, moves[DICE].take(unsure, 1))
+    rolled = best_mean_worths(
+        duel.characters[seat], moves[DICE].take(unsure, 1), duel.rules.game.rolls
+    )
     best[unsure] = np.maximum(best[unsure], rolled)
     return best

@@ -9,7 +9,7 @@ import pytest
 
 from choc_sim._base import limits
 from choc_sim._game.components import Pattern, Series
-from choc_sim._play.solver.dice import dice_values
+from choc_sim._game.dice import best_mean_worths
 from tests.play.solver.expectimax import Expectimax, best_dice
 from tests.play.solver.tiny import BOTS, EVERYTHING, HOARDING, NAMES, TINY, score, solved
 
@@ -76,4 +76,4 @@ def test_merged_keeps_are_worth_what_all_keeps_are(series, rolls):
     character = replace(TINY.character("ann"), series=dict(enumerate(board)))
     worths = np.random.default_rng(1).normal(size=(series + 1, 130))
     expected = [best_dice(board, w[:1], w[1:, None], rolls)[0] for w in worths.T]
-    assert dice_values(character, rolls, worths) == pytest.approx(expected, abs=1e-13)
+    assert best_mean_worths(character, worths, rolls) == pytest.approx(expected, abs=1e-13)
