@@ -16,6 +16,14 @@ GAMES = 2_000_000_000
 JOBS = 1_024
 SEED = 2**63 - 1
 
+TOKENS = 32
+# For one ability: its characters, its steps, and the levels of one formula.
+SENTENCE_LENGTH = 2_000
+STEPS = 32
+FORMULA_DEPTH = 32
+# The actions and parts of formulas in one game. Each is compiled, which takes time.
+ABILITY_PARTS = 2_000
+
 # These keep the refusal of a mistaken file quick, and a plan small enough to hold.
 FILE_BYTES = 250_000
 NESTING = 16

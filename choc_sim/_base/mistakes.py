@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from .errors import InputError
 from .names import counted, fold, printable
@@ -21,12 +21,21 @@ class Mistake(NamedTuple):
     message: str
     unknown: str = ""
     """The name that was not found, if that is the mistake."""
+    offset: int = 0
+    """Where the mistake is within a text, which may run over several lines."""
 
 
 class MistakesError(InputError):
     """Carries its mistakes, so that a caller who knows their file can add the lines."""
 
     mistakes: tuple[Mistake, ...] = ()
+
+    @classmethod
+    def of(cls, mistake: Mistake) -> Self:
+        """For a check on a table that blames one of its entries."""
+        error = cls(mistake.message)
+        error.mistakes = (mistake,)
+        return error
 
 
 def dotted(key: Key) -> str:

@@ -2,10 +2,15 @@
 
 import difflib
 import json
+import re
 import unicodedata
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
+from .messages import say
+
+_ALIKE = 0.75
+"""One wrong letter in four. "cost" and "count" are less alike than this."""
 _LONGEST_QUOTE = 80
 _LONGEST_LIST = 16
 _NO_BREAK_SPACES = str.maketrans("\u00a0\u202f", "  ")
@@ -23,18 +28,29 @@ def spelling(name: str, valid: Iterable[str]) -> str | None:
     return next((candidate for candidate in valid if fold(candidate) == folded), None)
 
 
-def nearest(name: str, valid: Iterable[str]) -> str:
-    """The sentences that follow a refused name: the nearest valid one, then all of them."""
+def near_spelling(name: str, valid: Iterable[str]) -> str | None:
+    """The valid name that `name` could be a slip for, or one word of. Never a mere look-alike."""
     by_fold = {fold(candidate): candidate for candidate in valid}
-    if not by_fold:
-        return "There is none to choose from."
     folded = fold(name)[:_LONGEST_QUOTE]
-    close = difflib.get_close_matches(folded, by_fold, n=1, cutoff=0.55)
-    close = close or [other for other in by_fold if len(folded) > 2 and folded in other]
-    guess = f"Did you mean {shown(by_fold[close[0]])}? " if close else ""
-    names = list(by_fold.values())
-    more = ", ..." if len(names) > _LONGEST_LIST else "."
-    return f"{guess}Allowed: {', '.join(names[:_LONGEST_LIST])}{more}"
+    # A short word with another first letter is another word: "deal" is no slip for "heal".
+    rivals = [other for other in by_fold if len(folded) > 5 or other[:1] == folded[:1]]
+    close = difflib.get_close_matches(folded, rivals, n=1, cutoff=_ALIKE)
+    close = close or [other for other in by_fold if folded in re.split("[_ .]", other)]
+    return by_fold[close[0]] if close else None
+
+
+def nearest(name: str, valid: Iterable[str]) -> str:
+    """The sentences that follow a refused name: a near spelling if any, then the valid names."""
+    names = list({fold(candidate): candidate for candidate in valid}.values())
+    if not names:
+        return say("There is none to choose from.")
+    listed = ", ".join(names[:_LONGEST_LIST])
+    if len(names) > _LONGEST_LIST:
+        allowed = say("Allowed: {names}, ...", names=listed)
+    else:
+        allowed = say("Allowed: {names}.", names=listed)
+    near = near_spelling(name, names)
+    return f"{say('Did you mean {name}?', name=shown(near))} {allowed}" if near else allowed
 
 
 def as_toml(value: object) -> str:
@@ -43,7 +59,7 @@ def as_toml(value: object) -> str:
         case bool() | str():
             return json.dumps(value, ensure_ascii=False)
         case int() if value.bit_length() > 256:
-            return "a huge number"
+            return say("a huge number")
         case Mapping():
             entries = ", ".join(f"{key} = {as_toml(entry)}" for key, entry in value.items())
             return f"{{ {entries} }}" if entries else "{}"

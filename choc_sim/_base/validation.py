@@ -68,7 +68,7 @@ def plain(value: Any, mistakes: list[Mistake], key: Key = ()) -> Any:
         mistakes.append(Mistake(key, f"nested too deeply: the limit is {limits.NESTING} levels."))
         return None
     if isinstance(value, Section):
-        value = value.model_dump(exclude_none=True)  # With its zeros, which must replace too.
+        value = _spelt_out(value)
     if isinstance(value, Mapping):
         names: dict[str, Any] = {}
         for name in value:
@@ -87,6 +87,16 @@ def plain(value: Any, mistakes: list[Mistake], key: Key = ()) -> Any:
     if isinstance(value, list | tuple):
         return [plain(entry, mistakes, (*key, at)) for at, entry in enumerate(value)]
     return os.fspath(value) if isinstance(value, os.PathLike) else value
+
+
+def _spelt_out(section: Section) -> dict[str, Any]:
+    """With its zeros and the abilities that it lacks, which must replace those of another too."""
+    entries = {}
+    for name, field in type(section).model_fields.items():
+        value = getattr(section, name)
+        if value is not None or field.exclude_if:
+            entries[name] = dict(value) if isinstance(value, FrozenTable) else value
+    return entries
 
 
 def checked(kind: Any, value: object, key: Key, mistakes: list[Mistake]) -> Any:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from numbers import Integral, Real
+from operator import not_
 from typing import Annotated, Any, NoReturn, Self
 
 from pydantic import (
@@ -170,3 +171,5 @@ Name = Annotated[str, BeforeValidator(clean_name)]
 EntryName = Annotated[str, BeforeValidator(_entry_name)]
 """A name that paths can reach."""
 FROZEN = AfterValidator(FrozenTable)
+UNSAID = Field(exclude_if=not_)
+"""Keeps an optional key out of dumps while it is empty, so that adding one changes no hash."""

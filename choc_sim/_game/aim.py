@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from numbers import Integral, Real
 
 from .._base import limits
-from .rules import Character
+from .rulebook import Character
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._base.compiling import compiled, jitable
-from .rules import Character, Series
+from .components import Series
+from .rulebook import Character
 
 Dice = tuple[int, ...]
 Flags = NDArray[np.bool_]

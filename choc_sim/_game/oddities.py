@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from .._base.names import shown
+from .components import Power, Series
 from .dice import rolls_meeting
-from .rules import Character, Power, Rules, Series
+from .rulebook import Character, Rulebook
 from .rules_sheet import on_common_board
 
 
-def oddities(rules: Rules, players: int) -> Iterator[str]:
+def oddities(rules: Rulebook, players: int) -> Iterator[str]:
     """`players` is the largest table that will be played."""
     yield from _idle_series(rules)
     for character in map(rules.character, rules.characters):
@@ -21,7 +22,7 @@ def oddities(rules: Rules, players: int) -> Iterator[str]:
         )
 
 
-def _idle_series(rules: Rules) -> Iterator[str]:
+def _idle_series(rules: Rulebook) -> Iterator[str]:
     common = _never_claimed(tuple(on_common_board(rules).series.items()))
     own = {
         name: _never_claimed(tuple(rules.character(name).series.items()))
@@ -63,7 +64,7 @@ def _pays_as_much(rival: Series, series: Series) -> bool:
     return as_sure and all(getattr(rival, key) >= getattr(series, key) for key in payouts)
 
 
-def _idle_power(rules: Rules, character: Character) -> Iterator[str]:
+def _idle_power(rules: Rulebook, character: Character) -> Iterator[str]:
     power, cost, pool = f"the power of {character.name}", character.power_cost, rules.game.mana_pool
     if cost > pool:
         yield f"{power} can never be paid: it costs {cost} mana, and the pool holds {pool}."
@@ -73,7 +74,7 @@ def _idle_power(rules: Rules, character: Character) -> Iterator[str]:
         yield f"{power} does nothing, yet greedy will spend turns on it."
 
 
-def _gains_mana(rules: Rules, character: Character) -> bool:
+def _gains_mana(rules: Rulebook, character: Character) -> bool:
     deck = rules.cards.values() if rules.game.hand_size else ()
     return (
         any(series.mana for series in character.series.values())

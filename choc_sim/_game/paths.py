@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from .._base import limits
 from .._base.mistakes import MOST_LISTED, Key, Mistake, MistakesError, dotted
@@ -16,9 +16,7 @@ from .._base.names import fold, nearest, shown, spelling
 from .._base.validation import Section, bare, checked, fields_of, inner
 from .._base.values import EntryName, FrozenTable
 from .components import KINDS_WITHOUT_AMOUNT, Card
-
-if TYPE_CHECKING:
-    from .rules import Rules
+from .rulebook import Rulebook
 
 _NOUNS = {"cards": "card", "characters": "character", "series": "series", "bots": "bot"}
 
@@ -55,7 +53,8 @@ class Place:
 
     def starred(self) -> list[Place]:
         """What `*` stands for here."""
-        return list(self.children.values())
+        skipped = ("does",) if isinstance(self.value, Section) else ()
+        return [child for name, child in self.children.items() if name not in skipped]
 
 
 class Reach(NamedTuple):
@@ -92,7 +91,7 @@ class Reach(NamedTuple):
         return f"unknown key {quoted}. {nearest(name, valid)}{_deeper(place, name)}"
 
 
-def places_of(rules: Rules) -> Place:
+def places_of(rules: Rulebook) -> Place:
     """The top of the rules, in which each character has the values that it plays with."""
     characters = {}
     for name, entry in rules.characters.items():
@@ -158,10 +157,7 @@ def _deeper(place: Place, name: str) -> str:
     return ""
 
 
-if TYPE_CHECKING:
-    from .rules import Rules
-
-SomeRules = TypeVar("SomeRules", bound="Rules")
+SomeRules = TypeVar("SomeRules", bound=Rulebook)
 
 
 class Change(NamedTuple):
@@ -205,7 +201,7 @@ def assignments(
 
 
 def additions(
-    rules: Rules, table: Mapping[str, Any], origin: Key, mistakes: list[Mistake]
+    rules: Rulebook, table: Mapping[str, Any], origin: Key, mistakes: list[Mistake]
 ) -> list[Change]:
     """The new cards, series and characters of a table such as [add]."""
     entries: dict[Key, tuple[Place, Key]] = {}
@@ -278,7 +274,11 @@ def _opened(value: Any) -> Any:
 
 def _payout(common: Any) -> dict[str, Any]:
     """A character's own entry for a series starts from what the common board pays."""
-    return {key: value for key, value in _opened(common).items() if key not in ("pattern", "faces")}
+    return {
+        key: value
+        for key, value in _opened(common).items()
+        if key not in ("pattern", "faces", "needs")
+    }
 
 
 def _not_new(reach: Reach) -> Mistake:

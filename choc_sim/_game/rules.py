@@ -1,37 +1,23 @@
-"""The rules of a game of CHOC, in the shape of a rules file."""
+"""The public `Rules`: read from a file or from dicts, checked, and changed by path."""
 
-import hashlib
 import os
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
-from functools import cache, cached_property
+from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
 from typing import Any, Self
 
 from pydantic import ValidationError, ValidationInfo, field_validator
 
 from .._base.files import read_toml
+from .._base.messages import say, say_count
 from .._base.mistakes import Input, Mistake, MistakesError
-from .._base.names import counted, spelling
-from .._base.validation import Section, checked, explained, fields_of, plain
-from .._base.values import Flag, FrozenTable, Text
-from .components import (
-    Board,
-    Card,
-    CardKind,
-    CharacterEntry,
-    Characters,
-    Deck,
-    Face,
-    Game,
-    Pattern,
-    Power,
-    Readings,
-    Series,
-    with_pattern,
-)
-from .conflicts import conflicts, conflicts_despite
+from .._base.names import spelling
+from .._base.validation import checked, explained, plain
+from .._base.values import FrozenTable
+from .components import Card, CardKind, CharacterEntry, Face, Pattern, Power, Readings, Series
+from .conflicts import conflicts, conflicts_despite, deck_size
 from .paths import additions, applied, places_of, settings
+from .rulebook import Character, Rulebook
 
 __all__ = [
     "DEFAULT_FILE",
@@ -49,40 +35,12 @@ __all__ = [
 DEFAULT_FILE = Path(__file__).with_name("choc.toml")
 
 
-@dataclass(frozen=True)
-class Character:
-    """A character as it plays, with the common values filled in where it sets none of its own."""
-
-    name: str
-    start_life: int
-    power_cost: int
-    power: Power
-    defence: tuple[Face, ...]
-    series: dict[str, Series]
-    """Its whole board. Every entry has its `pattern`."""
-
-
-class Rules(Section):
+class Rules(Rulebook):
     """Everything about the game that a designer can change.
 
     Rules are always valid and never change. Get them from `default`, from `from_file`, or by
     giving the tables of a rules file as dicts; then make others with `changed`.
     """
-
-    name: Text = "CHOC"
-    """What reports call the game."""
-    assumed: Flag = False
-    """Whether the numbers are stand-ins for the printed game's. Results then say so."""
-    game: Game
-    """The [game] table: start_life, hand_size, mana_pool, power_cost, rolls and extra_rolls."""
-    readings: Readings = Readings.model_construct()
-    """How the rulebook's unclear points are read."""
-    series: Board
-    """The [series] table: what each result of the dice pays."""
-    characters: Characters
-    """A [characters.name] table for each character."""
-    cards: Deck = FrozenTable()
-    """The deck."""
 
     def __init__(self, /, **keys: Any) -> None:
         mistakes: list[Mistake] = []
@@ -117,45 +75,18 @@ class Rules(Section):
         Input("Rules.changed").refuse(mistakes)
         return rules
 
-    def character(self, name: str) -> Character:
-        """The named character as it plays."""
-        entry = self.characters[name]
-        return Character(
-            name=name,
-            start_life=entry.start_life or self.game.start_life,
-            power_cost=entry.power.cost or self.game.power_cost,
-            power=entry.power,
-            defence=entry.defence,
-            series={
-                series_name: with_pattern(series_name, series, self.series)
-                for series_name, series in (self.series | entry.series).items()
-            },
-        )
-
-    def only(self, characters: Iterable[str]) -> Self:
-        """These rules with no other characters: all that can affect a game between those."""
-        return self._with(characters={name: self.characters[name] for name in sorted(characters)})
-
-    def with_blank(self, card: str) -> Self:
-        """These rules, in which the named card does nothing."""
-        blank = Card(kind="blank", count=self.cards[card].count)
-        return self._with(cards=self.cards | {card: blank})
-
-    @cached_property
-    def fingerprint(self) -> str:
-        """A short text that is equal for rules that play alike; a key for what a bot caches."""
-        playable = self.model_dump_json(exclude={"name", "assumed"})
-        return hashlib.blake2b(playable.encode(), digest_size=16).hexdigest()
-
     def model_copy(self, *, update: Mapping[str, Any] | None = None, deep: bool = False) -> Self:
         """A checked copy. Pydantic's own would check nothing, and keep the old fingerprint."""
         return type(self)(**{**self._keys(), **(update or {})})
 
     def __repr__(self) -> str:
-        deck = sum(card.count for card in self.cards.values())
-        return (
-            f"<Rules {self.name!r}: {counted(len(self.characters), 'character')}, "
-            f"{len(self.series)} series, {counted(deck, 'card')}>"
+        characters, cards = len(self.characters), deck_size(self)
+        return say(
+            "<Rules {name!r}: {characters}, {series} series, {cards}>",
+            name=self.name,
+            characters=say_count("{count:,} character", "{count:,} characters", characters),
+            series=len(self.series),
+            cards=say_count("{count:,} card", "{count:,} cards", cards),
         )
 
     __str__ = __repr__
@@ -189,16 +120,6 @@ class Rules(Section):
         else:
             mistakes += conflicts(self)
         Input("Rules").refuse(mistakes)
-
-    def _keys(self) -> dict[str, Any]:
-        return {name: vars(self)[name] for name in fields_of(type(self))}
-
-    def _with(self, **tables: Any) -> Self:
-        """An unchecked copy."""
-        frozen = {key: FrozenTable(new) for key, new in tables.items() if type(new) is dict}
-        rules = super().model_copy(update=tables | frozen)
-        vars(rules).pop("fingerprint", None)
-        return rules
 
     @field_validator("characters")
     @classmethod

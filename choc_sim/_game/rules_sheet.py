@@ -8,10 +8,10 @@ from .._base.grids import Grid
 from .._base.names import as_toml, counted
 from .._base.validation import Section
 from .aim import Aim
-from .components import with_pattern
+from .components import Face, Series, with_pattern
 from .conflicts import deck_size
 from .dice import plan_dice
-from .rules import Character, Face, Rules, Series
+from .rulebook import Character, Rulebook
 
 _FOR_DAMAGE = Aim(damage=1, mana=1e-3, heal=1e-7)
 _BOARD_NOTE = (
@@ -20,8 +20,10 @@ _BOARD_NOTE = (
 )
 
 
-def described(rules: Rules) -> Iterator[Grid]:
-    numbers = [[key, as_toml(value)] for key, value in (*rules.game, *rules.readings)]
+def described(rules: Rulebook) -> Iterator[Grid]:
+    numbers = [
+        [key, as_toml(value)] for key, value in (*rules.game, *rules.readings) if key != "on"
+    ]
     assumed = "These values are assumed (assumed = true), not those of the printed game."
     yield Grid(rules.name, [], numbers, assumed if rules.assumed else "")
     common = on_common_board(rules)
@@ -35,7 +37,7 @@ def described(rules: Rules) -> Iterator[Grid]:
     yield _deck(rules)
 
 
-def on_common_board(rules: Rules) -> Character:
+def on_common_board(rules: Rulebook) -> Character:
     """Somebody with no series of their own."""
     board = {name: with_pattern(name, series, {}) for name, series in rules.series.items()}
     return replace(rules.character(next(iter(rules.characters))), name="", series=board)
@@ -68,7 +70,11 @@ def _powers(characters: Iterable[Character]) -> Grid:
 
 def _defences(characters: Sequence[Character], attacker: Character, rolls: int) -> Grid:
     faces = [face for character in characters for face in character.defence]
-    used = [key for key in Face.model_fields if any(getattr(face, key) for face in faces)]
+    used = [
+        key
+        for key in Face.model_fields
+        if key != "does" and any(getattr(face, key) for face in faces)
+    ]
     chances = plan_dice(attacker, _FOR_DAMAGE.worths(attacker), rolls).chances
     attacks = [
         (series.damage, chance)
@@ -93,7 +99,7 @@ def _stopped(face: Face, damage: int) -> int:
     return damage - left + left * face.block_percent // 100
 
 
-def _deck(rules: Rules) -> Grid:
+def _deck(rules: Rulebook) -> Grid:
     size = deck_size(rules)
     rows = [
         [

@@ -55,7 +55,7 @@ class _Keys:
         self.setting = Setting(rules, variant.bots, plan.seed)
         self._common = f"{plan.engine_version} {plan.seed} {rules.only(()).fingerprint}"
         self._characters = {
-            name: _hashed(json.dumps(name) + entry.model_dump_json()).hex()
+            name: _hashed(json.dumps(name) + entry.playable_json()).hex()
             for name, entry in rules.characters.items()
         }
 
