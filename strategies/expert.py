@@ -14,6 +14,8 @@ from ._expert.lookahead import Games
 from ._expert.preparing import prepared_duel
 from ._expert.rivals import nearest_on_the_right
 
+PLAY_VERSION = 1
+
 
 class Expert(Strategy):
     """Looks one move ahead, into tables that it works out for each pair of characters.

@@ -2,6 +2,8 @@
 
 from choc_sim import Strategy
 
+PLAY_VERSION = 1
+
 
 class Greedy(Strategy):
     """Hits as hard as it can right now, which is every default of `Strategy`.

@@ -4,6 +4,8 @@ from numpy.typing import ArrayLike
 
 from choc_sim import Aim, Character, Rules, Strategy, View
 
+PLAY_VERSION = 1
+
 
 class Hoarder(Strategy):
     """Rolls for mana, and saves it until it has `reserve` to spare or a reason to spend.

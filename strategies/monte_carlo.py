@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from choc_sim import SKIP, Aim, Character, Rules, Strategy, View
 
+PLAY_VERSION = 1
 MOST_ROLLOUTS = 8192
 
 

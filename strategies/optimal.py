@@ -7,6 +7,7 @@ from choc_sim import Rules, Solver, Strategy, View
 from .greedy import Greedy
 from .hoarder import Hoarder
 
+PLAY_VERSION = 1
 _OPPONENTS = {"optimal": None, "greedy": Greedy, "hoarder": Hoarder}
 
 

@@ -7,6 +7,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from choc_sim import SKIP, Aim, Character, Rules, Strategy, View
 
+PLAY_VERSION = 1
+
 
 class Random(Strategy):
     """Never rerolls, and takes every other decision by lot."""

@@ -1,6 +1,6 @@
-"""Checks a file and says what it means. Nothing slow is imported until the file is known valid.
+"""The `check` command: says what a file means, and warns of what is likely unmeant.
 
-Plays a few games to learn whether games end.
+Whatever needs Numba is imported late, so that a faulty file is refused at once.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -11,58 +11,36 @@ from typing import TypeVar
 from .._base import limits
 from .._base.files import read_toml
 from .._base.grids import as_text
-from .._base.names import counted, printable, shown
+from .._base.messages import say, say_count
+from .._base.names import printable, shown
 from .._game.conflicts import deck_conflicts
 from .._game.rules import Rules
-from .._play.bots.bot import Bot, find_bot
-from .._play.outline import is_rules_file, read_request
+from .._play.bots.bot import find_bot
+from .._play.experiment import Outline, experiment_sheet, is_rules_file
 from .._play.plan import Plan
 from .._play.planning import make_plan
 
 Entry = TypeVar("Entry")
 
-_GAMES = range(64)
-_CASTS = 6
-
-
-def timeouts(rules: Rules, casts: Sequence[Sequence[str]], bot: Bot) -> Iterator[str]:
-    """The warning, if most games time out between some of these seatings of characters."""
-    from .._engine.engine import Engine, Player
-
-    engine, strategy = Engine(rules, seed=0), bot.build()
-    for cast in spread(casts, _CASTS):
-        players = [Player(character, strategy, bot.strategy) for character in cast]
-        if (count := int(engine.tally(players, _GAMES).timeouts.sum())) > len(_GAMES) / 2:
-            yield (
-                f"games mostly time out: {count} of {len(_GAMES)} trial games of "
-                f"{' vs '.join(cast)} under {bot.strategy} were undecided after "
-                f"{rules.game.max_turns} turns. Look at damage, healing and max_turns."
-            )
-            return
-
-
-def spread(entries: Sequence[Entry], most: int) -> Sequence[Entry]:
-    """Evenly spaced entries, from the first to the last."""
-    if len(entries) <= most:
-        return entries
-    return [entries[step * (len(entries) - 1) // (most - 1)] for step in range(most)]
-
-
+# A few games are played to learn whether games end.
+_TRIAL_GAMES = 64
+_TRIED_CASTS = 6
 _TRIED_VARIANTS = 12
 _MOST_WARNINGS = 30
+_MINUTE, _HOUR, _DAY = 60, 3_600, 86_400
 
 
-def checked(file: Path) -> Iterator[str]:
+def check_file(file: Path) -> Iterator[str]:
     """The paragraphs to print, each as soon as it is known."""
     keys, source = read_toml(file)
     if is_rules_file(keys):
-        yield from _rules(Rules._from_toml(keys, source))
+        yield from _about_rules(Rules._from_toml(keys, source))
     else:
-        yield from _plan(make_plan(read_request(keys, source)))
-    yield f"{printable(str(file))} is valid."
+        yield from _about_plan(make_plan(Outline.read(keys, source)))
+    yield say("{file} is valid.", file=printable(str(file)))
 
 
-def _rules(rules: Rules) -> Iterator[str]:
+def _about_rules(rules: Rules) -> Iterator[str]:
     from .._game.oddities import oddities
     from .._game.rules_sheet import described
 
@@ -70,34 +48,35 @@ def _rules(rules: Rules) -> Iterator[str]:
     names = list(rules.characters)
     duels = list(permutations(names, 2)) or [(names[0], names[0])]
     short = [found.message for players in (3, 4) for found in deck_conflicts(rules, players)]
-    greedy = find_bot("greedy", {}, Path())
-    yield from _warnings(
-        [*oddities(rules, limits.PLAYERS), *short[:1], *timeouts(rules, duels, greedy)]
-    )
+    yield from _warnings([*oddities(rules, limits.PLAYERS), *short[:1], *_timeouts(rules, duels)])
 
 
-def _plan(plan: Plan) -> Iterator[str]:
-    from .._game.rules_sheet import described as described_rules
+def _about_plan(plan: Plan) -> Iterator[str]:
+    from .._game.rules_sheet import described
     from .._play.dispatch import estimate_seconds
-    from .._play.experiment import described
 
     reference = next(variant for variant in plan.variants if variant.compared_to == variant.name)
-    yield as_text(described_rules(reference.rules))
-    yield as_text(described(plan.title, [each.name for each in plan.variants], plan.tournaments))
-    yield from _warnings([*_unused(plan), *_idle_variants(plan), *_in_variants(plan)])
-    most = "At most " if any(tournament.precision for tournament in plan.tournaments) else ""
-    yield (
-        f"{most}{counted(_games(plan), 'game')} in all, seed {plan.seed}: "
-        f"about {_duration(estimate_seconds(plan))} on this machine."
-    )
+    yield as_text(described(reference.rules))
+    names = [variant.name for variant in plan.variants]
+    yield as_text(experiment_sheet(plan.title, names, plan.tournaments))
+    yield from _warnings([*_unused_keys(plan), *_idle_variants(plan), *_odd_variants(plan)])
+    yield _cost(plan, estimate_seconds(plan))
 
 
-def _unused(plan: Plan) -> Iterator[str]:
+def _warnings(warnings: Iterable[str]) -> Iterator[str]:
+    lines = [say("Warning: {warning}", warning=printable(warning)) for warning in warnings]
+    if len(lines) > _MOST_WARNINGS:
+        lines[_MOST_WARNINGS:] = [say("... and {more:,} more.", more=len(lines) - _MOST_WARNINGS)]
+    if lines:
+        yield "\n".join(lines)
+
+
+def _unused_keys(plan: Plan) -> Iterator[str]:
     for name in plan.experiment.get("bots", {}):
         if name not in plan.variants[0].bots:
-            yield f"the bot {name} plays in no tournament."
+            yield say("the bot {name} plays in no tournament.", name=name)
     if "max_games" in plan.experiment and not any(each.precision for each in plan.tournaments):
-        yield "max_games does nothing without precision."
+        yield say("max_games does nothing without precision.")
 
 
 def _idle_variants(plan: Plan) -> Iterator[str]:
@@ -114,52 +93,107 @@ def _idle_variants(plan: Plan) -> Iterator[str]:
         for variant in plan.variants
         if variant.name != variant.compared_to and games[variant.name] == games[variant.compared_to]
     ]
-    if idle:
-        more = f" The same goes for {counted(len(idle) - 1, 'other variant')}." if idle[1:] else ""
-        yield (
-            f"{shown(idle[0].name)} does not differ from {shown(idle[0].compared_to)} in anything "
-            f"that plays.{more} Is the character seated? To empty a face, set its values to 0: "
-            "a table merges into what is there."
-        )
+    if not idle:
+        return
+    first = say(
+        "{variant} does not differ from {reference} in anything that plays.",
+        variant=shown(idle[0].name),
+        reference=shown(idle[0].compared_to),
+    )
+    others = say_count(
+        "The same goes for {count:,} other variant.",
+        "The same goes for {count:,} other variants.",
+        len(idle) - 1,
+    )
+    advice = say(
+        "Is the character seated? To empty a face, set its values to 0: a table merges into what "
+        "is there."
+    )
+    yield " ".join([first, others, advice] if idle[1:] else [first, advice])
 
 
-def _in_variants(plan: Plan) -> Iterator[str]:
+def _odd_variants(plan: Plan) -> Iterator[str]:
+    """Each warning about rules once, with the variants that it holds in."""
     from .._game.oddities import oddities
 
     players = max(tournament.players for tournament in plan.tournaments)
     casts = [*{lineup.characters: None for each in plan.tournaments for lineup in each.lineups}]
     seated = {character for cast in casts for character in cast}
-    tried = {variant.name for variant in spread(plan.variants, _TRIED_VARIANTS)}
-    greedy = find_bot("greedy", {}, Path())
+    tried = {variant.name for variant in _evenly_spaced(plan.variants, _TRIED_VARIANTS)}
     found: dict[str, list[str]] = {}
     for variant in plan.variants:
         warnings = list(oddities(variant.rules.only(seated), players))
-        warnings += timeouts(variant.rules, casts, greedy) if variant.name in tried else ()
+        warnings += _timeouts(variant.rules, casts) if variant.name in tried else ()
         for warning in warnings:
             found.setdefault(warning, []).append(variant.name)
     for warning, (first, *others) in found.items():
-        more = f" and {counted(len(others), 'other variant')}" if others else ""
-        yield warning if len(others) + 1 == len(plan.variants) else f"in {first}{more}, {warning}"
+        if len(others) + 1 == len(plan.variants):
+            yield warning
+        elif others:
+            yield say_count(
+                "in {variant} and {count:,} other variant, {warning}",
+                "in {variant} and {count:,} other variants, {warning}",
+                len(others),
+                variant=first,
+                warning=warning,
+            )
+        else:
+            yield say("in {variant}, {warning}", variant=first, warning=warning)
 
 
-def _warnings(warnings: Iterable[str]) -> Iterator[str]:
-    lines = [f"Warning: {printable(warning)}" for warning in warnings]
-    if len(lines) > _MOST_WARNINGS:
-        lines[_MOST_WARNINGS:] = [f"... and {len(lines) - _MOST_WARNINGS:,} more."]
-    if lines:
-        yield "\n".join(lines)
+def _timeouts(rules: Rules, casts: Sequence[Sequence[str]]) -> Iterator[str]:
+    """The warning, if most games time out between some of these seatings of characters."""
+    from .._engine.engine import Engine, Player
+
+    engine, greedy = Engine(rules, seed=0), find_bot("greedy", {}, Path()).build()
+    for cast in _evenly_spaced(casts, _TRIED_CASTS):
+        players = [Player(character, greedy, "greedy") for character in cast]
+        timeouts = int(engine.tally(players, range(_TRIAL_GAMES)).timeouts.sum())
+        if timeouts > _TRIAL_GAMES / 2:
+            yield say(
+                "games mostly time out: {timeouts} of {games} trial games of {cast} under greedy "
+                "were undecided after {turns} turns. Look at damage, healing and max_turns.",
+                timeouts=timeouts,
+                games=_TRIAL_GAMES,
+                cast=" vs ".join(cast),
+                turns=rules.game.max_turns,
+            )
+            return
 
 
-def _games(plan: Plan) -> int:
-    return sum(
+def _evenly_spaced(entries: Sequence[Entry], most: int) -> Sequence[Entry]:
+    if len(entries) <= most:
+        return entries
+    return [entries[step * (len(entries) - 1) // (most - 1)] for step in range(most)]
+
+
+def _cost(plan: Plan, seconds: float) -> str:
+    games = sum(
         len(tournament.lineups) * tournament.games * (1 + len([*plan.blanks(variant, tournament)]))
         for variant in plan.variants
         for tournament in plan.tournaments
     )
+    fields = {"seed": plan.seed, "time": _duration(seconds)}
+    if any(tournament.precision for tournament in plan.tournaments):
+        return say_count(
+            "At most {count:,} game in all, seed {seed}: about {time} on this machine.",
+            "At most {count:,} games in all, seed {seed}: about {time} on this machine.",
+            games,
+            **fields,
+        )
+    return say_count(
+        "{count:,} game in all, seed {seed}: about {time} on this machine.",
+        "{count:,} games in all, seed {seed}: about {time} on this machine.",
+        games,
+        **fields,
+    )
 
 
 def _duration(seconds: float) -> str:
-    for unit, length in [("day", 86_400), ("hour", 3_600), ("minute", 60)]:
-        if seconds >= 2 * length:
-            return counted(round(seconds / length), unit)
-    return counted(max(1, round(seconds)), "second")
+    if seconds >= 2 * _DAY:
+        return say_count("{count:,} day", "{count:,} days", round(seconds / _DAY))
+    if seconds >= 2 * _HOUR:
+        return say_count("{count:,} hour", "{count:,} hours", round(seconds / _HOUR))
+    if seconds >= 2 * _MINUTE:
+        return say_count("{count:,} minute", "{count:,} minutes", round(seconds / _MINUTE))
+    return say_count("{count:,} second", "{count:,} seconds", max(1, round(seconds)))

@@ -201,9 +201,9 @@ def init(
 def check(
     file: Annotated[Path, Argument(metavar="FILE", help=to_say("A rules or an experiment file."))],
 ) -> None:
-    from .check import checked
+    from .check import check_file
 
-    for at, paragraph in enumerate(checked(file)):
+    for at, paragraph in enumerate(check_file(file)):
         echo(f"\n{paragraph}" if at else paragraph)
 
 

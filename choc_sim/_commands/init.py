@@ -1,9 +1,10 @@
-"""The files of a new project."""
+"""The `init` command: the files of a new project."""
 
 import re
 from pathlib import Path
 
 from .._base.errors import InputError
+from .._base.messages import say
 from .._base.names import printable
 
 _PACKAGE = Path(__file__).resolve().parents[1]
@@ -34,8 +35,11 @@ def write_new(path: Path, text: str) -> bool:
         path.parent.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(
-            f"{printable(str(path.parent))} cannot be made a folder: {error.strerror}. "
-            "Choose another place."
+            say(
+                "{path} cannot be made a folder: {reason}. Choose another place.",
+                path=printable(str(path.parent)),
+                reason=error.strerror,
+            )
         ) from None
     try:
         file = path.open("x", encoding="utf-8")

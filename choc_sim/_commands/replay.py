@@ -12,21 +12,25 @@ from typing import TYPE_CHECKING
 
 from .. import _version
 from .._base.errors import BotError, InputError
+from .._base.messages import say
 from .._base.names import nearest, shown
 from .._engine.engine import Engine, Player
 from .._engine.moment import Moment
 from .._engine.strategy import Strategy
 from .._play.bots.bot import Bot, bot_from_object, with_parameters
-from .._play.bots.code import installed_digests
 from .._play.plan import Plan
 from .._play.record import Played, read_run
 from .._present.transcript import Replay, Teller
 from .game_choice import Pairing, Wanted, pairings, with_game, with_outcome
 
 
-def players_of(pairing: Pairing, objects: Mapping[str, Strategy]) -> list[Player]:
+def players_of(
+    pairing: Pairing, objects: Mapping[str, Strategy], plan: Plan, out: Path | None
+) -> list[Player]:
     """`objects` stand for the bots that were Python objects, which a folder does not hold."""
-    stored = pairing.variant.bots
+    stored = {
+        name: bot.at_home(plan.bot_folders(bot, out)) for name, bot in pairing.variant.bots.items()
+    }
     if unknown := objects.keys() - stored.keys():
         name = min(unknown)
         raise BotError(f"The run has no bot {shown(name)}. {nearest(name, stored)}")
@@ -41,9 +45,19 @@ def players_of(pairing: Pairing, objects: Mapping[str, Strategy]) -> list[Player
 
 
 def _same_strategy(name: str, stored: Bot, given: Strategy | None) -> Strategy:
+    if built_ins := stored.changed_built_ins():
+        raise BotError(
+            say(
+                "The play of {built_in} has changed since this run, so the games of {bot} cannot "
+                "be told again. Run the experiment again, or replay it with the release of "
+                "choc-sim that played it.",
+                built_in=built_ins[0],
+                bot=shown(name),
+            )
+        )
     strategy = _same_bot(name, stored, given).build()  # First, since it may add to sys.path.
-    if changed := stored.installed.items() - installed_digests(stored.installed).items():
-        module, _ = min(changed)
+    if changed := stored.changed_modules():
+        module = min(changed)
         raise BotError(
             f"The bot {shown(name)} relies on {module}, which has changed since the run or is "
             "missing. Restore that code, or run the experiment again."
@@ -101,8 +115,10 @@ def replay(
     pairing, wanted = (
         with_game(candidates, game) if find is None else with_outcome(candidates, find)
     )
+    pairing.variant.check_playable()
     engine = Engine(pairing.variant.rules, played.plan.seed)
-    players = players_of(pairing, bots or {})
+    out = Path(run).expanduser() if isinstance(run, str | PathLike) else None
+    players = players_of(pairing, bots or {}, played.plan, out)
     number = _search(engine, players, pairing, wanted) if wanted.game is None else wanted.game
     states = _watch(engine, players, number, pairing)
     heading = _heading(played.plan, pairing, number, wanted)

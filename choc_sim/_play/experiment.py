@@ -1,20 +1,47 @@
-"""An experiment, read from a file or built in code.
+"""An experiment, read from a file or built in code, and worked out as far as its bots' names.
 
-An experiment as it was understood: its variants and its tournaments.
+    keys (experiment_file.py) -> `Outline` (here) -> `Plan` (planning.py, which loads the bots)
+
+Each step notes its mistakes and carries on with what is sound, so that one message lists them all.
 """
 
+import math
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import Any, Self
 
+from .._base import limits
+from .._base.errors import InputError
 from .._base.files import read_toml
-from .._base.grids import Grid
+from .._base.grids import Grid, as_html
+from .._base.messages import say, say_count
 from .._base.mistakes import Input, Mistake
-from .._base.names import counted, fold
+from .._base.names import fold, spelling
+from .._base.validation import checked, plain, sound_part
+from .._game.paths import additions, applied, places_of, settings
 from .._game.rules import Rules
-from .outline import Outline, Request, outline, read_request
+from .experiment_file import ExperimentFile
 from .plan import Tournament
+from .tournaments import Seater
+from .variants import (
+    BASELINE,
+    BotKeys,
+    VariantOutline,
+    changed_bots,
+    crossed_variants,
+    is_for_bot,
+    named_variants,
+    swept_axes,
+    tuning_knobs,
+    with_bots,
+)
+
+# An experiment that will be refused anyway is not kept waiting for more variants than these.
+ENOUGH_VARIANTS = 200
+_LISTED_VARIANTS = 24
+_TABLES_OF_RULES = {"game", "readings", "series", "characters", "cards"}
 
 
 class Experiment:
@@ -27,14 +54,12 @@ class Experiment:
     """
 
     def __init__(self, /, **keys: Any) -> None:
-        self._settle(read_request(keys, Input("Experiment", folder=Path.cwd())))
+        self._read(keys, Input("Experiment", folder=Path.cwd()))
 
     @classmethod
     def from_file(cls, path: str | os.PathLike[str]) -> Self:
         """The experiment in a TOML file."""
-        experiment = cls.__new__(cls)
-        experiment._settle(read_request(*read_toml(path)))
-        return experiment
+        return cls.__new__(cls)._read(*read_toml(path))
 
     def changed(self, /, **keys: Any) -> Self:
         """A copy in which these keys are replaced whole. None removes a key.
@@ -42,21 +67,19 @@ class Experiment:
         `games` and `precision` replace each other.
         """
         new = {fold(key): value for key, value in keys.items()}
-        old = self.to_dict() | {"rules": self._request.rules}
+        old = self.to_dict() | {"rules": self._outline.given_rules}
         if new.keys() & {"games", "precision"}:
             old |= {"games": None, "precision": None}
-        source = Input("Experiment.changed", folder=self._request.source.folder)
-        experiment = type(self).__new__(type(self))
-        experiment._settle(read_request({"title": self.title} | old | new, source))
-        return experiment
+        source = Input("Experiment.changed", folder=self._outline.source.folder)
+        return type(self).__new__(type(self))._read({"title": self.title} | old | new, source)
 
     def to_dict(self) -> dict[str, Any]:
         """Its keys as plain data, in the shape of an experiment file."""
-        return self._request.as_data()
+        return self._outline.to_dict()
 
     @property
     def title(self) -> str:
-        return self._request.title
+        return self._outline.title
 
     @property
     def rules(self) -> Rules:
@@ -74,49 +97,226 @@ class Experiment:
         return (self.to_dict(), self.rules) == (other.to_dict(), other.rules)
 
     def __repr__(self) -> str:
-        lineups = sum(len(tournament.lineups) for tournament in self._outline.tournaments)
-        variants = counted(len(self._outline.variants), "variant")
-        return f"<Experiment {self.title!r}: {variants} of {counted(lineups, 'line-up')}>"
-
-    def __getstate__(self) -> Request:
-        return self._request
-
-    def __setstate__(self, request: Request) -> None:
-        self._settle(request)
+        variants, lineups = len(self._outline.variants), self._outline.lineups
+        return say(
+            "<Experiment {title!r}: {variants} of {lineups}>",
+            title=self.title,
+            variants=say_count("{count:,} variant", "{count:,} variants", variants),
+            lineups=say_count("{count:,} line-up", "{count:,} line-ups", lineups),
+        )
 
     def _repr_html_(self) -> str:
-        from .._base.grids import as_html
+        return as_html(experiment_sheet(self.title, list(self.variants), self._outline.tournaments))
 
-        return as_html(described(self.title, list(self.variants), self._outline.tournaments))
+    def _read(self, keys: Mapping[str, Any], source: Input) -> Self:
+        self._outline = Outline.read(keys, source)
+        self._outline.refuse()
+        return self
 
-    def _settle(self, request: Request) -> None:
+
+class Outline:
+    """An experiment's variants and tournaments, before any bot's code has run. It may be faulty.
+
+    `objects` names the bots that are given as Python objects, whose keys have no strategy.
+    """
+
+    def __init__(
+        self,
+        source: Input,
+        file: ExperimentFile,
+        given_rules: Rules,
+        key_mistakes: Sequence[Mistake] = (),
+        objects: Collection[str] = (),
+    ) -> None:
+        self.source, self.file = source, file
+        self.given_rules = given_rules
+        """Before `add` and `set`."""
+        self.key_mistakes = key_mistakes
+        """Keys that are malformed in themselves. `file` holds the others."""
+        self.mistakes: list[Mistake] = []
+        """What is wrong with the meaning of those others."""
+        mistakes = self.mistakes
+
+        added = additions(given_rules, file.add, ("add",), mistakes)
+        rules = applied(given_rules, added, mistakes)
+
+        seater = Seater(rules.characters, [*file.bots, *objects], mistakes)
+        self.tournaments = seater.tournaments(file)
+        self.strategies = seater.strategies
+        """Those that play, and where each is first named."""
+        declared = [name for name in file.bots if not spelling(name, objects)]
+        bots: dict[str, BotKeys] = {name: file.bots[name].model_dump() for name in declared}
+        for name in self.strategies:
+            bots.setdefault(name, {} if name in objects else {"strategy": name})
+
+        top = with_bots(places_of(rules), bots, declared)
+        changes = settings([top], file.set, ("set",), mistakes)
+        rules = applied(rules, [change for change in changes if not is_for_bot(change)], mistakes)
+        self.base = VariantOutline(
+            BASELINE, BASELINE, (), [*added, *changes], rules, changed_bots(bots, changes)
+        )
+        """The rules and bots after `add` and `set`."""
+
+        top = with_bots(places_of(rules), self.base.bots, declared)
+        self.axes = swept_axes(top, file.sweep, 1 + len(file.variants), mistakes)
+        named = named_variants(top, file.variants, self.axes, mistakes)
+        self.knobs = tuning_knobs(places_of(rules), file.tune.vary, mistakes) if file.tune else []
+        self._check_size(len(named) * math.prod(len(axis.values) for axis in self.axes))
+        players = max((tournament.players for tournament in self.tournaments), default=2)
+        crossed = crossed_variants(self.base, named, self.axes, players, mistakes)
+        self.variants = list(islice(crossed, ENOUGH_VARIANTS if mistakes or key_mistakes else None))
+
+    @classmethod
+    def read(cls, keys: Mapping[str, Any], source: Input, objects: Collection[str] = ()) -> Self:
+        """It raises only if there are no rules to go on with."""
+        if is_rules_file(keys):
+            raise InputError(
+                say(
+                    "{file} holds rules, not an experiment. An experiment has a [[tournament]], "
+                    'and names its rules in a line such as rules = "rules.toml".',
+                    file=source.name,
+                )
+            )
         mistakes: list[Mistake] = []
-        self._outline: Outline = outline(request, (), mistakes)
-        request.refuse(mistakes)
-        self._request = request
+        stated = {key: value for key, value in keys.items() if value is not None}
+        key = spelling("rules", stated) or "rules"
+        inline = stated.pop(key) if isinstance(stated.get(key), Rules | Mapping) else None
+        file = _sound_keys(stated, mistakes)
+        if not _is_faulty("rules", mistakes):
+            try:
+                rules = _rules_of(inline, file, source.folder)
+            except InputError as error:
+                mistakes.append(Mistake(("rules",), str(error)))
+            else:
+                return cls(source, file, rules, mistakes, objects)
+        raise source.error(mistakes)
+
+    def with_objects(self, objects: Collection[str]) -> Self:
+        """The same experiment, in which bots of these names are Python objects."""
+        if not objects:
+            return self
+        return type(self)(self.source, self.file, self.given_rules, self.key_mistakes, objects)
+
+    @property
+    def path(self) -> str | None:
+        """The experiment file as the user named it, if there is one."""
+        return self.source.name if self.source.text else None
+
+    @property
+    def title(self) -> str:
+        return self.file.title or Path(self.path or "Experiment").stem
+
+    @property
+    def lineups(self) -> int:
+        """How many each variant has."""
+        return sum(len(tournament.lineups) for tournament in self.tournaments)
+
+    def to_dict(self) -> dict[str, Any]:
+        """In the shape of an experiment file. Rules given as an object are spelt out."""
+        data = self.file.model_dump(mode="json", exclude_unset=True)
+        if not self.file.rules and self.given_rules != Rules.default():
+            data["rules"] = self.given_rules.model_dump(mode="json", exclude_unset=True)
+        return data
+
+    def refuse(self, further: Iterable[Mistake] = ()) -> None:
+        """Raise if there is any mistake. A name is not called unknown if its definition failed."""
+        mistakes = [*self.key_mistakes, *self.mistakes, *further]
+        defined = {
+            name
+            for mistake in mistakes
+            if mistake.key[:1] in (("add",), ("bots",)) and not mistake.unknown
+            for part in map(fold, map(str, mistake.key))
+            for name in (part, part.partition(".")[2], *part.split("."))
+        }
+        self.source.refuse(
+            [found for found in mistakes if not found.unknown or fold(found.unknown) not in defined]
+        )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Changes point into types that cannot be pickled, so a copy works them out again."""
+        return type(self), (self.source, self.file, self.given_rules, self.key_mistakes)
+
+    def _check_size(self, variants: int) -> None:
+        if variants * self.lineups > limits.LINEUPS_OVER_VARIANTS:
+            message = say(
+                "{variants:,} variants of {lineups:,} line-ups are too many: the limit on their "
+                "product is {limit:,}.",
+                variants=variants,
+                lineups=self.lineups,
+                limit=limits.LINEUPS_OVER_VARIANTS,
+            )
+            self.mistakes.append(Mistake(("tournament",), message))
 
 
-_MOST_VARIANTS = 24
+def is_rules_file(keys: Mapping[str, Any]) -> bool:
+    """Whether a file is meant as rules, not as an experiment."""
+    return bool(_tables_of_rules(keys)) and not spelling("tournament", keys)
 
 
-def described(
+def experiment_sheet(
     title: str, variants: Sequence[str], tournaments: Iterable[Tournament]
 ) -> Iterator[Grid]:
-    hidden = len(variants) - _MOST_VARIANTS
+    """The experiment as it was understood, for `check` and for notebooks."""
+    hidden = len(variants) - _LISTED_VARIANTS
     yield Grid(
-        f"{title}: {counted(len(variants), 'variant')}",
+        say_count(
+            "{title}: {count:,} variant", "{title}: {count:,} variants", len(variants), title=title
+        ),
         [],
-        [[name] for name in variants[:_MOST_VARIANTS]],
-        f"and {hidden:,} more" if hidden > 0 else "",
+        [[name] for name in variants[:_LISTED_VARIANTS]],
+        say("and {hidden:,} more", hidden=hidden) if hidden > 0 else "",
     )
-    header = ["tournament", "players", "line-ups", "games per line-up", "strategies"]
-    yield Grid("Played in each variant", header, list(map(_row, tournaments)))
+    header = [
+        say("tournament"),
+        say("players"),
+        say("line-ups"),
+        say("games per line-up"),
+        say("strategies"),
+    ]
+    yield Grid(say("Played in each variant"), header, list(map(_tournament_row, tournaments)))
 
 
-def _row(tournament: Tournament) -> list[str]:
-    games = f"{tournament.games:,}"
+def _tournament_row(tournament: Tournament) -> list[str]:
+    games = say("{games:,}", games=tournament.games)
     if tournament.precision:
-        games = f"until within {tournament.precision:g}, at most {games}"
+        games = say(
+            "until within {precision:g}, at most {games:,}",
+            precision=tournament.precision,
+            games=tournament.games,
+        )
     strategies = dict.fromkeys(name for lineup in tournament.lineups for name in lineup.strategies)
-    lineups = f"{len(tournament.lineups):,}"
+    lineups = say("{lineups:,}", lineups=len(tournament.lineups))
     return [tournament.name, str(tournament.players), lineups, games, ", ".join(strategies)]
+
+
+def _sound_keys(stated: Mapping[str, Any], mistakes: list[Mistake]) -> ExperimentFile:
+    keys = plain(stated, mistakes)
+    for key in _tables_of_rules(keys):
+        del keys[key]
+        message = say(
+            "this belongs in a rules file. To change the rules here, write [set.{key}].", key=key
+        )
+        mistakes.append(Mistake((key,), message))
+    file: ExperimentFile = checked(ExperimentFile, keys, (), mistakes) or sound_part(
+        ExperimentFile, keys
+    )
+    if not file.tournament and not _is_faulty("tournament", mistakes):
+        message = say("there is nothing to play. A line with just [[tournament]] plays every duel.")
+        mistakes.append(Mistake(("tournament",), message))
+    return file
+
+
+def _is_faulty(key: str, mistakes: Iterable[Mistake]) -> bool:
+    return any(fold(str(mistake.key[0])) == key for mistake in mistakes)
+
+
+def _tables_of_rules(keys: Mapping[str, Any]) -> list[str]:
+    return [key for key in keys if fold(key) in _TABLES_OF_RULES and isinstance(keys[key], Mapping)]
+
+
+def _rules_of(
+    inline: Rules | Mapping[str, Any] | None, file: ExperimentFile, folder: Path
+) -> Rules:
+    if inline is not None:
+        return inline if isinstance(inline, Rules) else Rules(**inline)
+    return Rules.default() if file.rules is None else Rules.from_file(folder / file.rules)

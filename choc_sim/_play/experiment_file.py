@@ -5,6 +5,7 @@ from typing import Annotated, Any, Self
 from pydantic import BeforeValidator, ConfigDict, JsonValue, model_validator
 
 from .._base import limits
+from .._base.messages import say
 from .._base.validation import Section
 from .._base.values import EntryName, Flag, Length, Name, Text, decimal, limited, whole
 
@@ -42,7 +43,9 @@ class Range(Section):
     @model_validator(mode="after")
     def _check_order(self) -> Self:
         if self.min > self.max:
-            raise ValueError(f"min = {self.min} is above max = {self.max}. Swap them.")
+            raise ValueError(
+                say("min = {min} is above max = {max}. Swap them.", min=self.min, max=self.max)
+            )
         return self
 
 
@@ -90,7 +93,9 @@ class TurnsGoal(Section):
     @model_validator(mode="after")
     def _check_order(self) -> Self:
         if self.min >= self.max:
-            raise ValueError(f"min = {self.min:g} must be below max = {self.max:g}.")
+            raise ValueError(
+                say("min = {min:g} must be below max = {max:g}.", min=self.min, max=self.max)
+            )
         return self
 
 

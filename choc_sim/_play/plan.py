@@ -1,16 +1,24 @@
-"""An experiment resolved: every variant's rules and bots, and every line-up.
+"""A plan: every variant's rules and bots, and every line-up. It is what a run plays and stores.
 
-A plan as JSON data, from which it comes back without its files and without running its bots.
+From its JSON, a plan comes back without its files and without running its bots.
 """
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from pathlib import Path, PureWindowsPath
 from typing import Any, NamedTuple
 
-from .._base.validation import Section
+from .._base.errors import InputError
+from .._base.messages import all_of, say
+from .._base.mistakes import Mistake
+from .._base.names import shown
+from .._base.validation import Section, bare, checked, inner, is_section
+from .._base.values import FrozenTable
 from .._game.rules import Rules
 from .._version import ENGINE_VERSION, __version__
-from .bots.bot import Bot
+from .bots.bot import Bot, place_and_class, without_folder
+from .bots.built_in import built_in_of
+from .bots.code import path_in_bot
 
 
 class Lineup(NamedTuple):
@@ -54,6 +62,19 @@ class Variant:
     rules: Rules
     bots: Mapping[str, Bot]
 
+    def check_playable(self) -> None:
+        """Stored rules open whatever they hold, but the engine relies on today's limits."""
+        try:
+            Rules(**self.rules.model_dump(mode="json"))
+        except InputError as error:
+            raise InputError(
+                say(
+                    "This run's rules hold something that is now refused, so its games cannot be "
+                    "played again. Its tables still open. {reason}",
+                    reason=error,
+                )
+            ) from None
+
 
 @dataclass(frozen=True)
 class Plan:
@@ -66,9 +87,9 @@ class Plan:
     tolerance: float
     """A character is called too strong or too weak only if surely further than this from fair."""
     experiment: Mapping[str, Any]
-    """What the user asked for, as plain data in the shape of an experiment file."""
+    """What the user asked for, in the shape of an experiment file, without absolute paths."""
     source: str | None
-    """The experiment file as the user named it, if there is one."""
+    """The experiment file as the user named it, if there is one. Of an absolute path, the name."""
     package_version: str = __version__
     engine_version: int = ENGINE_VERSION
     """Of the release that played it, which for a stored plan need not be this one."""
@@ -79,6 +100,43 @@ class Plan:
             for name, card in variant.rules.cards.items():
                 if card.count:
                     yield from (Blank(seat, name) for seat in range(tournament.players))
+
+    def bot_folders(self, bot: Bot, out: Path | None) -> Iterator[Path]:
+        """Where a stored bot's file may lie: as it was named, from near `out` or from here."""
+        experiment, file = (
+            PureWindowsPath(path).parent.as_posix()  # It takes both kinds of slash.
+            for path in (self.source or "", place_and_class(bot.strategy)[0])
+        )
+        for start in (*(out.absolute().parents[:3] if out else ()), Path()):
+            yield start / experiment / file
+            yield start / "experiments" / file
+
+
+def changed_plays(old: Plan, new: Plan) -> list[str]:
+    """Why line-ups of the old plan must be played anew: a sentence for each built-in bot."""
+    before = {
+        stamp
+        for variant in old.variants
+        for bot in variant.bots.values()
+        for stamp in bot.installed.items()
+    }
+    used_before = {module for module, _ in before}
+    users: dict[str, dict[str, None]] = {}
+    for variant in new.variants:
+        for name, bot in variant.bots.items():
+            for module, stamp in bot.installed.items():
+                if module in used_before and (module, stamp) not in before:
+                    users.setdefault(module, {})[name] = None
+    return [
+        say(
+            "The play of {built_in} has changed since the last run, so the line-ups with {bots} "
+            "are played anew.",
+            built_in=built_in,
+            bots=all_of(map(shown, names)),
+        )
+        for module, names in users.items()
+        if (built_in := built_in_of(module))
+    ]
 
 
 def plan_to_json(plan: Plan) -> dict[str, Any]:
@@ -97,7 +155,7 @@ def plan_to_json(plan: Plan) -> dict[str, Any]:
         }
         for variant in plan.variants
     ]
-    return vars(plan) | {
+    data = vars(plan) | {
         "rules": _dumped(first),
         "bots": [bot.to_json() for _, bot in bots.values()],
         "variants": variants,
@@ -108,10 +166,11 @@ def plan_to_json(plan: Plan) -> dict[str, Any]:
         "swept_paths": list(plan.swept_paths),
         "experiment": dict(plan.experiment),
     }
+    return without_absolute_paths(data)
 
 
 def plan_from_json(data: Mapping[str, Any]) -> Plan:
-    first = Rules(**data["rules"])
+    first = _stored_rules(data["rules"])
     bots = [Bot.from_json(bot) for bot in data["bots"]]
     variants = tuple(
         Variant(
@@ -149,6 +208,48 @@ def plan_from_json(data: Mapping[str, Any]) -> Plan:
     )
 
 
+def without_absolute_paths(data: Mapping[str, Any]) -> dict[str, Any]:
+    """A plan's JSON without the folders of the machine that wrote it, since runs get shared.
+
+    A path stays where a table shows it, as a strategy's name or a swept value, and in a bot's
+    parameters, which a replay needs.
+    """
+    bots = [
+        bot
+        | {
+            "strategy": without_folder(bot["strategy"]),
+            "sources": {
+                module: source | {"path": path_in_bot(module, source["path"])}
+                for module, source in bot["sources"].items()
+            },
+        }
+        for bot in data["bots"]
+    ]
+    return {
+        **data,
+        "bots": bots,
+        "experiment": shareable_keys(data["experiment"]),
+        "source": data["source"] and without_folder(data["source"]),
+    }
+
+
+def shareable_keys(experiment: Mapping[str, Any]) -> dict[str, Any]:
+    """An experiment's keys, with the absolute paths of rules and bots cut to their file names."""
+    keys = dict(experiment)
+    if isinstance(keys.get("rules"), str):
+        keys["rules"] = without_folder(keys["rules"])
+    for table in keys.keys() & {"bots", "set", "variants"}:
+        keys[table] = _without_bots_folders(keys[table])
+    return keys
+
+
+def _without_bots_folders(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        return {key: _without_bots_folders(entry) for key, entry in value.items()}
+    is_file = isinstance(value, str) and place_and_class(value)[0].casefold().endswith(".py")
+    return without_folder(value) if is_file else value
+
+
 def _dumped(value: Any) -> Any:
     return value.model_dump(mode="json") if isinstance(value, Section) else value
 
@@ -167,9 +268,34 @@ def _differences(rules: Rules, first: Rules) -> dict[str, Any]:
 
 def _restored(first: Rules, differences: Mapping[str, Any]) -> Rules:
     common = first._keys()
-    return first.model_copy(
-        update={
-            key: common[key] | value if isinstance(common[key], dict) else value
-            for key, value in differences.items()
-        }
-    )
+    changed = {
+        key: common[key] | value if isinstance(common[key], dict) else value
+        for key, value in differences.items()
+    }
+    return _stored_rules(common | changed)
+
+
+def _stored_rules(keys: Mapping[str, Any]) -> Rules:
+    """The rules that were played, even if they hold something that is refused today."""
+    try:
+        return Rules(**keys)
+    except InputError:
+        return Rules.model_construct(**_stored_entries(Rules, keys))
+
+
+def _stored_entries(kind: Any, table: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: _stored_value(inner(kind, name), entry) for name, entry in table.items()}
+
+
+def _stored_value(kind: Any, value: Any) -> Any:
+    """The value as its type reads it. What the type refuses is given the type's shape, unread."""
+    mistakes: list[Mistake] = []
+    read = checked(kind, value, (), mistakes)
+    if not mistakes:
+        return read
+    if isinstance(value, list):
+        return tuple(_stored_value(inner(kind, at), entry) for at, entry in enumerate(value))
+    if not isinstance(value, Mapping):
+        return value
+    entries = _stored_entries(kind, value)
+    return bare(kind).model_construct(**entries) if is_section(bare(kind)) else FrozenTable(entries)

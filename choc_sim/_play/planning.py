@@ -1,10 +1,10 @@
-"""From an experiment to a plan, in which every variant and every bot is known to be valid."""
+"""From an experiment to its plan: loads the bots, and asks them whether they can play."""
 
 import difflib
 import inspect
 import os
 import warnings
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import product
 from types import CodeType
@@ -12,6 +12,7 @@ from typing import Any
 
 from .._base.errors import InputError
 from .._base.files import read_toml
+from .._base.messages import say
 from .._base.mistakes import MOST_LISTED, Input, Key, Mistake
 from .._base.names import nearest, shown, spelling
 from .._base.validation import checked, plain
@@ -19,17 +20,22 @@ from .._base.values import Name
 from .._engine.blame import CHECKING, blaming_step
 from .._engine.strategy import Strategy
 from .._game.paths import Change
-from .bots.bot import Bot, bot_from_object, find_bot, with_parameters
-from .bots.code import built_in_names
-from .experiment import Experiment
+from .bots.bot import Bot, bot_from_object, find_bot, with_parameters, without_folder
+from .bots.built_in import built_in_names
+from .experiment import ENOUGH_VARIANTS, Experiment, Outline
 from .experiment_file import Games, Seed
-from .outline import ENOUGH_VARIANTS, Outline, Request, outline, read_request
-from .plan import Plan, Variant
-from .variants import BotKeys, Draft, changed_bots, is_for_bot
+from .plan import Plan, Tournament, Variant, shareable_keys
+from .variants import BotKeys, VariantOutline, changed_bots, is_for_bot
+
+_OVERRIDABLE = [
+    name for name, _ in inspect.getmembers(Strategy, inspect.isfunction) if name[0] != "_"
+]
+# How like a decision's name a method's must be, from 0 to 1, to be taken for a slip.
+_ALIKE = 0.85
 
 
 def make_plan(
-    experiment: Experiment | Request | str | os.PathLike[str],
+    experiment: Experiment | Outline | str | os.PathLike[str],
     *,
     bots: Mapping[str, Strategy] | None = None,
     games: int | None = None,
@@ -39,101 +45,180 @@ def make_plan(
 
     `games` replaces the games and precision of every tournament.
     """
-    request = request_of(experiment)
-    objects, overrides = _arguments(bots or {}, games, seed)
-    mistakes: list[Mistake] = []
-    if isinstance(experiment, Experiment) and not objects:
-        sketch = experiment._outline
-    else:
-        sketch = outline(request, objects, mistakes)
-    loader = _BotLoader(request, sketch, objects, mistakes)
-    # A range most likely fails at its end, which should not wait for all that comes before.
-    loader.bots_of(sketch.variants[-1])
-    most = ENOUGH_VARIANTS if mistakes else None
-    loaded = [loader.bots_of(draft) for draft in sketch.variants[:most]]
-    request.refuse(mistakes or list(objections(sketch, loaded)))
-    if idle := [name for name in objects if name not in sketch.strategies]:
-        warnings.warn(f"No tournament names {', '.join(idle)} among its strategies.", stacklevel=3)
-    tournaments = sketch.tournaments
-    if "games" in overrides:
-        tournaments = [
-            replace(each, games=overrides["games"], precision=None) for each in tournaments
-        ]
+    objects, overrides = _read_arguments(bots or {}, games, seed)
+    outline = outline_of(experiment, objects)
+    loader = _BotLoader(outline, objects)
+    variants = loader.variants()
+    if outline.mistakes or loader.mistakes:
+        outline.refuse(loader.mistakes)
+    outline.refuse(objections(outline, variants))
+    if idle := [name for name in objects if name not in outline.strategies]:
+        message = say("No tournament names {bots} among its strategies.", bots=", ".join(idle))
+        warnings.warn(message, stacklevel=3)
     return Plan(
-        title=request.title,
-        seed=overrides.get("seed", request.file.seed),
-        variants=_variants(sketch, loaded, _reference(sketch, loader)),
-        tournaments=tuple(tournaments),
-        swept_paths=tuple(axis.path for axis in sketch.axes),
-        card_worth=request.file.card_worth,
-        tolerance=request.file.tolerance,
-        experiment=_overridden(request.as_data(), overrides),
-        source=request.path,
+        title=outline.title,
+        seed=overrides.get("seed", outline.file.seed),
+        variants=variants,
+        tournaments=_with_games(outline.tournaments, overrides.get("games")),
+        swept_paths=tuple(axis.path for axis in outline.axes),
+        card_worth=outline.file.card_worth,
+        tolerance=outline.file.tolerance,
+        experiment=shareable_keys(_overridden(outline.to_dict(), overrides)),
+        source=outline.path and without_folder(outline.path),
     )
+
+
+def outline_of(experiment: object, objects: Iterable[str] = ()) -> Outline:
+    """Whatever form the experiment was given in. `objects` names the bots given as objects."""
+    if isinstance(experiment, Experiment):
+        experiment = experiment._outline
+    if isinstance(experiment, Outline):
+        return experiment.with_objects(list(objects))
+    if isinstance(experiment, str | os.PathLike):
+        return Outline.read(*read_toml(experiment), list(objects))
+    raise InputError(
+        say("{given} is neither an Experiment nor the path of a file.", given=shown(experiment))
+    )
+
+
+def objections(outline: Outline, variants: Iterable[Variant]) -> Iterator[Mistake]:
+    """Why a bot cannot play the games that it is seated in: its own `check`, or a slip in it."""
+    seated = dict.fromkeys(
+        (name, tournament.players)
+        for tournament in outline.tournaments
+        for lineup in tournament.lineups
+        for name in lineup.strategies
+    )
+    built: dict[str, Strategy] = {}
+    for variant, (name, players) in product(variants, seated):
+        bot = variant.bots[name]
+        if bot.fingerprint not in built:
+            built[bot.fingerprint] = bot.build()
+            for method, decision in _misspelt(type(built[bot.fingerprint])):
+                message = say(
+                    "{bot} has a method {method} that is never called. Did you mean {decision}? "
+                    "If not, start its name with an underscore.",
+                    bot=shown(name),
+                    method=shown(method),
+                    decision=shown(decision),
+                )
+                yield Mistake(outline.strategies[name], message)
+        with blaming_step(name, CHECKING):
+            try:
+                built[bot.fingerprint].check(variant.rules, players)
+            except ValueError as error:
+                message = say("{bot} cannot play these games. {why}", bot=shown(name), why=error)
+                yield Mistake(outline.strategies[name], message)
 
 
 class _BotLoader:
     """Loads each distinct bot once, and notes its mistakes where the experiment names it."""
 
-    def __init__(
-        self, request: Request, sketch: Outline, objects: Mapping[str, Bot], mistakes: list[Mistake]
-    ) -> None:
-        self._request, self._sketch, self._objects = request, sketch, objects
-        self._mistakes = mistakes
+    def __init__(self, outline: Outline, objects: Mapping[str, Bot]) -> None:
+        self._outline, self._objects = outline, objects
         self._loaded: dict[str, Bot | None] = {}
+        self.mistakes: list[Mistake] = []
 
-    def bots_of(self, draft: Draft) -> dict[str, Bot]:
+    def variants(self) -> tuple[Variant, ...]:
+        """The outline's variants with their bots. They are complete only if nothing is wrong."""
+        outlined = self._outline.variants
+        # A range most likely fails at its end, which should not wait for all that comes before.
+        self._bots_of(outlined[-1])
+        most = ENOUGH_VARIANTS if self._all_mistakes() else None
+        bots = [self._bots_of(variant) for variant in outlined[:most]]
+        reference = self._reference()
+        # The baseline comes first, and every family has the same points of the sweep in order.
+        points = sum(variant.family == reference.family for variant in outlined)
+        return tuple(
+            Variant(
+                name=variant.name,
+                family=variant.family,
+                swept={
+                    axis.path: value.label
+                    for axis, value in zip(self._outline.axes, variant.point, strict=True)
+                },
+                compared_to=(reference if at < points else outlined[at % points]).name,
+                rules=variant.rules,
+                bots=bots[at],
+            )
+            for at, variant in enumerate(outlined[:most])
+        )
+
+    def _reference(self) -> VariantOutline:
+        """The point of the sweep that equals the unswept values, or else the first."""
+        variants = self._outline.variants
+        if self._all_mistakes():
+            return variants[0]
+        unswept = [
+            next((each for each in axis.values if all(map(self._is_idle, each.changes))), None)
+            for axis in self._outline.axes
+        ]
+        return next((variant for variant in variants if variant.point == unswept), variants[0])
+
+    def _is_idle(self, change: Change) -> bool:
+        if not is_for_bot(change):
+            return bool(change.value == change.place.value)
+        name, base = str(change.place.key[1]), self._outline.base.bots
+        try:
+            before = self._load(name, base[name])
+            after = self._load(name, changed_bots(base, [change])[name])
+        except InputError:  # The sweep gives it a parameter that it cannot do without.
+            return False
+        return bool(before and after and before.fingerprint == after.fingerprint)
+
+    def _bots_of(self, variant: VariantOutline) -> dict[str, Bot]:
         """Those that play. The others are checked all the same."""
-        bots = {name: self.load(name, keys, draft) for name, keys in draft.bots.items()}
-        return {name: bot for name in self._sketch.strategies if (bot := bots[name])}
-
-    def load(self, name: str, keys: BotKeys, draft: Draft | None) -> Bot | None:
-        """Without a draft, a failure is no mistake."""
-        if (identity := repr((name in self._objects and name, keys))) not in self._loaded:
+        bots = {}
+        for name, keys in variant.bots.items():
             try:
-                self._loaded[identity] = self._find(name, dict(keys))
+                bots[name] = self._load(name, keys)
             except InputError as error:
-                if draft is None:
-                    return None
-                self._loaded[identity] = None
-                unknown = "" if name in self._request.file.bots else name
-                origin = self._origin(name, draft)
-                if all(mistake.key != origin for mistake in self._mistakes):
-                    self._mistakes.append(Mistake(origin, str(error), unknown))
+                self._note(error, name, variant)
+        return {name: bot for name in self._outline.strategies if (bot := bots.get(name))}
+
+    def _load(self, name: str, keys: BotKeys) -> Bot | None:
+        """A faulty bot raises the first time, and is None from then on."""
+        identity = repr((name in self._objects and name, keys))
+        if identity not in self._loaded:
+            self._loaded[identity] = None
+            if len(self._all_mistakes()) < MOST_LISTED:
+                self._loaded[identity] = self._find(name, dict(keys))
         return self._loaded[identity]
 
-    def _find(self, name: str, parameters: dict[str, Any]) -> Bot | None:
-        if len(self._mistakes) >= MOST_LISTED:
-            return None
+    def _find(self, name: str, parameters: dict[str, Any]) -> Bot:
         if name in self._objects:
             return with_parameters(self._objects[name], parameters)
         strategy = parameters.pop("strategy")
-        names = [*self._request.file.bots, *self._objects, *built_in_names()]
+        names = [*self._outline.file.bots, *self._objects, *built_in_names()]
         if name.isidentifier() and not spelling(name, names):
             raise InputError(
-                f"there is no strategy {shown(name)}. {nearest(name, names)} "
-                'For a bot of your own, write "my_bot.py" or "package.module:Class".'
+                say(
+                    "there is no strategy {name}. {advice} "
+                    'For a bot of your own, write "my_bot.py" or "package.module:Class".',
+                    name=shown(name),
+                    advice=nearest(name, names),
+                )
             )
-        return find_bot(strategy, parameters, self._request.source.folder)
+        return find_bot(strategy, parameters, self._outline.source.folder)
 
-    def _origin(self, name: str, draft: Draft) -> Key:
-        for change in [*self._sketch.base.changes, *draft.changes][::-1]:
+    def _note(self, error: InputError, name: str, variant: VariantOutline) -> None:
+        origin = self._origin(name, variant)
+        if all(mistake.key != origin for mistake in self._all_mistakes()):
+            unknown = "" if name in self._outline.file.bots else name
+            self.mistakes.append(Mistake(origin, str(error), unknown))
+
+    def _origin(self, name: str, variant: VariantOutline) -> Key:
+        """The key that last changed the bot, or else the one that names it."""
+        for change in [*self._outline.base.changes, *variant.changes][::-1]:
             if change.place.key[:2] == ("bots", name):
                 return change.origin
-        return ("bots", name) if name in self._request.file.bots else self._sketch.strategies[name]
+        return ("bots", name) if name in self._outline.file.bots else self._outline.strategies[name]
+
+    def _all_mistakes(self) -> list[Mistake]:
+        return [*self._outline.mistakes, *self.mistakes]
 
 
-def request_of(experiment: object) -> Request:
-    if isinstance(experiment, Request):
-        return experiment
-    if isinstance(experiment, Experiment):
-        return experiment._request
-    if isinstance(experiment, str | os.PathLike):
-        return read_request(*read_toml(experiment))
-    raise InputError(f"{shown(experiment)} is neither an Experiment nor the path of a file.")
-
-
-def _arguments(
+def _read_arguments(
     bots: Mapping[str, Strategy], games: object, seed: object
 ) -> tuple[dict[str, Bot], dict[str, int]]:
     mistakes: list[Mistake] = []
@@ -147,6 +232,12 @@ def _arguments(
     return {name: bot_from_object(strategy) for name, strategy in named.items()}, overrides
 
 
+def _with_games(tournaments: Sequence[Tournament], games: int | None) -> tuple[Tournament, ...]:
+    return tuple(
+        replace(each, games=games, precision=None) if games else each for each in tournaments
+    )
+
+
 def _overridden(data: dict[str, Any], overrides: Mapping[str, int]) -> dict[str, Any]:
     if "games" in overrides:
         for table in (data, *data["tournament"]):
@@ -155,88 +246,15 @@ def _overridden(data: dict[str, Any], overrides: Mapping[str, int]) -> dict[str,
     return {**data, **overrides}
 
 
-def _reference(sketch: Outline, loader: _BotLoader) -> Draft:
-    """The point of the sweep that equals the unswept values, or else the first."""
-
-    def changes_nothing(change: Change) -> bool:
-        if not is_for_bot(change):
-            return bool(change.value == change.place.value)
-        name = str(change.place.key[1])
-        changed = changed_bots(sketch.base.bots, [change])
-        before, after = (
-            loader.load(name, bots[name], None) for bots in (sketch.base.bots, changed)
-        )
-        return bool(before and after and before.fingerprint == after.fingerprint)
-
-    unswept = [
-        next((step for step in axis.steps if all(map(changes_nothing, step.changes))), None)
-        for axis in sketch.axes
-    ]
-    return next((draft for draft in sketch.variants if draft.steps == unswept), sketch.variants[0])
-
-
-def _variants(
-    sketch: Outline, loaded: Sequence[Mapping[str, Bot]], reference: Draft
-) -> tuple[Variant, ...]:
-    drafts = sketch.variants
-    points = sum(draft.family == reference.family for draft in drafts)
-    return tuple(
-        Variant(
-            name=draft.name,
-            family=draft.family,
-            swept={
-                axis.path: step.label for axis, step in zip(sketch.axes, draft.steps, strict=True)
-            },
-            compared_to=(reference if at < points else drafts[at % points]).name,
-            rules=draft.rules,
-            bots=bots,
-        )
-        for at, (draft, bots) in enumerate(zip(drafts, loaded, strict=True))
-    )
-
-
-_ASKED = [name for name, _ in inspect.getmembers(Strategy, inspect.isfunction) if name[0] != "_"]
-_ALIKE = 0.85
-
-
-def objections(sketch: Outline, loaded: Sequence[Mapping[str, Bot]]) -> Iterator[Mistake]:
-    """`loaded` has each variant's bots."""
-    seated = dict.fromkeys(
-        (name, tournament.players)
-        for tournament in sketch.tournaments
-        for lineup in tournament.lineups
-        for name in lineup.strategies
-    )
-    built: dict[str, Strategy] = {}
-    for (draft, bots), (name, players) in product(
-        zip(sketch.variants, loaded, strict=True), seated
-    ):
-        bot = bots[name]
-        if bot.fingerprint not in built:
-            built[bot.fingerprint] = bot.build()
-            for method, decision in _misspelt(type(built[bot.fingerprint])):
-                message = (
-                    f"{shown(name)} has a method {shown(method)} that is never called. Did you "
-                    f"mean {shown(decision)}? If not, start its name with an underscore."
-                )
-                yield Mistake(sketch.strategies[name], message)
-        with blaming_step(name, CHECKING):
-            try:
-                built[bot.fingerprint].check(draft.rules, players)
-            except ValueError as error:
-                message = f"{shown(name)} cannot play these games. {error}"
-                yield Mistake(sketch.strategies[name], message)
-
-
 def _misspelt(kind: type) -> Iterator[tuple[str, str]]:
     """Methods named nearly like a decision, whose default would silently play in their place."""
     tables = [vars(parent) for parent in kind.__mro__]
     functions = [entry for table in tables for entry in table.values() if inspect.isfunction(entry)]
     used = {name for function in functions for name in _names_in(function.__code__)}
     for table in tables:
-        left_out = [name for name in _ASKED if name not in table]
+        left_out = [name for name in _OVERRIDABLE if name not in table]
         for name, entry in table.items():
-            if inspect.isfunction(entry) and name[0] != "_" and name not in {*_ASKED, *used}:
+            if inspect.isfunction(entry) and name[0] != "_" and name not in {*_OVERRIDABLE, *used}:
                 for meant in difflib.get_close_matches(name.lower(), left_out, 1, _ALIKE):
                     yield name, meant
 

@@ -6,8 +6,9 @@ from itertools import count, permutations, product
 from typing import NamedTuple
 
 from .._base import limits
+from .._base.messages import say, say_count
 from .._base.mistakes import MOST_LISTED, Key, Mistake
-from .._base.names import counted, fold, nearest, shown, spelling
+from .._base.names import fold, nearest, shown, spelling
 from .experiment_file import ExperimentFile, TournamentEntry
 from .plan import Lineup, Tournament
 
@@ -75,8 +76,12 @@ class Seater:
         if (total := sum(seating.size for seating in seatings)) > limits.LINEUPS:
             self._refuse(
                 ("tournament",),
-                f"{total:,} line-ups are too many: the limit is {limits.LINEUPS:,}. "
-                "Seat fewer characters or strategies.",
+                say(
+                    "{lineups:,} line-ups are too many: the limit is {limit:,}. "
+                    "Seat fewer characters or strategies.",
+                    lineups=total,
+                    limit=limits.LINEUPS,
+                ),
             )
             return []
         names = self._names(file.tournament, seatings)
@@ -97,25 +102,38 @@ class Seater:
         ]
         for field, names in ("characters", characters), ("strategies", strategies):
             if twice := next((name for name in names if names.count(name) > 1), None):
-                self._refuse((*key, field), f"{shown(twice)} is listed twice. Remove one.")
+                message = say("{value} is listed twice. Remove one.", value=shown(twice))
+                self._refuse((*key, field), message)
         if len(characters) < players and not entry.mirrors:
             self._refuse(
                 (*key, "characters"),
-                f"{counted(len(characters), 'character')} cannot fill {players} seats. "
-                "Add characters, or set mirrors = true.",
+                say_count(
+                    "{count:,} character cannot fill {players} seats. "
+                    "Add characters, or set mirrors = true.",
+                    "{count:,} characters cannot fill {players} seats. "
+                    "Add characters, or set mirrors = true.",
+                    len(characters),
+                    players=players,
+                ),
             )
         if entry.mix and len(strategies) < 2:
-            self._refuse((*key, "mix"), "mix = true needs two or more strategies.")
+            self._refuse((*key, "mix"), say("mix = true needs two or more strategies."))
         return Seating(players, characters, strategies, entry.mix, entry.mirrors)
 
     def _exact(self, entry: TournamentEntry, key: Key) -> Seating:
         seats = [self._seat(seat, (*key, "seats", at)) for at, seat in enumerate(entry.seats or ())]
         for field in ("characters", "strategies", "mix"):
             if getattr(entry, field):
-                message = f"seats gives the whole line-up. Remove either seats or {field}."
+                message = say(
+                    "seats gives the whole line-up. Remove either seats or {key}.", key=field
+                )
                 self._refuse((*key, field), message)
         if entry.players not in (None, len(seats)):
-            message = f"players = {entry.players}, but there are {len(seats)} seats."
+            message = say(
+                "players = {players}, but there are {seats} seats.",
+                players=entry.players,
+                seats=len(seats),
+            )
             self._refuse((*key, "players"), message)
         characters, strategies = zip(*seats, strict=True)
         return Seating(len(seats), characters, strategies, exact=True)
@@ -124,7 +142,10 @@ class Seater:
         """Both a character's name and a strategy's may hold colons."""
         colons = [at for at, letter in enumerate(seat[: limits.NAME_LENGTH + 1]) if letter == ":"]
         if not colons or not seat[colons[-1] + 1 :].strip():
-            self._refuse(key, f'{shown(seat)} is not "character:strategy", as in "brute:greedy".')
+            message = say(
+                '{seat} is not "character:strategy", as in "brute:greedy".', seat=shown(seat)
+            )
+            self._refuse(key, message)
             return seat, DEFAULT_STRATEGY
         at = next((at for at in colons[::-1] if spelling(seat[:at], self._characters)), colons[0])
         return self._character(seat[:at].strip(), key), self._strategy(seat[at + 1 :].strip(), key)
@@ -132,7 +153,11 @@ class Seater:
     def _character(self, name: str, key: Key) -> str:
         if found := spelling(name, self._characters):
             return found
-        message = f"there is no character {shown(name)}. {nearest(name, self._characters)}"
+        message = say(
+            "there is no character {name}. {advice}",
+            name=shown(name),
+            advice=nearest(name, self._characters),
+        )
         self._mistakes.append(Mistake(key, message, unknown=name))
         return name
 
@@ -146,7 +171,9 @@ class Seater:
         taken: set[str] = set()
         for at, entry in enumerate(entries):
             if entry.name and fold(entry.name) in taken:
-                message = f"two tournaments are called {shown(entry.name)}. Rename one."
+                message = say(
+                    "two tournaments are called {name}. Rename one.", name=shown(entry.name)
+                )
                 self._refuse(("tournament", at, "name"), message)
             taken.add(fold(entry.name or ""))
         return [
@@ -158,7 +185,7 @@ class Seater:
         if table.games and table.precision:
             self._refuse(
                 (*key, "precision"),
-                "precision stands instead of games. Remove one; max_games caps a precision.",
+                say("precision stands instead of games. Remove one; max_games caps a precision."),
             )
 
     def _refuse(self, key: Key, message: str) -> None:
@@ -173,6 +200,7 @@ def _amount(entry: TournamentEntry, file: ExperimentFile) -> tuple[int, float | 
 
 
 def _default_name(seating: Seating) -> str:
+    """The tables hold it, so it is the same in every language."""
     if seating.exact:
         return str(next(seating.lineups()))
     table = "duels" if seating.players == 2 else f"{seating.players} players"

@@ -1,9 +1,4 @@
-"""Crosses the named variants with the sweep, and checks the rules of every one.
-
-The bots of an experiment as it names them, before any of their code is loaded.
-
-The values that [sweep] and [tune.vary] give to each path.
-"""
+"""An experiment's variants: the named ones, crossed with the sweep, each with checked rules."""
 
 import math
 from collections import ChainMap
@@ -16,6 +11,7 @@ from typing import Any, NamedTuple
 from pydantic import JsonValue
 
 from .._base import limits
+from .._base.messages import say
 from .._base.mistakes import MOST_LISTED, Key, Mistake, dotted
 from .._base.names import as_toml, fold, shown, spelling
 from .._base.validation import checked
@@ -35,8 +31,176 @@ from .._game.paths import (
 from .._game.rules import Rules
 from .experiment_file import Range
 
+BASELINE = "baseline"
+# A character's own series depend on the common ones, so these tables change together.
+_BOARDS: tuple[str, ...] = ("series", "characters")
+
 BotKeys = Mapping[str, Any]
 """A [bots] entry: its strategy and its parameters."""
+
+
+class SweptValue(NamedTuple):
+    """One value of a swept path."""
+
+    label: Any
+    """For the tables: the value, or its text if it is a list or a table."""
+    changes: Sequence[Change]
+
+
+class Axis(NamedTuple):
+    path: str
+    values: Sequence[SweptValue]
+    targets: Mapping[Key, Change]
+    """All that any of its values changes."""
+
+
+class Knob(NamedTuple):
+    """One value that `tune` may change."""
+
+    path: str
+    """Without `*`; fit for `Rules.changed`."""
+    key: Key
+    """The same as names, and list positions counted from 0."""
+    values: tuple[Any, ...]
+    """What it may become, in the order given."""
+    current: Any
+    """What it is now: the common value, if a character has none of its own."""
+
+
+class VariantOutline(NamedTuple):
+    """A variant whose bots are not loaded yet."""
+
+    name: str
+    family: str
+    point: Sequence[SweptValue]
+    """Its value on each axis of the sweep."""
+    changes: Sequence[Change]
+    rules: Rules
+    bots: Mapping[str, BotKeys]
+
+
+def swept_axes(
+    top: Place, sweep: Mapping[str, Any], families: int, mistakes: list[Mistake]
+) -> list[Axis]:
+    """The swept paths. None of their values is looked at if they make too many variants."""
+    swept = list(_listed(top, sweep, ("sweep",), mistakes))
+    if len(swept) > limits.SWEPT_PATHS:
+        message = say(
+            "{paths:,} paths are too many: the limit is {limit}.",
+            paths=len(swept),
+            limit=limits.SWEPT_PATHS,
+        )
+        mistakes.append(Mistake(("sweep",), message))
+        return []
+    if (count := families * math.prod(len(values) for _, values in swept)) > limits.VARIANTS:
+        message = say(
+            "{variants} variants are too many: the limit is {limit:,}.",
+            variants=shown(count),
+            limit=limits.VARIANTS,
+        )
+        mistakes.append(Mistake(("sweep" if swept else "variants",), message))
+        return []
+    found: list[Axis] = []
+    for reach, values in swept:
+        sound = _swept_values(reach, values, mistakes)
+        targets = {change.place.key: change for value in sound for change in value.changes}
+        if rival := _clash(targets.values(), found):
+            message = say(
+                "{key} is also swept by {path}. Sweep it once.",
+                key=dotted(rival[0].place.key),
+                path=rival[1],
+            )
+            mistakes.append(Mistake(reach.origin, message))
+        elif sound:
+            found.append(Axis(".".join(reach.path), sound, targets))
+    return found
+
+
+def tuning_knobs(top: Place, vary: Mapping[str, Any], mistakes: list[Mistake]) -> list[Knob]:
+    """What [tune.vary] frees. A named path wins over one with `*`."""
+    listed = _listed(top, vary, ("tune", "vary"), mistakes)
+    found: dict[Key, Knob] = {}
+    for reach, values in sorted(listed, key=lambda entry: -entry[0].path.count("*")):
+        if any(place.has_parts for place in reach.places):
+            message = say("this is a whole table or list. Name a single value inside it.")
+            mistakes.append(Mistake(reach.origin, message))
+            continue
+        # One place of each type is enough to check the values.
+        sample = list({id(place.kind): place for place in reach.places}.values())
+        labels = tuple(
+            value.label for value in _swept_values(reach._replace(places=sample), values, mistakes)
+        )
+        for place in reach.places:
+            found[place.key] = Knob(dotted(place.key), place.key, labels, place.value)
+    return list(found.values())
+
+
+def named_variants(
+    top: Place, variants: Mapping[str, Any], swept: Sequence[Axis], mistakes: list[Mistake]
+) -> dict[str, list[Change]]:
+    """The changes of the baseline, which are none, and of each named variant."""
+    found: dict[str, list[Change]] = {BASELINE: []}
+    for name, table in variants.items():
+        changes = settings([top], table, ("variants", name), mistakes)
+        if fold(name) == BASELINE:
+            message = say(
+                '"baseline" is the name of the unchanged rules. Choose another, or use [set].'
+            )
+            mistakes.append(Mistake(("variants", name), message))
+        elif rival := _clash(changes, swept):
+            change, path = rival
+            message = say(
+                "the sweep of {path} would overwrite {key}. "
+                "Remove it from this variant, or from the sweep.",
+                path=path,
+                key=dotted(change.place.key),
+            )
+            mistakes.append(Mistake(change.origin, message))
+        else:
+            found[name] = changes
+    return found
+
+
+def crossed_variants(
+    base: VariantOutline,
+    named: Mapping[str, Sequence[Change]],
+    swept: Sequence[Axis],
+    players: int,
+    mistakes: list[Mistake],
+) -> Iterator[VariantOutline]:
+    """Every family at every point of the sweep, the baseline first."""
+    names = set()
+    maker = _RulesMaker(base, players, mistakes)
+    for (family, own), *point in product(named.items(), *(axis.values for axis in swept)):
+        name = _name(family, swept, point)
+        if name in names:
+            message = say("two variants would be called {name}.", name=shown(name))
+            mistakes.append(Mistake(("variants",), message))
+        names.add(name)
+        changes = [*own, *(change for value in point for change in value.changes)]
+        rules = maker.rules([change for change in changes if not is_for_bot(change)])
+        yield VariantOutline(name, family, point, changes, rules, changed_bots(base.bots, changes))
+        if len(mistakes) >= MOST_LISTED:
+            return
+
+
+def with_bots(top: Place, bots: Mapping[str, BotKeys], declared: Iterable[str]) -> Place:
+    """The top of the rules, from which paths also reach the bots."""
+    return _TopPlace(
+        top.key, top.kind, top.value, _BotsPlace(("bots",), BotKeys, bots, [*declared])
+    )
+
+
+def is_for_bot(change: Change) -> bool:
+    return change.place.key[0] == "bots"
+
+
+def changed_bots(bots: Mapping[str, BotKeys], changes: Iterable[Change]) -> Mapping[str, BotKeys]:
+    for change in filter(is_for_bot, changes):
+        _, name, parameter = map(str, change.place.key)
+        keys = {**bots[name], spelling(parameter, bots[name]) or parameter: change.value}
+        bots = {**bots, name: keys}
+    return bots
 
 
 class _BotPlace(Place):
@@ -77,98 +241,7 @@ class _TopPlace(Place):
         return Place(self.key, self.kind, self.value).children | {"bots": self.bots}
 
 
-def with_bots(top: Place, bots: Mapping[str, BotKeys], declared: Iterable[str]) -> Place:
-    """The top of the rules, from which paths also reach the bots."""
-    return _TopPlace(
-        top.key, top.kind, top.value, _BotsPlace(("bots",), BotKeys, bots, [*declared])
-    )
-
-
-def is_for_bot(change: Change) -> bool:
-    return change.place.key[0] == "bots"
-
-
-def changed_bots(bots: Mapping[str, BotKeys], changes: Iterable[Change]) -> Mapping[str, BotKeys]:
-    for change in filter(is_for_bot, changes):
-        _, name, parameter = map(str, change.place.key)
-        keys = {**bots[name], spelling(parameter, bots[name]) or parameter: change.value}
-        bots = {**bots, name: keys}
-    return bots
-
-
-class Step(NamedTuple):
-    """One value of a swept path."""
-
-    label: Any
-    """For the tables: the value, or its text if it is a list or a table."""
-    changes: Sequence[Change]
-
-
-class Axis(NamedTuple):
-    path: str
-    steps: Sequence[Step]
-    targets: Mapping[Key, Change]
-    """All that any step changes."""
-
-
-class Knob(NamedTuple):
-    """One value that `tune` may change."""
-
-    path: str
-    """Without `*`; fit for `Rules.changed`."""
-    key: Key
-    """The same as names, and list positions counted from 0."""
-    values: tuple[Any, ...]
-    """What it may become, in the order given."""
-    current: Any
-    """What it is now: the common value, if a character has none of its own."""
-
-
-def axes(
-    top: Place, sweep: Mapping[str, Any], families: int, mistakes: list[Mistake]
-) -> list[Axis]:
-    """The swept paths. None of their values is looked at if they make too many variants."""
-    swept = list(_listed(top, sweep, ("sweep",), mistakes))
-    if len(swept) > limits.SWEPT_PATHS:
-        message = f"{len(swept):,} paths are too many: the limit is {limits.SWEPT_PATHS}."
-        mistakes.append(Mistake(("sweep",), message))
-        return []
-    if (count := families * math.prod(len(values) for _, values in swept)) > limits.VARIANTS:
-        message = f"{shown(count)} variants are too many: the limit is {limits.VARIANTS:,}."
-        mistakes.append(Mistake(("sweep" if swept else "variants",), message))
-        return []
-    found: list[Axis] = []
-    for reach, values in swept:
-        steps = _steps(reach, values, mistakes)
-        targets = {change.place.key: change for step in steps for change in step.changes}
-        if rival := clash(targets.values(), found):
-            message = f"{dotted(rival[0].place.key)} is also swept by {rival[1]}. Sweep it once."
-            mistakes.append(Mistake(reach.origin, message))
-        elif steps:
-            found.append(Axis(".".join(reach.path), steps, targets))
-    return found
-
-
-def knobs(top: Place, vary: Mapping[str, Any], mistakes: list[Mistake]) -> list[Knob]:
-    """What [tune.vary] frees. A named path wins over one with `*`."""
-    listed = _listed(top, vary, ("tune", "vary"), mistakes)
-    found: dict[Key, Knob] = {}
-    for reach, values in sorted(listed, key=lambda entry: -entry[0].path.count("*")):
-        if any(place.has_parts for place in reach.places):
-            message = "this is a whole table or list. Name a single value inside it."
-            mistakes.append(Mistake(reach.origin, message))
-            continue
-        # One place of each type is enough to check the values.
-        sample = list({id(place.kind): place for place in reach.places}.values())
-        labels = tuple(
-            step.label for step in _steps(reach._replace(places=sample), values, mistakes)
-        )
-        for place in reach.places:
-            found[place.key] = Knob(dotted(place.key), place.key, labels, place.value)
-    return list(found.values())
-
-
-def clash(changes: Collection[Change], swept: Sequence[Axis]) -> tuple[Change, str] | None:
+def _clash(changes: Collection[Change], swept: Sequence[Axis]) -> tuple[Change, str] | None:
     """The first of the changes that touches something swept, and the path that sweeps it."""
     for axis in swept:
         for change in changes:
@@ -196,17 +269,25 @@ def _values(reach: Reach, mistakes: list[Mistake]) -> Sequence[Any]:
             return []
         values = range(span.min, span.max + 1, span.step)
     if not isinstance(values, list | range) or not values:
-        problem = "is not allowed. It must be a list of values, [3, 4, 5], or { min = 3, max = 5 }"
+        problem = say(
+            "{value} is not allowed. It must be a list of values, [3, 4, 5], or "
+            "{{ min = 3, max = 5 }}.",
+            value=shown(reach.value),
+        )
     elif values[limits.VARIANTS :]:
-        problem = f"has too many values: the limit is {limits.VARIANTS:,}"
+        problem = say(
+            "{value} has too many values: the limit is {limit:,}.",
+            value=shown(reach.value),
+            limit=limits.VARIANTS,
+        )
     else:
         return values
-    mistakes.append(Mistake(reach.origin, f"{shown(reach.value)} {problem}."))
+    mistakes.append(Mistake(reach.origin, problem))
     return []
 
 
-def _steps(reach: Reach, values: Sequence[Any], mistakes: list[Mistake]) -> list[Step]:
-    steps: dict[str, Step] = {}
+def _swept_values(reach: Reach, values: Sequence[Any], mistakes: list[Mistake]) -> list[SweptValue]:
+    sound: dict[str, SweptValue] = {}
     faulty: list[Mistake] = []
     for value in values:
         before = len(faulty)
@@ -215,14 +296,15 @@ def _steps(reach: Reach, values: Sequence[Any], mistakes: list[Mistake]) -> list
         else:
             changes = assignments(reach.places, value, reach.origin, faulty)
         if len(faulty) == before:
-            step = Step(_label(value, changes), changes)
-            if steps.setdefault(as_toml(step.label), step) is not step:
-                faulty.append(Mistake(reach.origin, f"{shown(value)} is listed twice. Remove one."))
+            swept = SweptValue(_label(value, changes), changes)
+            if sound.setdefault(as_toml(swept.label), swept) is not swept:
+                message = say("{value} is listed twice. Remove one.", value=shown(value))
+                faulty.append(Mistake(reach.origin, message))
         # One range that goes too far would otherwise fill the whole message.
         if len(faulty) >= (1 if isinstance(values, range) else 10):
             break
     mistakes += faulty
-    return list(steps.values())
+    return list(sound.values())
 
 
 def _label(value: Any, changes: Sequence[Change]) -> Any:
@@ -236,71 +318,10 @@ def _label(value: Any, changes: Sequence[Change]) -> Any:
     return value if number is None else number
 
 
-BASELINE = "baseline"
-# A character's own series depend on the common ones, so these tables change together.
-_BOARDS: tuple[str, ...] = ("series", "characters")
-
-
-class Draft(NamedTuple):
-    """A variant whose bots are not loaded yet."""
-
-    name: str
-    family: str
-    steps: Sequence[Step]
-    """Its point of the sweep."""
-    changes: Sequence[Change]
-    rules: Rules
-    bots: Mapping[str, BotKeys]
-
-
-def families(
-    top: Place, variants: Mapping[str, Any], swept: Sequence[Axis], mistakes: list[Mistake]
-) -> dict[str, list[Change]]:
-    """The changes of the baseline, which are none, and of each named variant."""
-    found: dict[str, list[Change]] = {BASELINE: []}
-    for name, table in variants.items():
-        changes = settings([top], table, ("variants", name), mistakes)
-        if fold(name) == BASELINE:
-            message = '"baseline" is the name of the unchanged rules. Choose another, or use [set].'
-            mistakes.append(Mistake(("variants", name), message))
-        elif rival := clash(changes, swept):
-            change, path = rival
-            message = (
-                f"the sweep of {path} would overwrite {dotted(change.place.key)}. "
-                "Remove it from this variant, or from the sweep."
-            )
-            mistakes.append(Mistake(change.origin, message))
-        else:
-            found[name] = changes
-    return found
-
-
-def drafts(
-    base: Draft,
-    named: Mapping[str, Sequence[Change]],
-    swept: Sequence[Axis],
-    players: int,
-    mistakes: list[Mistake],
-) -> Iterator[Draft]:
-    """Every family at every point of the sweep, the baseline first."""
-    names = set()
-    maker = _RulesMaker(base, players, mistakes)
-    for (family, own), *steps in product(named.items(), *(axis.steps for axis in swept)):
-        name = _name(family, swept, steps)
-        if name in names:
-            mistakes.append(Mistake(("variants",), f"two variants would be called {shown(name)}."))
-        names.add(name)
-        changes = [*own, *(change for step in steps for change in step.changes)]
-        rules = maker.rules([change for change in changes if not is_for_bot(change)])
-        yield Draft(name, family, steps, changes, rules, changed_bots(base.bots, changes))
-        if len(mistakes) >= MOST_LISTED:
-            return
-
-
 class _RulesMaker:
     """Checks each changed table once, since the points of a sweep share most of them."""
 
-    def __init__(self, base: Draft, players: int, mistakes: list[Mistake]) -> None:
+    def __init__(self, base: VariantOutline, players: int, mistakes: list[Mistake]) -> None:
         self._base, self._players, self._mistakes = base, players, mistakes
         self._tables: dict[tuple[int, ...], dict[str, Any]] = {}
 
@@ -324,9 +345,9 @@ class _RulesMaker:
         return rules
 
 
-def _name(family: str, swept: Sequence[Axis], steps: Sequence[Step]) -> str:
+def _name(family: str, swept: Sequence[Axis], point: Sequence[SweptValue]) -> str:
     values = [
-        f"{axis.path}={step.label if isinstance(step.label, str) else as_toml(step.label)}"
-        for axis, step in zip(swept, steps, strict=True)
+        f"{axis.path}={value.label if isinstance(value.label, str) else as_toml(value.label)}"
+        for axis, value in zip(swept, point, strict=True)
     ]
     return ", ".join(values if values and family == BASELINE else [family, *values])

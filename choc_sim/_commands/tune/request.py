@@ -12,11 +12,10 @@ from ..._engine.strategy import Strategy
 from ..._game.conflicts import deck_conflicts
 from ..._game.rules import DEFAULT_FILE, Rules
 from ..._game.tally import REPLICATES
-from ..._play.experiment import Experiment
+from ..._play.experiment import Experiment, Outline
 from ..._play.experiment_file import ExperimentFile, Goals, Tune
-from ..._play.outline import Outline, outline
 from ..._play.plan import Plan
-from ..._play.planning import make_plan, objections, request_of
+from ..._play.planning import make_plan, objections, outline_of
 from .space import Space
 
 DEFAULT_BUDGET = 500_000_000
@@ -42,23 +41,23 @@ def make_task(
     bots: Mapping[str, Strategy] | None = None,
     seed: int | None = None,
 ) -> Task:
-    request = request_of(experiment)
-    plan = make_plan(request, bots=bots, seed=seed)
-    file, tables = request.file, request.file.tune or Tune()
-    request.refuse(list(_misfits(file, tables)))
-    sketch = outline(request, bots or (), [])
-    space = Space(sketch.base.rules, sketch.knobs, partial(_unplayable, sketch, plan))
-    shipped = DEFAULT_FILE if request.rules == Rules.default() else None
-    rules_file = existing(request.source.folder / file.rules) if file.rules else shipped
+    outline = outline_of(experiment)
+    plan = make_plan(outline, bots=bots, seed=seed)
+    outline = outline.with_objects(bots or ())
+    file, tables = outline.file, outline.file.tune or Tune()
+    outline.refuse(list(_misfits(file, tables)))
+    space = Space(outline.base.rules, outline.knobs, partial(_unplayable, outline, plan))
+    shipped = DEFAULT_FILE if outline.given_rules == Rules.default() else None
+    rules_file = existing(outline.source.folder / file.rules) if file.rules else shipped
     task = Task(plan, space, tables.goals, tables.max_games or DEFAULT_BUDGET, rules_file)
-    request.refuse(list(_dead_ends(task)))
+    outline.refuse(list(_dead_ends(task)))
     return task
 
 
-def _unplayable(sketch: Outline, plan: Plan, rules: Rules) -> list[Mistake]:
+def _unplayable(outline: Outline, plan: Plan, rules: Rules) -> list[Mistake]:
     players = max(tournament.players for tournament in plan.tournaments)
-    changed = replace(sketch, variants=[sketch.base._replace(rules=rules)])
-    return [*deck_conflicts(rules, players), *objections(changed, [plan.variants[0].bots])]
+    changed = replace(plan.variants[0], rules=rules)
+    return [*deck_conflicts(rules, players), *objections(outline, [changed])]
 
 
 def _misfits(file: ExperimentFile, tables: Tune) -> Iterator[Mistake]:

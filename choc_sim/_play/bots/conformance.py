@@ -8,6 +8,7 @@ import cloudpickle
 
 from ..._base import limits
 from ..._base.errors import BotError
+from ..._base.messages import say
 from ..._engine.engine import Engine, Player
 from ..._engine.strategy import Strategy
 from ..._game.rules import Rules
@@ -32,7 +33,12 @@ def check_strategy(strategy: Strategy, rules: Rules | None = None, games: int = 
     those that the bot's own `check` refuses are left out.
     """
     if not isinstance(strategy, Strategy):
-        raise BotError(f"{strategy!r} is not a bot. Pass an object whose class extends Strategy.")
+        raise BotError(
+            say(
+                "{given!r} is not a bot. Pass an object whose class extends Strategy.",
+                given=strategy,
+            )
+        )
     played, refusal = [], None
     for label, case_rules, players in _cases(rules or Rules.default()):
         try:
@@ -43,10 +49,16 @@ def check_strategy(strategy: Strategy, rules: Rules | None = None, games: int = 
         try:
             _check_case(strategy, case_rules, players, games)
         except BotError as error:
-            raise BotError(f"With {label}: {error}") from error
+            raise BotError(say("With {case}: {error}", case=label, error=error)) from error
         played.append(label)
     if not played:
-        raise BotError(f"Bot {type(strategy).__name__!r} refuses every case: {refusal}")
+        raise BotError(
+            say(
+                "Bot {bot!r} refuses every case: {refusal}",
+                bot=type(strategy).__name__,
+                refusal=refusal,
+            )
+        )
     return played
 
 
@@ -54,10 +66,10 @@ def _cases(rules: Rules) -> Iterator[tuple[str, Rules, int]]:
     deck = sum(card.count for card in rules.cards.values())
     for players in range(2, limits.PLAYERS + 1):
         if players * rules.game.hand_size <= deck:
-            yield f"{players} players", rules, players
-    yield "the other readings", rules.changed(_OTHER_READINGS), 2
-    yield "no cards", rules.changed({"game.hand_size": 0}), 2
-    yield "a pool of 3 mana", rules.changed({"game.mana_pool": 3, "game.power_cost": 2}), 2
+            yield say("{players} players", players=players), rules, players
+    yield say("the other readings"), rules.changed(_OTHER_READINGS), 2
+    yield say("no cards"), rules.changed({"game.hand_size": 0}), 2
+    yield say("a pool of 3 mana"), rules.changed({"game.mana_pool": 3, "game.power_cost": 2}), 2
 
 
 def _check_case(strategy: Strategy, rules: Rules, players: int, games: int) -> None:
@@ -67,17 +79,26 @@ def _check_case(strategy: Strategy, rules: Rules, players: int, games: int) -> N
     try:
         copy = pickle.loads(cloudpickle.dumps(strategy))
     except Exception as error:
-        remedy = "Keep open files, connections and the like out of its attributes."
-        raise BotError(f"Bot {name!r} cannot be sent to a worker: {error}. {remedy}") from error
+        raise BotError(
+            say(
+                "Bot {bot!r} cannot be sent to a worker: {error}. "
+                "Keep open files, connections and the like out of its attributes.",
+                bot=name,
+                error=error,
+            )
+        ) from error
     split = Engine(rules, _SEED, batch_size=games // 3 + 1)
     if (
         split.tally(_seated(copy, characters), range(games)).counts.tolist()
         != whole.counts.tolist()
     ):
         raise BotError(
-            f"Bot {name!r} played the same games differently a second time. Draw luck from "
-            "view.random() alone, keep nothing between decisions, and let no game's answer "
-            "depend on the other games."
+            say(
+                "Bot {bot!r} played the same games differently a second time. Draw luck from "
+                "view.random() alone, keep nothing between decisions, and let no game's answer "
+                "depend on the other games.",
+                bot=name,
+            )
         )
 
 

@@ -13,11 +13,12 @@ from collections.abc import Mapping, Sequence
 from importlib import import_module
 from importlib.abc import Loader, MetaPathFinder
 from importlib.machinery import ModuleSpec
+from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from ..._engine.blame import PACKAGE_PREFIX
-from .code import Sources, digest, is_reserved
+from .code import Sources, hash_of, is_reserved
 
 _NUMBA_DECORATORS = {"jit", "njit", "cfunc", "vectorize", "guvectorize"}
 
@@ -26,7 +27,7 @@ def import_bot(module: str, sources: Sources) -> ModuleType:
     """The module, from the sources if there are any, or else as it is installed."""
     if not sources:
         return import_module(module)
-    package = PACKAGE_PREFIX + digest(dict(sources))
+    package = PACKAGE_PREFIX + hash_of(dict(sources))
     if package not in sys.modules:
         sys.meta_path.insert(0, _Importer(package, sources))
     return import_module(f"{package}.{module}")
@@ -63,7 +64,11 @@ class _Importer(MetaPathFinder, Loader):
     def exec_module(self, module: ModuleType) -> None:
         if source := self.sources.get(module.__name__):
             path, text = source
-            remember_lines(path, io.StringIO(text).readlines())
+            lines = io.StringIO(text).readlines()
+            if not Path(path).is_absolute() and linecache.getlines(path) not in ([], lines):
+                # Another stored bot has a file of this name, whose lines would be quoted.
+                path = f"{hash_of(text)[:8]}/{path}"
+            remember_lines(path, lines)
             own_builtins = vars(builtins) | {"__import__": self._import}
             vars(module).update(__file__=path, __builtins__=own_builtins)
             tree = _without_numbas_cache(ast.parse(text, path))

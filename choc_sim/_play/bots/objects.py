@@ -1,12 +1,7 @@
-"""Carries a bot that exists only as an object, such as one from a notebook cell.
-
-Describes all that a live object could read as it plays: its state, its code, their globals.
-
-It looks at the code in memory, since a notebook cell has no file, and a module's file may have
-been edited since it was imported.
-"""
+"""A bot that exists only as an object, as in a notebook: how it is known, and how it travels."""
 
 import copy
+import dataclasses
 import dis
 import functools
 import hashlib
@@ -21,14 +16,68 @@ from types import CodeType, FunctionType, MappingProxyType, ModuleType
 from typing import Any
 
 import cloudpickle
+from pydantic import BaseModel
 
 from ..._base.errors import BotError
+from ..._base.messages import say
 from ..._engine.blame import is_library
 from ..._engine.strategy import Strategy
-from .code import digest, editable, is_reserved
+from .code import editable, hash_of, is_reserved
 from .importer import remember_lines
 
 _CACHED_FUNCTION = type(functools.cache(abs))
+
+# What Python and its libraries note on a class or a module, and no bot plays by.
+_BOOKKEEPING = frozenset(
+    f"__{name}__"
+    for name in (
+        *("annotations", "annotate", "annotate_func", "annotations_cache", "builtins", "cached"),
+        *("dataclass_fields", "dataclass_params", "dict", "doc", "file", "firstlineno", "loader"),
+        *("module", "path", "slotnames", "spec", "warningregistry", "weakref"),
+    )
+) | {"_abc_impl"}
+
+# Stored fingerprints name this package's classes and functions by their modules in version 1.0.0.
+# They keep those names, wherever they move. Any other goes by "choc_sim".
+_FIRST_MODULES = {
+    name: f"choc_sim.{module}"
+    for module, names in {
+        "_api": "load run",
+        "_bots.conformance": "check_strategy",
+        "_cache": "cached",
+        "_dice.aim": "Aim",
+        "_engine.strategy": "Strategy",
+        "_engine.view": "View",
+        "_errors": "BotError InputError",
+        "_experiment.experiment": "Experiment",
+        "_files.values": "FrozenTable",
+        "_jit.cache": "compiled",
+        "_replay.replaying": "replay",
+        "_replay.transcript": "Replay",
+        "_results.results": "Results",
+        "_rules.model": "Character Rules",
+        "_rules.sections": "Card CharacterEntry Face Game Power Readings Series",
+        "_solve.api": "solve",
+        "_solve.solver": "Solver",
+        "_tune.api": "tune",
+        "_tune.tuning": "Tuning",
+    }.items()
+    for name in names.split()
+}
+# The fields that they had then. A later field is described only once it leaves its default.
+_FIRST_FIELDS = {
+    "Aim": "damage mana heal bonus rolls",
+    "Card": "kind amount count",
+    "Character": "name start_life power_cost power defence series",
+    "CharacterEntry": "start_life power defence series",
+    "Face": "block block_percent heal mana counter steal drain",
+    "Game": "start_life hand_size mana_pool power_cost rolls extra_rolls start_mana max_turns",
+    "Power": "cost damage heal steal drain",
+    "Readings": "overheal card_optional block_covers_card defence_on_miss defence_after_power "
+    "dying_counter standing_shield",
+    "Rules": "name assumed game readings series characters cards",
+    "Series": "pattern faces damage mana heal unblockable",
+}
 
 
 class LiveObject:
@@ -60,8 +109,12 @@ class LiveObject:
             return file.getvalue()
         except Exception as error:
             raise BotError(
-                f'The bot "{type(self._strategy).__name__}" cannot be sent to workers: {error}. '
-                "Remove that from the bot, or play it here with jobs=1."
+                say(
+                    'The bot "{bot}" cannot be sent to workers: {error}. '
+                    "Remove that from the bot, or play it here with jobs=1.",
+                    bot=type(self._strategy).__name__,
+                    error=error,
+                )
             ) from error
         finally:
             for module in added:
@@ -112,18 +165,13 @@ def _copied(strategy: Strategy) -> Strategy:
         return strategy
 
 
-# What Python and its libraries note on a class or a module, and no bot plays by.
-_BOOKKEEPING = frozenset(
-    f"__{name}__"
-    for name in (
-        *("annotations", "annotate", "annotate_func", "annotations_cache", "builtins", "cached"),
-        *("dataclass_fields", "dataclass_params", "dict", "doc", "file", "firstlineno", "loader"),
-        *("module", "path", "slotnames", "spec", "warningregistry", "weakref"),
-    )
-) | {"_abc_impl"}
-
-
 class Description:
+    """All that an object could read as it plays: its state, its code, and their globals.
+
+    It looks at the code in memory, since a notebook cell has no file, and a module's file may have
+    been edited since it was imported.
+    """
+
     def __init__(self, thing: object) -> None:
         self.own_modules: set[str] = set()
         """The user's modules that it draws on."""
@@ -132,9 +180,9 @@ class Description:
         # Holding each thing keeps its id from being used again.
         self._seen: dict[int, tuple[int, object]] = {}
         try:
-            self.digest = digest(self._describe(thing))
+            self.hash = hash_of(self._describe(thing))
         except Exception:  # What cannot be described may have changed, so it matches nothing.
-            self.digest = uuid.uuid4().hex
+            self.hash = uuid.uuid4().hex
 
     def _describe(self, thing: Any) -> object:
         if thing is None or thing is ... or type(thing) in (bool, int, float, complex, str):
@@ -176,11 +224,12 @@ class Description:
         if isinstance(thing, type):
             if self._is_own(thing.__module__):
                 return thing.__bases__, _members(thing)
-            return thing.__module__, thing.__qualname__
+            return _lasting_name(thing.__module__, thing.__qualname__)
         module = thing.__globals__.get("__name__", "")
         closure = tuple(cell.cell_contents for cell in thing.__closure__ or ())
         if not self._is_own(module):
-            return module, thing.__qualname__, closure if "<locals>" in _made_in(thing) else ()
+            name = _lasting_name(module, thing.__qualname__)
+            return *name, closure if "<locals>" in _made_in(thing) else ()
         read = tuple(self._read_by(thing.__code__, thing.__globals__))
         return thing.__code__, thing.__defaults__, thing.__kwdefaults__, vars(thing), closure, read
 
@@ -198,7 +247,7 @@ class Description:
         """Any other object, as pickle would take it apart."""
         if type(thing).__name__ in ("member_descriptor", "getset_descriptor", "ufunc"):
             return thing.__name__
-        reduced = thing.__reduce_ex__(4)
+        reduced = _without_later_defaults(thing).__reduce_ex__(4)
         if isinstance(reduced, str):
             return reduced
         return tuple(tuple(part) if isinstance(part, Iterator) else part for part in reduced)
@@ -208,6 +257,38 @@ class Description:
         own = module == "__main__" or not (is_reserved(module) or (file and is_library(Path(file))))
         (self.own_modules if own else self.other_modules).add(module)
         return own
+
+
+def _lasting_name(module: str, qualified: str) -> tuple[str, str]:
+    """The module and name of a class or function, which no rearranging of this package changes."""
+    if module.startswith("choc_sim._"):
+        module = _FIRST_MODULES.get(qualified.partition(".")[0], "choc_sim")
+    return module, qualified
+
+
+def _without_later_defaults(thing: Any) -> Any:
+    """An aim, a character or a part of the rules, less the later fields that it does not use."""
+    kind = type(thing)
+    if not kind.__module__.startswith("choc_sim._") or kind.__name__ not in _FIRST_FIELDS:
+        return thing
+    if isinstance(thing, BaseModel):
+        defaults = {
+            name: field.get_default(call_default_factory=True)
+            for name, field in kind.model_fields.items()
+        }
+    else:
+        defaults = {
+            field.name: field.default_factory()
+            if callable(field.default_factory)
+            else field.default
+            for field in dataclasses.fields(kind)
+        }
+    later = defaults.keys() - _FIRST_FIELDS[kind.__name__].split()
+    if unused := [name for name in later if getattr(thing, name) == defaults[name]]:
+        thing = copy.copy(thing)
+        for name in unused:
+            del vars(thing)[name]
+    return thing
 
 
 def _made_in(function: FunctionType) -> str:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from pydantic import TypeAdapter, ValidationError
 
 from ..._base.errors import BotError
+from ..._base.messages import say
 from ..._base.names import nearest, shown, spelling
 
 _REQUIRED = inspect.Parameter.empty
@@ -20,7 +21,7 @@ class _Parameter(NamedTuple):
     adapter: TypeAdapter[Any] | None
 
 
-def defaults(kind: type) -> dict[str, Any]:
+def default_parameters(kind: type) -> dict[str, Any]:
     """The parameters whose default could be written in an experiment file."""
     return {
         name: parameter.default
@@ -29,7 +30,7 @@ def defaults(kind: type) -> dict[str, Any]:
     }
 
 
-def checked(strategy: str, kind: type, given: Mapping[str, Any]) -> dict[str, Any]:
+def constructor_arguments(strategy: str, kind: type, given: Mapping[str, Any]) -> dict[str, Any]:
     """The parameters under the constructor's own names, converted to the types that it states."""
     known, takes_any = _constructor(kind)
     values, mistakes = {}, []
@@ -41,17 +42,32 @@ def checked(strategy: str, kind: type, given: Mapping[str, Any]) -> dict[str, An
                 values[name] = _converted(value, known[name])
             except ValueError as error:
                 reason = error.errors()[0]["msg"] if isinstance(error, ValidationError) else error
-                mistakes.append(f"cannot take {name} = {shown(value)}. {reason}.")
+                mistakes.append(
+                    say(
+                        'The bot "{bot}" cannot take {name} = {value}. {reason}.',
+                        bot=strategy,
+                        name=name,
+                        value=shown(value),
+                        reason=reason,
+                    )
+                )
         elif not takes_any:
-            advice = nearest(name, known) if known else "It takes none."
-            mistakes.append(f"has no parameter {shown(name)}. {advice}")
+            advice = nearest(name, known) if known else say("It takes none.")
+            mistakes.append(
+                say(
+                    'The bot "{bot}" has no parameter {name}. {advice}',
+                    bot=strategy,
+                    name=shown(name),
+                    advice=advice,
+                )
+            )
     mistakes += [
-        f'needs a value for its parameter "{name}".'
+        say('The bot "{bot}" needs a value for its parameter "{name}".', bot=strategy, name=name)
         for name, parameter in known.items()
         if parameter.default is _REQUIRED and name not in values
     ]
     if mistakes:
-        raise BotError("\n".join(f'The bot "{strategy}" {mistake}' for mistake in mistakes))
+        raise BotError("\n".join(mistakes))
     return values
 
 
@@ -61,7 +77,7 @@ def _converted(value: Any, parameter: _Parameter) -> Any:
     if parameter.adapter:
         converted = parameter.adapter.validate_python(value)
         if isinstance(value, bool) and not isinstance(converted, bool):
-            raise ValueError("Input should be a number")
+            raise ValueError(say("Input should be a number"))
         return converted
     if type(parameter.default) in (int, float) and isinstance(value, str | float):
         # With no annotation to go by, a number as the default suggests a number.

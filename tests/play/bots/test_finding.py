@@ -8,7 +8,7 @@ import pytest
 
 from choc_sim import BotError
 from choc_sim._play.bots.bot import Bot, find_bot
-from choc_sim._play.bots.code import built_in_names
+from choc_sim._play.bots.built_in import built_in_names
 
 BOT = """
 from choc_sim.strategies.greedy import Greedy
