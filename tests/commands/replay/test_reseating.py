@@ -4,7 +4,6 @@ import pytest
 
 import choc_sim
 from choc_sim import BotError, Experiment, InputError, Strategy, _version
-from choc_sim._commands import replay as reseating
 
 FILE_BOT = """
 import numpy as np
@@ -62,7 +61,7 @@ def test_another_object_is_refused(patient_run, bots, message):
 
 
 def test_a_changed_built_in_bot_is_refused(patient_run, monkeypatch):
-    monkeypatch.setattr(reseating, "installed_digests", lambda modules: dict.fromkeys(modules, "?"))
+    monkeypatch.setattr("choc_sim._play.bots.bot.module_stamps", lambda modules: {})
     with pytest.raises(BotError, match=r"strategies\.greedy, which has changed"):
         choc_sim.replay(patient_run[0])
 
