@@ -1,20 +1,66 @@
 """Everything that a run shows: its tables, and its findings as data."""
 
+from collections import defaultdict
+
 from .._play.record import Played
-from .findings.scene import Scene
-from .findings.selection import findings
-from .tables import analyse
+from . import tables
+from .conclusions import Conclusions, Evidence, evidence_in
+from .dataframes import Rows, frames
+from .estimates import Estimate
+from .pools import Layout
+from .summary import summary
+from .totals import totals_of
+from .verdicts import Judge, contests
 
 
 class Analysis:
     def __init__(self, played: Played) -> None:
-        tabulated = analyse(played)
-        scene = Scene(played, tabulated)
         self.played, self.plan = played, played.plan
-        self.tables = tabulated.tables
+        tournaments = [_Tabulated(played, Layout(each)) for each in self.plan.tournaments]
+        characters = Judge(self.plan, [one for each in tournaments for one in each.characters])
+        seats = Judge(self.plan, [one for each in tournaments for one in each.seats])
+        rows = {name: [each.rows[name] for each in tournaments] for name in tournaments[0].rows}
+        rows["verdicts"] = [[characters.rows(each.characters)] for each in tournaments]
+        self.tables = frames(self.plan, rows)
         """By name, `verdicts` included."""
-        self.reference = scene.variant
+
+        evidence = {each.layout: each.evidence for each in tournaments}
+        conclusions = Conclusions(played, self.tables, evidence, characters, seats)
+        self.reference = conclusions.variant
         """The variant that the findings describe."""
-        self.strongest_first = scene.strategies
-        self.facts = list(findings(scene))
+        self.strongest_first = conclusions.strongest_first
+        self.facts = list(conclusions.facts())
         """The findings, for `_present.findings.findings_of` to word."""
+
+
+class _Tabulated:
+    """All that is kept of one tournament's tallies, for every variant in order."""
+
+    def __init__(self, played: Played, layout: Layout) -> None:
+        self.layout = layout
+        self.rows: dict[str, list[Rows]] = defaultdict(list)
+        self.evidence: list[Evidence] = []
+        records, character_rates, seat_rates = [], [], []
+        for totals in totals_of(played, layout):
+            for name, table in _TABLES.items():
+                self.rows[name].append(table(totals))
+            self.evidence += evidence_in(totals)
+            records.append(tables.record(totals, layout.by_character))
+            character_rates.append(totals.win_rate(layout.by_character))
+            seat_rates.append(totals.win_rate(layout.by_seat))
+        rates = Estimate.joined(character_rates)
+        self.rows["characters"].append(tables.characters(played.plan, layout, records, rates))
+        self.characters = contests("character", layout, rates)
+        self.seats = contests("seat", layout, Estimate.joined(seat_rates))
+
+
+_TABLES = {
+    "summary": summary,
+    "cards": tables.cards,
+    "seats": tables.seats,
+    "strategies": tables.strategies,
+    "head_to_head": tables.head_to_head,
+    "matchups": tables.matchups,
+    "actions": tables.actions,
+    "lengths": tables.lengths,
+}

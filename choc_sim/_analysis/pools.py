@@ -1,15 +1,15 @@
 """Which seats of which line-ups count towards each row of a table."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from .._play.plan import Lineup, Tournament
-from .estimates import Estimate, Numbers
-from .rows import texts
+from .dataframes import texts
+from .estimates import Estimate, Floats, Numbers
 
 Key = tuple[Any, ...]
 
@@ -53,21 +53,36 @@ class Pools:
             yield strategy, slice(start, start + count)
             start += count
 
-    def total(self, counts: Numbers, sizes: Numbers | None = None) -> Numbers:
+    def total(self, counts: Numbers, lineups: slice | None = None) -> Numbers:
         """Adds counts of shape (variant, line-up, seat, ...) up to (variant, pool, ...).
 
-        `sizes` gives the games behind the counts, where line-ups have unequal numbers. Each is
-        then scaled down to the smallest of its pool, so one without games leaves the pool empty.
+        The counts are those of all line-ups, or of the given run of them.
         """
-        shape = (len(counts), len(self.keys), *counts.shape[3:])
-        totals = np.empty(shape, np.int64 if sizes is None else np.float64)
-        for pool, (lineups, seats) in enumerate(self._indices):
-            part = counts[:, lineups, seats]
-            if sizes is not None:
-                games = sizes[:, lineups, seats]
-                weights = games.min(axis=1, keepdims=True) / np.maximum(games, 1)
-                part = part * _padded(weights, part.ndim)
-            totals[:, pool] = part.sum(axis=1)
+        return self.totals([(lineups or slice(0, counts.shape[1]), {"": counts})])[""]
+
+    def totals(
+        self, chunks: Iterable[tuple[slice, Mapping[str, Numbers]]], games: Numbers | None = None
+    ) -> dict[str, Numbers]:
+        """The same for several counts by name, which come one run of line-ups after another.
+
+        `games` is needed where line-ups have unequal numbers of them. Each line-up is then scaled
+        down to the smallest of its pool, so one without games leaves the pool empty.
+        """
+        weights = [] if games is None else [_weights(games[:, *at]) for at in self._indices]
+        totals: dict[str, Numbers] = {}
+        for run, named in chunks:
+            for name, counts in named.items():
+                empty = np.zeros((len(counts), len(self.keys), *counts.shape[3:]), np.int64)
+                so_far = totals.get(name, empty)
+                totals[name] = so_far.astype(np.result_type(so_far, counts, *weights[:1]))
+            for pool, (lineups, seats) in enumerate(self._indices):
+                first, stop = lineups.searchsorted([run.start, run.stop])
+                if first == stop:
+                    continue
+                members = lineups[first:stop] - run.start, seats[first:stop]
+                for name, counts in named.items():
+                    weight = weights[pool][:, first:stop] if weights else None
+                    _add(totals[name][:, pool], counts[:, *members], weight)
         return totals
 
     def rate(self, wins: Numbers, games: Numbers) -> Estimate:
@@ -156,6 +171,20 @@ class Layout:
 
 def _next(names: tuple[str, ...], cycle: list[str]) -> tuple[str, ...]:
     return tuple(cycle[(cycle.index(name) + 1) % len(cycle)] for name in names)
+
+
+def _weights(games: Numbers) -> Floats:
+    return np.asarray(games.min(axis=1, keepdims=True) / np.maximum(games, 1))
+
+
+def _add(total: Numbers, counts: Numbers, weights: Floats | None) -> None:
+    if weights is None:
+        total += counts.sum(axis=1)
+    else:
+        # Strictly one after another, so that rounding does not depend on where a chunk ends.
+        terms = counts * _padded(weights, counts.ndim)
+        terms[:, 0] += total
+        total[...] = terms.cumsum(axis=1)[:, -1]
 
 
 def _padded(array: Numbers, axes: int) -> Numbers:

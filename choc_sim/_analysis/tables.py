@@ -1,63 +1,248 @@
-"""Every table of a run, in one pass over its tallies."""
+"""The rows of every table but the summary and the verdicts. docs/results.md has the columns."""
 
-from collections import defaultdict
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
-import pandas as pd
+import numpy as np
 
+from .._game.rules import Rules
+from .._game.tally import DAMAGE, DEFENCE, FIRST_CARD, FIRST_SERIES, HEAL, MANA, POWER, USES
+from .._play.plan import Lineup, Plan, Tournament, Variant
 from .._play.record import Played
-from . import card_table, play_tables, win_tables
-from .batch import batches
-from .estimates import Estimate
-from .pools import Layout
-from .rows import Rows, frames
-from .verdicts import Contest, Judge, contests
+from .dataframes import Rows, texts
+from .estimates import Estimate, Numbers, ratio, wilson
+from .pools import Layout, Pools
+from .totals import Totals, totals_of
+
+# Who wins
 
 
-@dataclass(frozen=True)
-class Analysis:
-    layouts: list[Layout]
-    tables: dict[str, pd.DataFrame]
-    characters: Judge
-    seats: Judge
-
-
-def analyse(played: Played) -> Analysis:
-    plan = played.plan
-    layouts = [Layout(tournament) for tournament in plan.tournaments]
-    rows, characters, seats = zip(*(_tabulate(played, layout) for layout in layouts), strict=True)
-    judge = Judge(plan, [contest for group in characters for contest in group])
-    tables = {name: [of_tournament[name] for of_tournament in rows] for name in rows[0]}
-    tables["verdicts"] = [[judge.rows(group)] for group in characters]
-    seat_judge = Judge(plan, [contest for group in seats for contest in group])
-    return Analysis(layouts, frames(plan, tables), judge, seat_judge)
-
-
-def _tabulate(
-    played: Played, layout: Layout
-) -> tuple[dict[str, list[Rows]], list[Contest], list[Contest]]:
-    """One tournament's rows by table, and its contests of characters and of seats."""
-    rows = defaultdict(list)
-    records, character_rates, seat_rates = [], [], []
-    for variants, batch in batches(played, layout):
-        rows["matchups"].append(win_tables.matchups(batch))
-        rows["cards"].append(card_table.cards(played, variants, batch))
-        rows["seats"].append(win_tables.seats(batch))
-        rows["strategies"].append(win_tables.strategies(batch))
-        rows["head_to_head"].append(win_tables.head_to_head(batch))
-        rows["summary"].append(play_tables.summary(batch))
-        rows["actions"].append(play_tables.actions(batch, variants[0].rules))
-        rows["lengths"].append(play_tables.lengths(batch))
-        records.append(win_tables.record(batch, layout.by_character))
-        character_rates.append(batch.win_rate(layout.by_character))
-        seat_rates.append(batch.win_rate(layout.by_seat))
-    characters, seats = Estimate.joined(character_rates), Estimate.joined(seat_rates)
-    rows["characters"].append(win_tables.characters(played.plan, layout, records, characters))
-    tournament = layout.tournament
-    return (
-        rows,
-        contests(
-            "character", tournament, layout.by_character, characters, layout.compares_characters
-        ),
-        contests("seat", tournament, layout.by_seat, seats, layout.compares_seats),
+def matchups(totals: Totals) -> Rows:
+    layout, outcomes, players = totals.layout, totals.outcomes, totals.layout.tournament.players
+    rate = ratio(outcomes.wins, outcomes.games)
+    low, high = wilson(rate, outcomes.games)
+    return Rows(
+        outcomes.games > 0,
+        lineup=layout.lineup_names[:, None],
+        seat=np.arange(players) + 1,
+        character=texts(seat.character for seat in layout.seats).reshape(-1, players),
+        strategy=texts(seat.strategy for seat in layout.seats).reshape(-1, players),
+        games=outcomes.games,
+        wins=outcomes.wins,
+        draws=outcomes.draws,
+        timeouts=outcomes.timeouts,
+        win_rate=rate,
+        ci_low=low,
+        ci_high=high,
+        mean_turns=ratio(outcomes.turns, outcomes.games),
     )
+
+
+def seats(totals: Totals) -> Rows:
+    pools = totals.layout.by_seat
+    return Rows(
+        totals.covers(pools),
+        strategy=pools.labels(0),
+        seat=pools.labels(1).astype(np.int64),
+        **record(totals, pools),
+    )
+
+
+def strategies(totals: Totals) -> Rows:
+    pools = totals.layout.by_strategy
+    keep = totals.covers(pools) & totals.layout.mixed
+    return Rows(keep, strategy=pools.labels(0), **record(totals, pools))
+
+
+def head_to_head(totals: Totals) -> Rows:
+    pools = totals.layout.by_duel
+    columns = record(totals, pools)
+    return Rows(
+        ~np.isnan(columns["win_rate"]),
+        strategy=pools.labels(0),
+        character=pools.labels(1),
+        opponent=pools.labels(2),
+        **columns,
+    )
+
+
+def characters(
+    plan: Plan, layout: Layout, records: Sequence[dict[str, Numbers]], rates: Estimate
+) -> Rows:
+    """From the `record` of every variant at once, since a variant may be compared with any other."""
+    pools = layout.by_character
+    fair_share = np.empty_like(rates.value)
+    for _, span in pools.spans():
+        fair_share[:, span] = rates.value[:, span].mean(axis=1, keepdims=True)
+    against = references(plan)
+    delta = rates - rates[against]
+    low, high = delta.difference_interval()
+    for variant, pool in np.argwhere(delta.never_differed):
+        pair = plan.variants[variant], plan.variants[against[variant]]
+        lineups = (layout.tournament.lineups[seat.lineup] for seat in pools.members[pool])
+        if _plays_alike(*pair, lineups):
+            low[variant, pool] = high[variant, pool] = 0
+    return Rows(
+        ~np.isnan(fair_share),
+        strategy=pools.labels(0),
+        character=pools.labels(1),
+        **{name: np.concatenate([part[name] for part in records]) for name in records[0]},
+        fair_share=fair_share,
+        compared_to=texts(variant.compared_to for variant in plan.variants)[:, None],
+        delta=delta.value,
+        delta_low=low,
+        delta_high=high,
+    )
+
+
+def record(totals: Totals, pools: Pools) -> dict[str, Numbers]:
+    """The columns from `games` to `ci_high`."""
+    outcomes, rate = totals.outcomes, totals.win_rate(pools)
+    low, high = rate.rate_interval(independent=pools.single)
+    return {
+        "games": pools.total(outcomes.games),
+        "wins": pools.total(outcomes.wins),
+        "draws": pools.total(outcomes.draws),
+        "timeouts": pools.total(outcomes.timeouts),
+        "win_rate": rate.value,
+        "ci_low": low,
+        "ci_high": high,
+    }
+
+
+def is_precise(played: Played, tournament: Tournament) -> bool:
+    """Whether in every variant both ends of each character's interval are close to its rate."""
+    layout = Layout(tournament)
+    for totals in totals_of(played, layout):
+        rate = totals.win_rate(layout.by_character)
+        low, high = rate.rate_interval(independent=layout.by_character.single)
+        if np.maximum(high - rate.value, rate.value - low).max() > tournament.precision:
+            return False
+    return True
+
+
+# How variants stand to one another
+
+
+def references(plan: Plan) -> list[int]:
+    """For each variant, the position of the one that it is compared to."""
+    positions = {variant.name: position for position, variant in enumerate(plan.variants)}
+    return [positions[variant.compared_to] for variant in plan.variants]
+
+
+def _plays_alike(one: Variant, other: Variant, lineups: Iterable[Lineup]) -> bool:
+    """Whether nothing that differs between the two can reach these line-ups."""
+    if one is other:
+        return True
+    lineups = list(lineups)
+    characters = {name for lineup in lineups for name in lineup.characters}
+    strategies = {name for lineup in lineups for name in lineup.strategies}
+    players = len(lineups[0].characters)
+    return (
+        all(one.bots[name].fingerprint == other.bots[name].fingerprint for name in strategies)
+        and _common(one.rules, players) == _common(other.rules, players)
+        and all(_own(one.rules, name) == _own(other.rules, name) for name in characters)
+    )
+
+
+def _common(rules: Rules, players: int) -> object:
+    game = rules.game
+    deck = [(name, card) for name, card in rules.cards.items() if card.count and game.hand_size]
+    numbers = dict(game, start_life=None, power_cost=None, start_mana=game.start_mana[:players])
+    return numbers, rules.readings, deck
+
+
+def _own(rules: Rules, name: str) -> object:
+    character = rules.character(name)
+    return replace(character, power=character.power.model_copy(update={"cost": None}))
+
+
+# What the cards do
+
+
+def cards(totals: Totals) -> Rows:
+    pools = totals.layout.by_strategy
+    decks = [variant.rules.cards.values() for variant in totals.variants]
+    plays = totals.of(pools, "actions")[..., FIRST_CARD : FIRST_CARD + len(decks[0]), USES]
+    dealt, lift = opening_lift(totals)
+    lift_low, lift_high = lift.difference_interval()
+    columns = {
+        "strategy": pools.labels(0)[:, None],
+        "card": texts(totals.variants[0].rules.cards),
+        "copies": np.array([[card.count for card in deck] for deck in decks], np.int64)[:, None],
+        "plays_per_game": ratio(plays, totals.games(totals.layout.by_game)[..., None]),
+        "dealt_win_rate": dealt.value,
+        "played_win_rate": ratio(totals.of(pools, "played_wins"), totals.of(pools, "played")),
+        "opening_lift": lift.value,
+        "opening_lift_low": lift_low,
+        "opening_lift_high": lift_high,
+    }
+    if totals.plan.card_worth:
+        loss = worth(totals)
+        blank = np.array([[card.kind == "blank" for card in deck] for deck in decks], bool)
+        exact = blank[:, None] & loss.never_differed
+        low, high = (np.where(exact, 0.0, end) for end in loss.difference_interval())
+        columns |= {"worth": loss.value, "worth_low": low, "worth_high": high}
+    return Rows(np.broadcast_to(totals.covers(pools)[..., None], lift.value.shape), **columns)
+
+
+def opening_lift(totals: Totals) -> tuple[Estimate, Estimate]:
+    """The win rate with a card in the opening hand, and its lift: (variant, strategy, card).
+
+    Every seat of every line-up is as likely to be dealt it, so pooling them confounds nothing.
+    """
+    pools = totals.layout.by_strategy
+    wins, games = totals.of(pools, "dealt_wins"), totals.of(pools, "dealt")
+    all_wins, all_games = totals.of(pools, "wins"), totals.of(pools, "games")
+    dealt = pools.rate(wins, games)
+    others = pools.rate(all_wins[:, :, None] - wins, all_games[:, :, None] - games)
+    return dealt, dealt - others
+
+
+def worth(totals: Totals) -> Estimate:
+    """What a seat loses when a card is blank for it alone: (variant, strategy, card)."""
+    return totals.win_rate(totals.layout.by_strategy)[:, :, None] - totals.blanked_win_rate
+
+
+# How games go
+
+
+def actions(totals: Totals) -> Rows:
+    pools, rules = totals.layout.by_character, totals.variants[0].rules
+    per_game = ratio(totals.of(pools, "actions"), totals.games(pools)[..., None, None])
+    kinds, names = np.full((2, *per_game.shape[1:3]), "", dtype=object)
+    for pool, (_, character) in enumerate(pools.keys):
+        for position, kind, name in _sources(rules, character):
+            kinds[pool, position], names[pool, position] = kind, name
+    return Rows(
+        totals.covers(pools)[..., None] & (kinds != ""),
+        strategy=pools.labels(0)[:, None],
+        character=pools.labels(1)[:, None],
+        source=names,
+        kind=kinds,
+        uses_per_game=per_game[..., USES],
+        damage_per_game=per_game[..., DAMAGE],
+        heal_per_game=per_game[..., HEAL],
+        mana_per_game=per_game[..., MANA],
+    )
+
+
+def lengths(totals: Totals) -> Rows:
+    pools = totals.layout.by_game
+    return Rows(
+        totals.covers(pools)[..., None] & (totals.lengths > 0),
+        strategy=pools.labels(0)[:, None],
+        turns=np.arange(totals.lengths.shape[-1]),
+        games=totals.lengths,
+    )
+
+
+def _sources(rules: Rules, character: str) -> list[tuple[int, str, str]]:
+    """Each source's position in a tally, its kind and its name."""
+    board = enumerate(rules.character(character).series, FIRST_SERIES)
+    return [
+        (POWER, "power", "power"),
+        (DEFENCE, "defence", "defence"),
+        *((position, "series", name) for position, name in board),
+        *((position, "card", name) for position, name in enumerate(rules.cards, FIRST_CARD)),
+    ]

@@ -1,34 +1,40 @@
-"""Who is too strong or too weak, once the number of comparisons is allowed for.
-
-Characters or seats set against each other, under one strategy and in every variant.
-"""
+"""Who is too strong or too weak, once the number of comparisons is allowed for."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
+from typing import TYPE_CHECKING
 
 import numpy as np
-import pandas as pd
 
-from .._play.plan import Plan, Tournament
+from .._play.plan import Plan
+from .dataframes import Rows, texts
 from .estimates import Estimate, Flags, Floats, Numbers
-from .pools import Pools
-from .rows import Rows, texts
+from .facts import Contenders
+from .pools import Layout
 
-Contenders = Literal["character", "seat"]
+if TYPE_CHECKING:
+    import pandas as pd
+
+TOO_STRONG, TOO_WEAK, BALANCED, UNDECIDED = "too strong", "too weak", "balanced", "undecided"
 
 
 @dataclass(frozen=True)
 class Contest:
+    """Characters or seats set against each other, under one strategy and in every variant."""
+
     of: Contenders
-    tournament: Tournament
+    layout: Layout
     strategy: str
     names: list[str]
     rates: Estimate
     """Shape (variant, contender)."""
     even: bool
     """Whether all contenders play on the same terms, without which no verdict is given."""
+
+    @property
+    def players(self) -> int:
+        return self.layout.tournament.players
 
     @cached_property
     def edges(self) -> Estimate:
@@ -51,39 +57,24 @@ class Contest:
         Small gaps prove nothing there: all win rates are equal if every game times out, or if
         the other bot always loses.
         """
-        share, usual = self.rates.value.mean(axis=1), 1 / self.tournament.players
+        share, usual = self.rates.value.mean(axis=1), 1 / self.players
         return np.asarray((share < usual / 2) | (1 - share < (1 - usual) / 2))
 
 
-def contests(
-    of: Contenders, tournament: Tournament, pools: Pools, rates: Estimate, even: bool
-) -> list[Contest]:
+def contests(of: Contenders, layout: Layout, rates: Estimate) -> list[Contest]:
     """One for each strategy, from rates of shape (variant, pool)."""
-    names = [f"seat {name}" if of == "seat" else name for _, name in pools.keys]
+    if of == "character":
+        pools, even = layout.by_character, layout.compares_characters
+    else:
+        pools, even = layout.by_seat, layout.compares_seats
+    names = [str(name) for _, name in pools.keys]
     return [
-        Contest(of, tournament, strategy, names[span], rates[:, span], even)
+        Contest(of, layout, strategy, names[span], rates[:, span], even)
         for strategy, span in pools.spans()
     ]
 
 
-def fair_shares(pools: Pools, rates: Floats) -> Floats:
-    """For each pool, the mean rate over the pools of its strategy."""
-    shares = np.empty_like(rates)
-    for _, span in pools.spans():
-        shares[:, span] = rates[:, span].mean(axis=1, keepdims=True)
-    return shares
-
-
-def gaps(pools: Pools, rates: Floats) -> Floats:
-    """For each strategy, the largest distance from its fair share."""
-    distances = np.abs(rates - fair_shares(pools, rates))
-    return np.stack([distances[:, span].max(axis=1) for _, span in pools.spans()], axis=1)
-
-
-TOO_STRONG, TOO_WEAK, BALANCED, UNDECIDED = "too strong", "too weak", "balanced", "undecided"
-
-
-def mostly_won(summary: pd.DataFrame) -> "pd.Series[bool]":
+def mostly_won(summary: "pd.DataFrame") -> "pd.Series[bool]":
     """The rows whose gap can be ranked. Where nobody wins, all win rates are equal."""
     return summary["draw_share"] + summary["timeout_share"] <= 0.5
 

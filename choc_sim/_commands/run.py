@@ -47,7 +47,7 @@ def run(
     jobs, cluster = checked_workers(jobs, cluster)
     plan = make_plan(experiment, bots=bots, games=games, seed=seed)
     # Only now, so that a faulty file is refused without waiting for Numba and pandas.
-    from .._analysis.precision import is_precise
+    from .._analysis.tables import is_precise
     from .._play.runner import Runner
     from .results import FILES, Results
 

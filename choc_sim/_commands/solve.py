@@ -18,7 +18,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from .._analysis.rows import Rows, frames, texts
+from .._analysis.dataframes import Rows, frames, texts
 from .._base.errors import InputError
 from .._base.files import write_atomically
 from .._base.names import counted, printable

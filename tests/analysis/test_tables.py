@@ -8,7 +8,7 @@ import pytest
 
 from choc_sim import Results
 from choc_sim._analysis import batch
-from choc_sim._analysis.precision import is_precise
+from choc_sim._analysis.tables import is_precise
 from tests.analysis.runs import Games, results_of
 
 THREE = ["brute", "healer", "rogue"]

@@ -1,0 +1,186 @@
+"""What a run can show, as data. `_present.findings` puts each of these into words.
+
+Rates and their differences are fractions, and seats count from 1.
+"""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+Contenders = Literal["character", "seat"]
+Part = Literal["powers", "defence", "dice", "cards", "abilities"]
+"""A group of the sources of damage and healing."""
+
+
+class Setting(NamedTuple):
+    """Where a fact holds."""
+
+    variant: str
+    tournament: str
+    strategy: str
+
+
+@dataclass(frozen=True)
+class Assumed:
+    """Some variant's rules use assumed values."""
+
+
+@dataclass(frozen=True)
+class Unfinished:
+    games_played: int
+
+
+@dataclass(frozen=True)
+class Timeouts:
+    """The largest share of games that time out."""
+
+    setting: Setting
+    share: float
+
+
+@dataclass(frozen=True)
+class UnfairCharacters:
+    setting: Setting
+    strong: bool
+    rates: dict[str, float]
+    """Furthest from fair first."""
+    fair_share: float
+
+
+@dataclass(frozen=True)
+class BalancedCharacters:
+    setting: Setting
+    characters: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class UndecidedCharacters:
+    setting: Setting
+    rates: dict[str, float]
+    everyone: bool
+    too_few: Literal["games", "wins", "losses"]
+
+
+@dataclass(frozen=True)
+class FixedSeats:
+    """Tournaments that give no verdict, since a character cannot be told from its seat."""
+
+    tournaments: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Cause:
+    """Where a strong character gains life on an opponent in a game, or a weak one loses it."""
+
+    setting: Setting
+    character: str
+    strong: bool
+    causes: dict[Part, float]
+    offsets: dict[Part, float]
+    """The parts that pull the other way."""
+
+
+class Standing(NamedTuple):
+    strategy: str
+    rate: float
+    rank: int
+
+
+@dataclass(frozen=True)
+class Disagreement:
+    """A character that surely changes places with another when the strategy changes."""
+
+    variant: str
+    character: str
+    standings: tuple[Standing, Standing]
+
+
+@dataclass(frozen=True)
+class UnfairSeats:
+    setting: Setting
+    ahead: bool
+    rates: dict[int, float]
+    fair_share: float
+
+
+@dataclass(frozen=True)
+class BalancedSeats:
+    setting: Setting
+
+
+@dataclass(frozen=True)
+class Help:
+    """Of the variants that surely narrow a gap, the one that leaves it smallest."""
+
+    setting: Setting
+    between: Contenders
+    compared_to: str
+    before: float
+    after: float
+    balances: bool
+    helpful_variants: int
+
+
+@dataclass(frozen=True)
+class NoHelp:
+    """No variant surely narrows the character gap."""
+
+    setting: Setting
+    compared_variants: int
+    harmful_variants: int
+
+
+@dataclass(frozen=True)
+class Move:
+    """The character whose win rate a variant surely changes most."""
+
+    setting: Setting
+    character: str
+    compared_to: str
+    change: float
+    rate: float
+    verdict: str | None
+
+
+class WinRate(NamedTuple):
+    rate: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class Meeting:
+    """How strategies did against each other, the best first."""
+
+    variant: str
+    tournament: str
+    rates: dict[str, WinRate]
+
+
+@dataclass(frozen=True)
+class CardEffects:
+    """The cards that surely change a win rate, the best first."""
+
+    setting: Setting
+    effects: dict[str, float]
+    against_blank: bool
+    """Whether these are worths. Otherwise they are opening lifts."""
+
+
+Fact = (
+    Assumed
+    | Unfinished
+    | Timeouts
+    | UnfairCharacters
+    | BalancedCharacters
+    | UndecidedCharacters
+    | FixedSeats
+    | Cause
+    | Disagreement
+    | UnfairSeats
+    | BalancedSeats
+    | Help
+    | NoHelp
+    | Move
+    | Meeting
+    | CardEffects
+)
