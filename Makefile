@@ -23,7 +23,7 @@ wheel-test: .venv/dev
 		&& "$(CURDIR)/.venv/wheel/env/bin/choc-sim" run experiments/power_cost.toml --games 20 \
 		&& test -s results/power_cost/characters.csv
 
-bench: .venv/peers .venv/tune
+bench: .venv/peers
 	$(BIN)/python -m benchmarks
 
 .venv/base: pyproject.toml
@@ -31,6 +31,6 @@ bench: .venv/peers .venv/tune
 	$(BIN)/python -m pip install --quiet --editable .
 	touch $@
 
-.venv/dev .venv/peers .venv/tune: .venv/base
+.venv/dev .venv/peers: .venv/base
 	$(BIN)/python -m pip install --quiet --editable ".[$(@F)]"
 	touch $@

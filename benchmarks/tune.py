@@ -1,29 +1,16 @@
-"""How long `tune` takes, whether a separate run agrees with it, and how CMA-ES does instead.
-
-`python -m benchmarks.tune` runs only the comparison, which needs the `tune` extra.
-"""
+"""How long `tune` takes, and whether a separate run agrees with it."""
 
 import tempfile
 import time
 from collections.abc import Iterator
-from importlib.util import find_spec
 from itertools import product
-from typing import Any
 
 import numpy as np
 
 import choc_sim
-from choc_sim._commands.tune.confirmation import MET, confirmed_best
-from choc_sim._commands.tune.goals import Gauge
-from choc_sim._commands.tune.model import shortfall
-from choc_sim._commands.tune.request import make_task
-from choc_sim._commands.tune.search import Search
-from choc_sim._commands.tune.space import Point
-from choc_sim._commands.tune.trials import Trials
-from choc_sim._play.runner import Runner
 
 from .isolation import isolated
-from .rows import HEADER, Row
+from .rows import Row
 
 SEEDS = (1, 2, 3)
 STARTS = {
@@ -45,7 +32,6 @@ TARGETS = {
     "greedy and expert": ({}, {"character_gap": 0.02}, ["greedy", "expert"]),
 }
 CHECK_SEED, CHECK_GAMES = 99, 500_000
-EQUAL_BUDGET = 50_000_000
 
 
 def measure() -> Iterator[Row]:
@@ -53,17 +39,15 @@ def measure() -> Iterator[Row]:
         yield from _target(target, start, SEEDS, seconds=60)
     for start in STARTS:
         yield from _target("greedy and expert", start, SEEDS[:1], seconds=900)
-    if find_spec("cmaes"):
-        yield from _comparison()
 
 
-def _experiment(target: str, start: str, seed: int, **tune: Any) -> choc_sim.Experiment:
+def _experiment(target: str, start: str, seed: int) -> choc_sim.Experiment:
     more, goals, strategies = TARGETS[target]
     return choc_sim.Experiment(
         seed=seed,
         set=STARTS[start],
         tournament={"strategies": strategies},
-        tune={"vary": VARY | more, "goals": goals, **tune},
+        tune={"vary": VARY | more, "goals": goals},
     )
 
 
@@ -94,71 +78,3 @@ def _tuned_and_checked(target: str, start: str, seed: int, folder: str) -> dict[
     summary = choc_sim.run(check, games=CHECK_GAMES, seed=CHECK_SEED).summary
     gaps = summary[["character_gap", "seat_gap"]].max().to_dict()
     return {"seconds": seconds, "met": tuning.met, "changes": len(tuning.changes), **gaps}
-
-
-class _WithGlances(Trials):
-    """CMA-ES needs many candidates, so it gets a look -1 with an eighth of the first's games."""
-
-    def games(self, look: int) -> dict[str, int]:
-        usual = super().games(max(look, 0))
-        return {name: games // 8 if look < 0 else games for name, games in usual.items()}
-
-
-class _CmaSearch(Search):
-    """CMA-ES with margin, its form for whole numbers, in place of the local model.
-
-    The objective, the shared luck, the racing and the final undoing of changes are the same.
-    """
-
-    def _reach(self) -> None:
-        from cmaes import CMAwM
-
-        space = self._space
-        bounds = np.array([(knob.values[0], knob.values[-1]) for knob in space.knobs], float)
-        mean, steps = np.array(space.start, float), np.ones(len(bounds))
-        optimiser = CMAwM(mean, 1.5, bounds, steps, seed=self._seed)
-        while True:
-            asked = [optimiser.ask() for _ in range(optimiser.population_size)]
-            points = [tuple(int(value) for value in whole) for whole, _ in asked]
-            scores = self._scores(points)
-            if self.fitting:
-                return
-            optimiser.tell([(raw, score) for (_, raw), score in zip(asked, scores, strict=True)])
-
-    def _scores(self, points: list[Point]) -> list[float]:
-        glanced = dict(zip(points, self._read(points, look=-1), strict=True))
-        excess = {point: self._gauge.excess(glanced[point].values).max() for point in glanced}
-        leader = min(excess, key=excess.__getitem__)
-        # A glance's standard error is about half of the gap allowed.
-        if excess[leader] < self._gauge.excess(self.readings[self.best].values).max() + 0.5:
-            self._race([leader])
-        return [
-            float(shortfall(self._gauge, glanced[point].values, self._space.cost(point).changes))
-            for point in points
-        ]
-
-
-def _comparison() -> Iterator[Row]:
-    for start, (name, kind) in product(
-        STARTS, {"local model": Search, "CMA-ES": _CmaSearch}.items()
-    ):
-        met, gaps, changes, games = zip(*(_race(kind, start, seed) for seed in SEEDS), strict=True)
-        yield Row(f"{name}, from {start} rules: seeds confirmed of {len(SEEDS)}", [sum(met)])
-        yield Row("character_gap", gaps, "points")
-        yield Row("changes", changes)
-        yield Row("games", games, "million")
-
-
-def _race(kind: type[Search], start: str, seed: int) -> tuple[bool, float, int, float]:
-    task = make_task(_experiment("characters", start, seed, max_games=EQUAL_BUDGET))
-    with Runner(jobs=1, quiet=True) as runner:
-        trials = _WithGlances(task, Gauge(task.goals, task.plan.tournaments), runner)
-        found = confirmed_best(trials, kind(trials, seed), seed)
-    gap = 100 * float(np.abs(found.reading.values).max())
-    return found.verdict == MET, gap, task.space.cost(found.point).changes, trials.spent / 1e6
-
-
-if __name__ == "__main__":
-    print(HEADER)
-    for row in _comparison():
-        print(row, flush=True)

@@ -13,7 +13,8 @@ if TYPE_CHECKING:
     from ._commands.results import Results
     from ._commands.run import load, run
     from ._commands.solve import solve
-    from ._commands.tune.command import Tuning, tune
+    from ._commands.tune.command import tune
+    from ._commands.tune.tuning import Tuning
     from ._engine.strategy import SKIP, Strategy
     from ._engine.view import View
     from ._game.aim import Aim
@@ -61,7 +62,7 @@ _HOMES = {
     "SKIP": "._engine.strategy",
     "Solver": "._play.solver.solver",
     "Strategy": "._engine.strategy",
-    "Tuning": "._commands.tune.command",
+    "Tuning": "._commands.tune.tuning",
     "View": "._engine.view",
     "cached": "._base.cache",
     "check_strategy": "._play.bots.conformance",

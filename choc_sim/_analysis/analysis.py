@@ -29,7 +29,7 @@ class Analysis:
         self.reference = conclusions.variant
         """The variant that the findings describe."""
         self.strongest_first = conclusions.strongest_first
-        self.facts = list(conclusions.facts())
+        self.facts = list(conclusions.found())
         """The findings, for `_present.findings.findings_of` to word."""
 
 

@@ -71,7 +71,7 @@ class Conclusions:
         self._characters = self._leading(characters.contests)
         self._seats = self._leading(seats.contests)
 
-    def facts(self) -> Iterator[Fact]:
+    def found(self) -> Iterator[Fact]:
         yield from self._caveats()
         yield from self._balance()
         yield from self._disagreement()

@@ -69,7 +69,7 @@ def head_to_head(totals: Totals) -> Rows:
 def characters(
     plan: Plan, layout: Layout, records: Sequence[dict[str, Numbers]], rates: Estimate
 ) -> Rows:
-    """From the `record` of every variant at once, since a variant may be compared with any other."""
+    """From the `record` of every variant at once, since one may be compared with any other."""
     pools = layout.by_character
     fair_share = np.empty_like(rates.value)
     for _, span in pools.spans():

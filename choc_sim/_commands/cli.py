@@ -236,8 +236,7 @@ def tune(
     fresh: Fresh = False,
     cluster: Cluster = None,
 ) -> None:
-    from .tune.command import tune
-    from .tune.output import CHANGES, REPORT, RULES
+    from .tune.command import CHANGES, REPORT, RULES, tune
 
     folder = _output_folder(out, file)
     tuning = tune(file, seed=seed, jobs=jobs, out=folder, fresh=fresh, cluster=cluster)

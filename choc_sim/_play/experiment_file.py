@@ -2,18 +2,20 @@
 
 from typing import Annotated, Any, Self
 
-from pydantic import BeforeValidator, ConfigDict, JsonValue, model_validator
+from pydantic import BeforeValidator, ConfigDict, Field, JsonValue, create_model, model_validator
 
 from .._base import limits
 from .._base.messages import say
 from .._base.validation import Section
 from .._base.values import EntryName, Flag, Length, Name, Text, decimal, limited, whole
+from .._game import metrics
 
 Games = Annotated[int, whole(1, limits.GAMES)]
 Seed = Annotated[int, whole(0, limits.SEED)]
 Precision = Annotated[float, decimal(0.00001, 0.5)]
 Gap = Annotated[float, decimal(0.0001, 0.5)]
 Turns = Annotated[float, decimal(0, limits.TURNS)]
+Share = Annotated[float, decimal(0, 1)]
 Bound = Annotated[int, whole(-limits.SEED, limits.SEED)]
 Paths = dict[str, Any]
 
@@ -99,15 +101,31 @@ class TurnsGoal(Section):
         return self
 
 
-class Goals(Section):
-    """What must hold in every tournament, for every strategy."""
+class ShareGoal(TurnsGoal):
+    """The bounds on a share of the games: 0.01 is one game in a hundred."""
 
-    character_gap: Gap | None = None
-    """The furthest that a character's win rate may be from a fair share: 0.01 is one point."""
-    seat_gap: Gap | None = None
-    """The same for seats."""
-    mean_turns: TurnsGoal | None = None
-    """How long games may be on average, as in { min = 14, max = 22 }."""
+    min: Share = 0
+    """The least."""
+    max: Share = 1
+    """The most."""
+
+
+def _goal_key(metric: metrics.Gap | metrics.Mean) -> Any:
+    kind: Any = Gap
+    if isinstance(metric, metrics.Mean):
+        kind = TurnsGoal if metric.unit == "turns" else ShareGoal
+    return kind | None, Field(None, description=metric.goal)
+
+
+_GoalKeys = create_model(
+    "_GoalKeys",
+    __base__=Section,
+    **{metric.name: _goal_key(metric) for metric in metrics.goal_metrics()},
+)
+
+
+class Goals(_GoalKeys):
+    """What must hold in every tournament, for every strategy."""
 
 
 class Tune(Section):

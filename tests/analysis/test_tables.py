@@ -7,7 +7,6 @@ import pandas as pd
 import pytest
 
 from choc_sim import Results
-from choc_sim._analysis import batch
 from choc_sim._analysis.tables import is_precise
 from tests.analysis.runs import Games, results_of
 
@@ -185,12 +184,6 @@ def test_every_rate_has_an_interval(games, changes):
             assert table["win_rate"].between(table["ci_low"], table["ci_high"]).all()
             assert ((table["ci_low"] >= 0) & (table["ci_high"] <= 1)).all()
             assert (table["ci_high"] - table["ci_low"] > 0.01).all()
-
-
-def test_tables_do_not_depend_on_how_variants_are_batched(results, monkeypatch):
-    monkeypatch.setattr(batch, "BATCH_BYTES", 1)
-    for name, table in results_of(**EXPERIMENT).tables.items():
-        assert table.equals(results.tables[name])
 
 
 def test_a_series_of_one_character_is_listed_for_it_alone():

@@ -1,75 +1,29 @@
-"""Tuning an experiment's rules.
-
-The outcome of `tune`, as an analyst holds it.
-"""
+"""The `tune` command, and its output folder, where it replaces only its own unedited files."""
 
 from __future__ import annotations
 
-import textwrap
+import hashlib
+import os
 from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..._base.grids import as_text, html_table, plain_html, tagged
-from ..._base.names import printable
-from ..._play.folder import TUNING_FOLDER
+from ..._base.errors import InputError
+from ..._base.files import write_atomically
+from ..._base.messages import say
+from ..._play.folder import TUNING_FOLDER, TUNING_REPORT, has_held_a_run, writing_in
 from ..run import checked_workers
-from . import summary as tables
-from .confirmation import MET
-from .outcome import Outcome
-from .output import refuse_to_replace, write_files
-from .request import make_task
-from .rules_file import template_of
-from .summary import caveats, grids, headline, method
-
-_WIDTH = 80
-
-
-class Tuning:
-    """The rules that `tune` proposes, and how they fared on a fresh seed. Rates are fractions."""
-
-    def __init__(self, outcome: Outcome) -> None:
-        self._outcome = outcome
-        self.title = outcome.task.plan.title
-        self.verdict: str = outcome.confirmed.verdict
-        """One of "met", "not met" and "undecided"."""
-        self.met = self.verdict == MET
-        """Whether the confirmation shows that every goal holds."""
-        self.rules = outcome.task.space.rules(outcome.confirmed.point)
-        """The best found, whether or not they meet the goals."""
-        self.obstacles = outcome.obstacles
-        """Unless the goals are met: which was missed, and what stood in its way."""
-        self.changes = tables.changes(outcome)
-        """One row per changed value."""
-        self.figures = tables.figures(outcome)
-        """One row per character, seat or game length that a goal bounds, before and after."""
-        self.contributions = tables.contributions(outcome)
-        """One row per change and figure: what that change does, given all the others."""
-        self.confirmation_seed = outcome.confirmed.seed
-        self.games_played = outcome.games
-
-    def __repr__(self) -> str:
-        opening, closing = (
-            [textwrap.fill(printable(text), _WIDTH, break_long_words=False) for text in texts]
-            for texts in self._paragraphs()
-        )
-        title = printable(self.title)
-        return "\n\n".join([title, *opening, as_text(grids(self._outcome)), "\n".join(closing)])
-
-    def _repr_html_(self) -> str:
-        opening, closing = (tagged("p", texts) for texts in self._paragraphs())
-        body = "".join(map(html_table, grids(self._outcome)))
-        return plain_html(tagged("h3", [self.title]) + opening + body + closing)
-
-    def _paragraphs(self) -> tuple[list[str], list[str]]:
-        outcome = self._outcome
-        return [headline(outcome), *self.obstacles], [method(outcome), *caveats(outcome)]
-
+from .rules_file import rules_text, template_of
+from .task import make_task
 
 if TYPE_CHECKING:
     from ..._engine.strategy import Strategy
     from ..._play.experiment import Experiment
+    from .tuning import Tuning
+
+RULES, CHANGES, REPORT = "rules.toml", "changes.csv", "report.html"
+_WRITTEN = Path(TUNING_FOLDER, "written.sha256")
 
 
 def tune(
@@ -96,16 +50,67 @@ def tune(
     template = template_of(task.rules_file)
     folder = None if out is None else Path(out).expanduser()
     if folder:
-        refuse_to_replace(folder, task.rules_file)
+        _refuse_to_replace(folder, task.rules_file)
     # Only now, so that a faulty file is refused without waiting for Numba and pandas.
     from ..._play.runner import Runner
     from .outcome import find_outcome
-    from .output import files
+    from .tuning import Tuning, changes_csv, report_html
 
     store = folder and folder / TUNING_FOLDER
     with Runner(store, jobs=jobs, fresh=fresh, cluster=cluster) as runner:
         outcome = find_outcome(task, runner)
         runner.stop_playing()
+        tuning = Tuning(outcome)
         if folder:
-            write_files(folder, files(outcome, template), task.rules_file)
-    return Tuning(outcome)
+            files = {
+                RULES: rules_text(tuning.rules, template).encode(),
+                CHANGES: changes_csv(outcome),
+                **dict.fromkeys([TUNING_REPORT, REPORT], report_html(outcome)),
+            }
+            _write_files(folder, files, task.rules_file)
+    return tuning
+
+
+def _refuse_to_replace(folder: Path, rules_file: Path | None) -> None:
+    output = folder / RULES
+    if rules_file and output.exists() and rules_file.exists() and output.samefile(rules_file):
+        raise InputError(
+            say(
+                "{file} holds the rules that tune starts from, and its result would replace them. "
+                "Choose another output folder.",
+                file=output,
+            )
+        )
+    names = [RULES, CHANGES, TUNING_REPORT, *([] if has_held_a_run(folder) else [REPORT])]
+    ours = _digests(folder)
+    foreign = [
+        path.name
+        for path in map(folder.joinpath, names)
+        if os.path.lexists(path) and not (path.is_file() and _digest(path.read_bytes()) in ours)
+    ]
+    if foreign:
+        raise InputError(
+            say(
+                "{folder} has {files}, which tune would replace, but did not write or "
+                "has been edited since. Move that away, or choose another output folder.",
+                folder=folder,
+                files=", ".join(foreign),
+            )
+        )
+
+
+def _write_files(folder: Path, files: Mapping[str, bytes], rules_file: Path | None) -> None:
+    with writing_in(folder):
+        _refuse_to_replace(folder, rules_file)  # Again, since a search leaves time to edit.
+        digests = sorted({*_digests(folder), *map(_digest, files.values())})
+        write_atomically(folder / _WRITTEN, b"\n".join(digests))
+        for name, data in files.items():
+            write_atomically(folder / name, data)
+
+
+def _digests(folder: Path) -> list[bytes]:
+    return (folder / _WRITTEN).read_bytes().split() if (folder / _WRITTEN).is_file() else []
+
+
+def _digest(data: bytes) -> bytes:
+    return hashlib.sha256(data).hexdigest().encode()

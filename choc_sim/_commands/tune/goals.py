@@ -1,71 +1,47 @@
-"""The figures that the goals put bounds on, and how they are read from tallies."""
+"""The figures that the goals put bounds on, and how they are read from games."""
 
 import copy
-import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from ..._analysis.batch import Batch
 from ..._analysis.estimates import Estimate, Floats, Interval
-from ..._analysis.pools import Layout, Pools
-from ..._base import limits
-from ..._game.tally import Tally
-from ..._play.experiment_file import Goals
+from ..._analysis.pools import Layout
+from ..._analysis.summary import estimate, pools_of
+from ..._analysis.totals import Totals, totals_of
+from ..._game.metrics import Gap, Mean
 from ..._play.plan import Tournament
+from ..._play.record import Played
+from .task import Goal
 
-CHARACTER_GAP, SEAT_GAP, MEAN_TURNS = "character_gap", "seat_gap", "mean_turns"
-# A generous standard deviation of one game's figure. It only sizes the first sample.
-_SPREADS = {CHARACTER_GAP: 0.5, SEAT_GAP: 0.5, MEAN_TURNS: 12.0}
+# By unit, a generous standard deviation of one game's figure. It only sizes the first sample.
+_SPREADS = {"share": 0.5, "turns": 12.0}
+# By unit, the coarsest scale for a mean. Wide bounds may still lie close to the rules' own figure.
+_COARSEST = {"share": 0.05, "turns": 1.0}
 
 
 class Figure(NamedTuple):
-    """A character's or a seat's win rate less the fair share, or a mean number of turns."""
+    """A character's or a seat's win rate less the fair share, or a mean over games."""
 
     tournament: str
     strategy: str
-    goal: str
-    subject: str
-    low: float
-    high: float
+    goal: Goal
+    contender: str | int | None
+    """For a gap, the character or the seat."""
     seats: int
     """How many seats of the tournament's line-ups count towards it."""
 
     @property
-    def scale(self) -> float:
-        """The unit in which the search weighs it: the gap allowed, or a turn at most."""
-        return min((self.high - self.low) / 2, 1.0)
-
-    @property
-    def setting(self) -> str:
-        return f"{self.tournament}, {self.strategy}"
-
-    @property
     def unit(self) -> str:
-        return "turns" if self.goal == MEAN_TURNS else "points"
+        return self.goal.metric.unit if isinstance(self.goal.metric, Mean) else "share"
 
     @property
-    def bounds(self) -> str:
-        if self.goal != MEAN_TURNS:
-            return f"within {self.high * 100:g} point{'' if self.high == 0.01 else 's'}"
-        if self.high == limits.TURNS:
-            return f"{self.low:g} turns or more"
-        return f"{self.low:g} to {self.high:g} turns"
-
-    def amount(self, value: float, margin: float, signed: bool = False) -> str:
-        """In its unit, with the margin rounded up and digits enough to compare with the goal."""
-        factor = 1 if self.goal == MEAN_TURNS else 100
-        digits = 2 if self.scale * factor >= 0.1 else 3
-        reach = math.ceil(margin * factor * 10**digits) / 10**digits
-        return f"{value * factor:{'+' if signed else ''}z.{digits}f} ±{reach:.{digits}f}"
-
-    def told(self, value: float, margin: float) -> str:
-        size = f"{self.amount(abs(value), margin)} {self.unit}"
-        if self.goal == MEAN_TURNS:
-            return f"games last {size}"
-        return f"{self.subject} is {size} {'above' if value > 0 else 'below'} a fair share"
+    def scale(self) -> float:
+        """The step in which the search weighs it: half the width of its bounds, or less."""
+        metric, low, high = self.goal
+        return high if isinstance(metric, Gap) else min((high - low) / 2, _COARSEST[metric.unit])
 
 
 @dataclass(frozen=True)
@@ -101,12 +77,11 @@ class Reading:
 class Gauge:
     """Knows the figures of an experiment, in a fixed order."""
 
-    def __init__(self, goals: Goals, tournaments: Sequence[Tournament]) -> None:
+    def __init__(self, goals: Sequence[Goal], tournaments: Sequence[Tournament]) -> None:
         self._goals = goals
         self._layouts = [Layout(tournament) for tournament in tournaments]
         self.figures = [figure for layout in self._layouts for figure in self._figures(layout)]
-        self.low = np.array([figure.low for figure in self.figures])
-        self.high = np.array([figure.high for figure in self.figures])
+        self.low, self.high = np.array([_limits(figure) for figure in self.figures]).T
         self.scale = np.array([figure.scale for figure in self.figures])
 
     def excess(self, values: Floats) -> Floats:
@@ -123,45 +98,60 @@ class Gauge:
         """Games per line-up after which each standard error is about that share of its scale."""
         return max(
             (
-                (_SPREADS[figure.goal] / (error * figure.scale)) ** 2 / figure.seats
+                (_SPREADS[figure.unit] / (error * figure.scale)) ** 2 / figure.seats
                 for figure in self.figures
                 if figure.tournament == tournament.name
             ),
             default=0,
         )
 
-    def read(self, tallies: Sequence[Tally]) -> Reading:
-        """From each tournament's stack of tallies."""
-        parts, ceilings = [], []
-        for layout, tally in zip(self._layouts, tallies, strict=True):
-            batch = Batch(layout, [tally])
-            for goal, pools, span in self._groups(layout):
-                if goal == MEAN_TURNS:
-                    turns = pools.total(batch.for_each_seat(batch.tally.turns))
-                    parts.append(pools.rate(turns, pools.total(batch.games))[0, span])
-                    ceilings += [np.flatnonzero(tally.lengths.any(axis=0))[-1]]
-                else:
-                    rates = batch.win_rate(pools)[0, span]
-                    parts.append(rates - rates.mean(axis=0))
-                    ceilings += [1] * len(rates.value)
-        timeouts = max((each.timeouts.sum(-1) / each.games.sum(-1)).max() for each in tallies)
-        return Reading(Estimate.joined(parts), np.array(ceilings, np.float64), float(timeouts))
+    def read(self, played: Played) -> list[Reading]:
+        """One for each variant."""
+        by_tournament = (
+            [part for totals in totals_of(played, layout) for part in self._parts(totals)]
+            for layout in self._layouts
+        )
+        readings = []
+        for parts in zip(*by_tournament, strict=True):
+            estimates, longest, timeouts = zip(*parts, strict=True)
+            turns = dict(
+                zip((each.tournament.name for each in self._layouts), longest, strict=True)
+            )
+            ceilings = [
+                turns[each.tournament] if each.unit == "turns" else 1 for each in self.figures
+            ]
+            figures = Estimate.joined([one for several in estimates for one in several])
+            readings.append(Reading(figures, np.array(ceilings, np.float64), max(timeouts)))
+        return readings
 
-    def _groups(self, layout: Layout) -> Iterator[tuple[str, Pools, slice]]:
-        """Each goal under each strategy. A gap takes at least two to compare."""
-        for goal, pools in [
-            (CHARACTER_GAP, layout.by_character),
-            (SEAT_GAP, layout.by_seat),
-            (MEAN_TURNS, layout.by_game),
-        ]:
-            for _, span in pools.spans():
-                if getattr(self._goals, goal) and (goal == MEAN_TURNS or pools.keys[span][1:]):
-                    yield goal, pools, span
+    def _parts(self, totals: Totals) -> Iterator[tuple[list[Estimate], int, float]]:
+        """For each variant: its figures in one tournament, its longest game, and its time-outs."""
+        groups = [
+            (estimate(goal.metric, totals), span) for goal, span in self._groups(totals.layout)
+        ]
+        timeouts = (totals.outcomes.timeouts / totals.outcomes.games).max(axis=(1, 2))
+        for row, lengths in enumerate(totals.lengths):
+            longest = int(np.flatnonzero(lengths.any(axis=0))[-1])
+            yield [figures[row, span] for figures, span in groups], longest, float(timeouts[row])
+
+    def _groups(self, layout: Layout) -> Iterator[tuple[Goal, slice]]:
+        """Each goal with the pools of each strategy. A gap takes at least two to compare."""
+        for goal in self._goals:
+            for _, span in pools_of(goal.metric, layout).spans():
+                if isinstance(goal.metric, Mean) or span.stop - span.start > 1:
+                    yield goal, span
 
     def _figures(self, layout: Layout) -> Iterator[Figure]:
-        for goal, pools, span in self._groups(layout):
-            wanted = getattr(self._goals, goal)
-            low, high = (wanted.min, wanted.max) if goal == MEAN_TURNS else (-wanted, wanted)
+        for goal, span in self._groups(layout):
+            pools = pools_of(goal.metric, layout)
             for key, seats in zip(pools.keys[span], pools.members[span], strict=True):
-                subject = {SEAT_GAP: f"seat {key[-1]}", MEAN_TURNS: "turns"}.get(goal, str(key[-1]))
-                yield Figure(layout.tournament.name, key[0], goal, subject, low, high, len(seats))
+                contender = key[1] if isinstance(goal.metric, Gap) else None
+                yield Figure(layout.tournament.name, key[0], goal, contender, len(seats))
+
+
+def _limits(figure: Figure) -> tuple[float, float]:
+    """Its bounds. No share can pass 0 or 1, so no room is needed from a bound there."""
+    metric, low, high = figure.goal
+    if isinstance(metric, Mean) and metric.unit == "share":
+        return (-1 if low == 0 else low), (2 if high == 1 else high)
+    return low, high

@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 from operator import ne
 
+from ..._base.messages import say
+from .forecast import Curves, Model, probes, proposals, shortfall
 from .goals import Reading
-from .model import Curves, Model, probes, proposals, shortfall
-from .space import Point
+from .task import Point
 from .trials import LOOKS, OutOfGamesError, Trials
 
 # The rest of the budget is kept for the confirmation.
@@ -60,7 +61,7 @@ class Search:
         while not self.fitting and (centre := self._next_centre(centres)):
             centres.append(centre)
             points = [centre, *probes(self._space, centre)]
-            self._trials.progress.title = "Measuring what each number does"
+            self._trials.progress.title = say("Measuring what each number does")
             probed = dict(zip(points, self._read(points, look=0), strict=True))
             self._model = Model(self._space, self._gauge, centre, probed)
             self._race(points)
@@ -99,7 +100,9 @@ class Search:
     def _race(self, candidates: Iterable[Point]) -> None:
         """Give each a first look, and further ones only while it is in doubt and could win."""
         points = sorted(candidates, key=self._space.cost)
-        self._trials.progress.title = f"Trying candidate {len(self.readings) + 1}"
+        self._trials.progress.title = say(
+            "Trying candidate {number}", number=len(self.readings) + 1
+        )
         for point, first in zip(points, self._read(points, look=0), strict=True):
             if point not in self.readings:
                 self.readings[point] = first

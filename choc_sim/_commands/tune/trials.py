@@ -10,8 +10,7 @@ from ..._play.keys import matches
 from ..._play.plan import Plan
 from ..._play.runner import Runner
 from .goals import Gauge, Reading
-from .request import Task
-from .space import Point
+from .task import Point, Task
 
 LOOKS = 5
 _GROWTH = 4
@@ -70,11 +69,7 @@ class Trials:
             raise OutOfGamesError
         self.spent += price
         self._counted |= new
-        played = self._runner.play(plan)
-        return [
-            self.gauge.read([played.tallies(variant, each) for each in plan.tournaments])
-            for variant in plan.variants
-        ]
+        return self.gauge.read(self._runner.play(plan))
 
     def _planned(self, points: Sequence[Point], look: int, seed: int) -> Plan:
         plan, games = self._plan, self.games(look)

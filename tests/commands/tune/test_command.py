@@ -6,7 +6,7 @@ import pytest
 
 import choc_sim
 from choc_sim import InputError, Rules
-from choc_sim._commands.tune.request import make_task
+from choc_sim._commands.tune.task import make_task
 from choc_sim._play.runner import Runner
 from tests.commands.tune.duels import BRUTE, FILE, command, tuned
 

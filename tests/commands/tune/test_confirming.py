@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 from choc_sim._analysis.estimates import Estimate
-from choc_sim._commands.tune.confirmation import ATTEMPTS, confirmed_best, overall, verdicts
 from choc_sim._commands.tune.goals import Gauge, Reading
-from choc_sim._commands.tune.request import make_task
+from choc_sim._commands.tune.outcome import ATTEMPTS, confirmed_best, overall, verdicts
 from choc_sim._commands.tune.search import Search
+from choc_sim._commands.tune.task import make_task
 from choc_sim._commands.tune.trials import Trials
 from choc_sim._game.tally import REPLICATES
 from choc_sim._play.runner import Runner

@@ -1,6 +1,7 @@
-"""A local model of the figures: the sum of one curve for each knob.
+"""Forecasts the figures of rule sets not yet played, to choose which to play next.
 
-Finds, by beam search, the points that a model expects to meet the goals with few changes.
+The model adds up one curve for each knob. A beam search then finds the points that it expects to
+meet the goals with few changes.
 """
 
 from collections.abc import Iterator, Mapping
@@ -12,7 +13,7 @@ import numpy as np
 from ..._analysis.estimates import Floats, Numbers
 from ..._play.variants import Knob
 from .goals import Gauge, Reading
-from .space import Point, Space, by_distance, is_number, moved
+from .task import Point, Space, by_distance, is_number, moved
 
 # Probes are shared among the knobs: a few knobs get whole curves, and many get a slope each.
 _PROBES = 24
@@ -21,6 +22,14 @@ _SHORT_LIST = 5
 _RELATIVE_ERROR, _LEAST_ERROR, _LIKENESS_OF_NEIGHBOURS = 0.2, 0.1, 0.85
 # The share of all that changes between two points that curves cannot explain.
 _INTERACTION = 0.02
+
+# Among points that miss the goals, one more change must come this much closer to be worth it.
+_PRICE_OF_A_CHANGE = 0.05
+_NEAR_MISS = 0.3
+_MOVES_FROM_FOCUS = 4
+_NEAR_FOCUS, _NEAR_TRIED = 8, 3
+# The beam narrows as the moves and figures grow, so that a step always takes a moment.
+_WORK, _NARROWEST, _WIDEST = 3_000_000, 30, 1_000
 
 
 class Curves(NamedTuple):
@@ -123,15 +132,6 @@ def _curve(knob: Knob, known: Mapping[Any, Floats]) -> Floats:
     left = np.clip(np.searchsorted(knots, values) - 1, 0, len(knots) - 2)
     along = (values - knots[left]) / (knots[left + 1] - knots[left])
     return np.asarray(heights[left] + along[:, None] * (heights[left + 1] - heights[left]))
-
-
-# Among points that miss the goals, one more change must come this much closer to be worth it.
-_PRICE_OF_A_CHANGE = 0.05
-_NEAR_MISS = 0.3
-_MOVES_FROM_FOCUS = 4
-_NEAR_FOCUS, _NEAR_TRIED = 8, 3
-# The beam narrows as the moves and figures grow, so that a step always takes a moment.
-_WORK, _NARROWEST, _WIDEST = 3_000_000, 30, 1_000
 
 
 class Layer(NamedTuple):
