@@ -19,7 +19,7 @@ from .facts import Fact, Part, Setting
 from .pools import Layout
 from .tables import opening_lift, references, worth
 from .totals import Totals
-from .verdicts import BALANCED, TOO_STRONG, TOO_WEAK, UNDECIDED, Contest, Judge
+from .verdicts import BALANCED, TOO_STRONG, TOO_WEAK, UNDECIDED, Contest, Judge, reservations
 
 # Strongest first. None stands for a user's bot, until games against the others place it.
 _LADDER = ("optimal", "expert", "monte_carlo", "greedy", "hoarder", None, "random")
@@ -121,6 +121,7 @@ class Conclusions:
             worst = summary.iloc[summary["timeout_share"].argmax()]
             setting = Setting(worst["variant"], worst["tournament"], worst["strategy"])
             yield facts.Timeouts(setting, worst["timeout_share"])
+        yield from reservations(self._plan)
 
     # Who is off a fair share, and why
 
@@ -362,11 +363,14 @@ def _surely_narrower(edges: Estimate, others: Estimate, comparisons: int) -> Fla
 
 
 def _life_swings(totals: Totals) -> dict[Part, Floats]:
-    """Damage dealt plus life healed per game, less an opponent's, by (variant, character pool)."""
+    """Damage dealt and life gained in a game, less an opponent's, by (variant, character pool)."""
     pools, players = totals.layout.by_character, totals.layout.tournament.players
     own = totals.of(pools, "actions")[..., [DAMAGE, HEAL]].sum(axis=-1)
-    lead = players * own - totals.of(pools, "table_life")
-    first_ability = FIRST_CARD + len(totals.variants[0].rules.cards)
+    table, rules = totals.of(pools, "table_life"), totals.variants[0].rules
+    if rules.has_abilities:  # Nothing else costs a player its own life.
+        own = own - totals.of(pools, "life_lost")
+        table = table - totals.of(pools, "table_life_lost")
+    lead, first_ability = players * own - table, FIRST_CARD + len(rules.cards)
     # Damage is tallied after blocks, so a good blocker shows as its opponents' dice doing less.
     parts: dict[Part, slice] = {
         "powers": slice(POWER, POWER + 1),

@@ -38,6 +38,33 @@ class Timeouts:
 
 
 @dataclass(frozen=True)
+class Misplay:
+    """The run's baseline bots, on rules with abilities, which they do not understand."""
+
+    strategies: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Approximation:
+    """A designer's note on what could not be entered."""
+
+    of: Literal["character", "series", "card", "token"]
+    name: str
+    note: str
+    owner: str | None = None
+    """For a character's own series, that character."""
+
+    @property
+    def key(self) -> tuple[str, ...]:
+        """Where the thing stands in the rules."""
+        table = self.of if self.of == "series" else f"{self.of}s"
+        return ("characters", self.owner, table, self.name) if self.owner else (table, self.name)
+
+    def touches(self, of: Literal["character", "card"], name: str) -> bool:
+        return (self.of, self.name) == (of, name) or (of, name) == ("character", self.owner)
+
+
+@dataclass(frozen=True)
 class UnfairCharacters:
     setting: Setting
     strong: bool
@@ -170,6 +197,8 @@ Fact = (
     Assumed
     | Unfinished
     | Timeouts
+    | Misplay
+    | Approximation
     | UnfairCharacters
     | BalancedCharacters
     | UndecidedCharacters

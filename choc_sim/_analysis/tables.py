@@ -1,18 +1,35 @@
 """The rows of every table but the summary and the verdicts. docs/results.md has the columns."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from typing import TypeVar
 
 import numpy as np
 
+from .._game.components import Card, Series, TokenEntry
 from .._game.rules import Rules
-from .._game.tally import DAMAGE, DEFENCE, FIRST_CARD, FIRST_SERIES, HEAL, MANA, POWER, USES
+from .._game.tally import (
+    CHARACTER_ABILITY,
+    DAMAGE,
+    DEFENCE,
+    FIRST_CARD,
+    FIRST_SERIES,
+    FIRST_TOKEN,
+    GAME_ABILITY,
+    HEAL,
+    MANA,
+    POWER,
+    USES,
+)
 from .._play.plan import Lineup, Plan, Tournament, Variant
 from .._play.record import Played
 from .dataframes import Rows, texts
 from .estimates import Estimate, Numbers, ratio, wilson
 from .pools import Layout, Pools
-from .totals import Totals, totals_of
+from .totals import Totals, has_any, totals_of
+
+Entry = TypeVar("Entry", Card, Series, TokenEntry)
+
 
 # Who wins
 
@@ -147,14 +164,24 @@ def _plays_alike(one: Variant, other: Variant, lineups: Iterable[Lineup]) -> boo
 
 def _common(rules: Rules, players: int) -> object:
     game = rules.game
-    deck = [(name, card) for name, card in rules.cards.items() if card.count and game.hand_size]
+    drawn = game.hand_size or rules.has_abilities  # An ability can draw into an empty hand.
+    deck = [(name, _unnoted(card)) for name, card in rules.cards.items() if card.count and drawn]
+    tokens = [(name, _unnoted(token)) for name, token in rules.tokens.items()]
     numbers = dict(game, start_life=None, power_cost=None, start_mana=game.start_mana[:players])
-    return numbers, rules.readings, deck
+    return numbers, rules.readings, deck, tokens
 
 
 def _own(rules: Rules, name: str) -> object:
     character = rules.character(name)
-    return replace(character, power=character.power.model_copy(update={"cost": None}))
+    return replace(
+        character,
+        power=character.power.model_copy(update={"cost": None}),
+        series={key: _unnoted(series) for key, series in character.series.items()},
+    )
+
+
+def _unnoted(entry: Entry) -> Entry:
+    return entry.model_copy(update={"approximate": None})
 
 
 # What the cards do
@@ -209,7 +236,11 @@ def worth(totals: Totals) -> Estimate:
 
 def actions(totals: Totals) -> Rows:
     pools, rules = totals.layout.by_character, totals.variants[0].rules
-    per_game = ratio(totals.of(pools, "actions"), totals.games(pools)[..., None, None])
+    games = totals.games(pools)[..., None]
+    per_game = ratio(totals.of(pools, "actions"), games[..., None])
+    extra = {}
+    if any(variant.rules.has_abilities for variant in totals.plan.variants):
+        extra["life_lost_per_game"] = ratio(totals.of(pools, "life_lost"), games)
     kinds, names = np.full((2, *per_game.shape[1:3]), "", dtype=object)
     for pool, (_, character) in enumerate(pools.keys):
         for position, kind, name in _sources(rules, character):
@@ -224,6 +255,7 @@ def actions(totals: Totals) -> Rows:
         damage_per_game=per_game[..., DAMAGE],
         heal_per_game=per_game[..., HEAL],
         mana_per_game=per_game[..., MANA],
+        **extra,
     )
 
 
@@ -237,12 +269,16 @@ def lengths(totals: Totals) -> Rows:
     )
 
 
-def _sources(rules: Rules, character: str) -> list[tuple[int, str, str]]:
+def _sources(rules: Rules, character: str) -> Iterator[tuple[int, str, str]]:
     """Each source's position in a tally, its kind and its name."""
-    board = enumerate(rules.character(character).series, FIRST_SERIES)
-    return [
-        (POWER, "power", "power"),
-        (DEFENCE, "defence", "defence"),
-        *((position, "series", name) for position, name in board),
-        *((position, "card", name) for position, name in enumerate(rules.cards, FIRST_CARD)),
-    ]
+    own, first_ability = rules.character(character), FIRST_CARD + len(rules.cards)
+    yield POWER, "power", "power"
+    yield DEFENCE, "defence", "defence"
+    yield from ((at, "series", name) for at, name in enumerate(own.series, FIRST_SERIES))
+    yield from ((at, "card", name) for at, name in enumerate(rules.cards, FIRST_CARD))
+    if has_any(rules.game.on):
+        yield first_ability + GAME_ABILITY, "ability", "game"
+    if has_any(own.on):
+        yield first_ability + CHARACTER_ABILITY, "ability", character
+    for at, name in enumerate(rules.tokens, first_ability + FIRST_TOKEN):
+        yield at, "token", name

@@ -11,6 +11,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 
+from .._game.components import Moments
 from .._game.rules import Rules
 from .._game.tally import DAMAGE, HEAL, REPLICATES, Tally
 from .._play.plan import Variant
@@ -137,9 +138,15 @@ def totals_of(played: Played, layout: Layout) -> Iterator[Totals]:
             yield Totals(played, layout, variants[start : start + size])
 
 
+def has_any(moments: Moments) -> bool:
+    return any(vars(moments).values())
+
+
 def _sources(rules: Rules) -> Hashable:
-    boards = (tuple(entry.series) for entry in rules.characters.values())
-    return tuple(rules.cards), tuple(rules.series), *boards
+    """What decides the rows of the cards and the actions."""
+    own = ((tuple(entry.series), has_any(entry.on)) for entry in rules.characters.values())
+    abilities = rules.has_abilities, has_any(rules.game.on), tuple(rules.tokens)
+    return tuple(rules.cards), tuple(rules.series), abilities, *own
 
 
 def _lineup_bytes(layout: Layout, variants: Sequence[Variant]) -> int:

@@ -1,22 +1,25 @@
-"""Who is too strong or too weak, once the number of comparisons is allowed for."""
+"""Who is too strong or too weak, allowing for the number of comparisons, and with what caveats."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from .._game.rules import Rules
 from .._play.plan import Plan
 from .dataframes import Rows, texts
 from .estimates import Estimate, Flags, Floats, Numbers
-from .facts import Contenders
+from .facts import Approximation, Contenders, Misplay
 from .pools import Layout
 
 if TYPE_CHECKING:
     import pandas as pd
 
 TOO_STRONG, TOO_WEAK, BALANCED, UNDECIDED = "too strong", "too weak", "balanced", "undecided"
+# They choose by the plain numbers of a card, a series or a power, whatever else it does.
+_BASELINE_BOTS = "greedy", "hoarder", "random"
 
 
 @dataclass(frozen=True)
@@ -79,11 +82,49 @@ def mostly_won(summary: "pd.DataFrame") -> "pd.Series[bool]":
     return summary["draw_share"] + summary["timeout_share"] <= 0.5
 
 
+def reservations(plan: Plan) -> Iterator[Misplay | Approximation]:
+    """What the bots and the rules leave out, in any variant."""
+    lineups = [lineup for tournament in plan.tournaments for lineup in tournament.lineups]
+    misplaying = {
+        name
+        for variant in plan.variants
+        if variant.rules.has_abilities
+        for name, bot in variant.bots.items()
+        if bot.strategy in _BASELINE_BOTS
+    }
+    strategies = dict.fromkeys(name for lineup in lineups for name in lineup.strategies)
+    if marked := tuple(name for name in strategies if name in misplaying):
+        yield Misplay(marked)
+    absent = set(plan.variants[0].rules.characters).difference(
+        *(each.characters for each in lineups)
+    )
+    notes = dict.fromkeys(note for each in plan.variants for note in approximations(each.rules))
+    yield from (note for note in notes if not any(note.touches("character", n) for n in absent))
+
+
+def approximations(rules: Rules) -> Iterator[Approximation]:
+    for owner, character in rules.characters.items():
+        if character.approximate:
+            yield Approximation("character", owner, character.approximate)
+        for name, series in character.series.items():
+            if series.approximate:
+                yield Approximation("series", name, series.approximate, owner)
+    for name, series in rules.series.items():
+        if series.approximate:
+            yield Approximation("series", name, series.approximate)
+    for name, card in rules.cards.items():
+        if card.approximate:
+            yield Approximation("card", name, card.approximate)
+    for name, token in rules.tokens.items():
+        if token.approximate:
+            yield Approximation("token", name, token.approximate)
+
+
 class Judge:
     """Judges the contests of one kind. All of its verdicts hold together 95% of the time."""
 
     def __init__(self, plan: Plan, contests: Sequence[Contest]) -> None:
-        self.contests = contests
+        self.contests, self._plan = contests, plan
         self.tolerance = plan.tolerance
         self.comparisons = max(1, sum(c.rates.value.size for c in contests if c.even))
 
@@ -98,12 +139,26 @@ class Judge:
         """The verdicts on the characters of one tournament."""
         edges = Estimate.joined([contest.edges for contest in contests], axis=1)
         low, high = edges.difference_interval(self.comparisons)
+        names = [name for contest in contests for name in contest.names]
         return Rows(
             ~np.isnan(edges.value) & contests[0].even,
             strategy=texts(contest.strategy for contest in contests for _ in contest.names),
-            character=texts(name for contest in contests for name in contest.names),
+            character=texts(names),
             edge=edges.value,
             edge_low=low,
             edge_high=high,
             verdict=np.concatenate([self.verdicts(contest) for contest in contests], axis=1),
+            **self._notes_on(names),
         )
+
+    def _notes_on(self, characters: list[str]) -> dict[str, Numbers]:
+        """A column by (variant, character), if any character of the run has a note."""
+        notes = [list(approximations(variant.rules)) for variant in self._plan.variants]
+        if not any(note.of == "character" or note.owner for each in notes for note in each):
+            return {}
+
+        def cell(of_variant: list[Approximation], name: str) -> str:
+            return "; ".join(each.note for each in of_variant if each.touches("character", name))
+
+        rows = [texts(cell(each, name) for name in characters) for each in notes]
+        return {"approximate": np.stack(rows)}

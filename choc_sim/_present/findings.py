@@ -5,13 +5,13 @@ the grammar of the sentence changes, it is another message.
 """
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, assert_never
 
 from .._analysis import facts
 from .._analysis.analysis import Analysis
 from .._analysis.facts import Fact, Part, Setting
-from .._analysis.verdicts import TOO_STRONG, TOO_WEAK
+from .._analysis.verdicts import TOO_STRONG, TOO_WEAK, approximations
 from .._base.messages import all_of, say, say_count, to_say
 from .._play.plan import Plan
 
@@ -19,6 +19,8 @@ Kind = Literal[
     "assumed",
     "partial",
     "timeouts",
+    "misplayed",
+    "approximate",
     "too_strong",
     "too_weak",
     "balanced",
@@ -34,6 +36,7 @@ Kind = Literal[
     "moved",
 ]
 _MOST_NAMES, _MOST_CARDS = 4, 3
+_ON_CHARACTERS = "too_strong", "too_weak", "balanced", "undecided", "cause", "disagreement", "moved"
 
 
 @dataclass(frozen=True)
@@ -51,7 +54,7 @@ class Finding:
     @property
     def is_caveat(self) -> bool:
         """Whether it bears on how everything else should be read."""
-        return self.kind in ("assumed", "partial", "timeouts")
+        return self.kind in ("assumed", "partial", "timeouts", "misplayed", "approximate")
 
     def __str__(self) -> str:
         return self.text
@@ -59,6 +62,23 @@ class Finding:
 
 def findings_of(analysis: Analysis) -> list[Finding]:
     return list(map(_Wording(analysis.plan).finding, analysis.facts))
+
+
+def reservation(fact: facts.Misplay | facts.Approximation) -> Finding:
+    """The caveats that a run and a tuning share."""
+    if isinstance(fact, facts.Misplay):
+        text = say_count(
+            "These rules have abilities, which {bots} misplays. Its verdicts may be far off: "
+            "rely on those under expert.",
+            "These rules have abilities, which {bots} misplay. Their verdicts may be far off: "
+            "rely on those under expert.",
+            len(fact.strategies),
+            bots=all_of(fact.strategies),
+        )
+        return Finding("misplayed", text, fact.strategies)
+    message = _OWN_SERIES_NOTE if fact.owner else _NOTES[fact.of]
+    text = say(message, name=fact.name, owner=fact.owner, note=fact.note)
+    return Finding("approximate", text, (fact.name,))
 
 
 def listed(items: Iterable[str]) -> str:
@@ -71,6 +91,7 @@ def listed(items: Iterable[str]) -> str:
 
 class _Wording:
     def __init__(self, plan: Plan) -> None:
+        self._rules = {variant.name: variant.rules for variant in plan.variants}
         self._has_variants = len(plan.variants) > 1
         self._tolerance = _points(plan.tolerance)
         self._teams = [
@@ -79,6 +100,19 @@ class _Wording:
         ]
 
     def finding(self, fact: Fact) -> Finding:
+        """In words, followed by the designer's notes on the characters or cards that it judges."""
+        found = self._worded(fact)
+        if found.variant is None or found.kind not in (*_ON_CHARACTERS, "cards"):
+            return found
+        of: Literal["card", "character"] = "card" if found.kind == "cards" else "character"
+        notes = (
+            reservation(note).text
+            for note in approximations(self._rules[found.variant])
+            if any(note.touches(of, name) for name in found.subjects)
+        )
+        return replace(found, text=" ".join([found.text, *notes]))
+
+    def _worded(self, fact: Fact) -> Finding:
         match fact:
             case facts.Assumed():
                 return _assumed()
@@ -86,6 +120,8 @@ class _Wording:
                 return _unfinished(fact)
             case facts.Timeouts():
                 return _timeouts(fact)
+            case facts.Misplay() | facts.Approximation():
+                return reservation(fact)
             case facts.UnfairCharacters():
                 return self._unfair_characters(fact)
             case facts.BalancedCharacters():
@@ -372,6 +408,13 @@ def _quoted(variant: str) -> str:
     return say('"{variant}"', variant=variant) if "," in variant else variant
 
 
+_NOTES = {
+    "character": to_say('The character {name} is approximate: "{note}".'),
+    "series": to_say('The series {name} is approximate: "{note}".'),
+    "card": to_say('The card {name} is approximate: "{note}".'),
+    "token": to_say('The token {name} is approximate: "{note}".'),
+}
+_OWN_SERIES_NOTE = to_say('The series {name} of {owner} is approximate: "{note}".')
 _PARTS: dict[Part, str] = {
     "powers": to_say("powers"),
     "defence": to_say("defence counters and healing"),

@@ -1,9 +1,12 @@
 """Findings say what the games show, and nothing that they do not."""
 
+from gettext import NullTranslations
+
 import pytest
 
-from choc_sim import Rules
-from tests.analysis.runs import ADD_TRIPLETS, TRIPLETS, results_of, texts
+from choc_sim import Results, Rules
+from choc_sim._base.messages import speaking
+from tests.analysis.runs import ADD_TRIPLETS, TRIPLETS, Games, results_of, texts
 
 
 def triplets(changes=None, strategies=("greedy",), **experiment):
@@ -145,3 +148,25 @@ def test_a_bot_that_always_wins_does_not_show_the_characters_to_be_balanced():
     results = results_of(tournament=tournament, games=500, tolerance=0.05)
     assert set(results.verdicts["verdict"]) == {"undecided"}
     assert "too few games are lost" in texts(results, "undecided")[0]
+
+
+class Wordless(NullTranslations):
+    """A language in which every message is the same."""
+
+    def gettext(self, message):
+        return "?"
+
+    def ngettext(self, one, many, count):
+        return "?"
+
+
+def test_another_language_changes_every_finding_and_no_cell():
+    tournament = {"strategies": ["greedy", "hoarder"]}
+    played = Games(games=1_000, sweep={"game.start_mana.2": [0, 3]}, tournament=tournament)
+    english = Results(played)
+    with speaking(Wordless()):
+        other = Results(played)
+    assert len(english.findings) > 5
+    assert [(f.kind, f.text) for f in other.findings] == [(f.kind, "?") for f in english.findings]
+    assert other.verdicts.equals(english.verdicts)
+    assert all(table.equals(english.tables[name]) for name, table in other.tables.items())

@@ -8,13 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..._analysis.verdicts import approximations, reservations
 from ..._base import limits
 from ..._base.grids import Grid
 from ..._base.messages import say, say_count, to_say
-from ..._base.names import as_toml
+from ..._base.names import as_toml, printable
 from ..._game.metrics import Gap, Mean
 from ..._play.variants import Knob
-from ..._present.findings import listed
+from ..._present.findings import listed, reservation
 from .forecast import Curves
 from .goals import Figure, Gauge, Reading
 from .outcome import MET, NOT_MET, UNDECIDED, Confirmation, Outcome, comparisons, overall, verdicts
@@ -69,6 +70,7 @@ def caveats(outcome: Outcome) -> Iterator[str]:
             "which makes gaps look small. A mean_turns goal rules that out.",
             share=timeouts,
         )
+    yield from (reservation(fact).text for fact in reservations(outcome.task.plan))
     if outside := [space.knobs[at] for at in space.changed(space.start)]:
         yield say(
             "Outside the allowed range to begin with, and so changed in any case: {paths}.",
@@ -97,10 +99,13 @@ class ToldChange(NamedTuple):
     after: str
     effect: str
     need: str
+    notes: list[str]
+    """The designer's, on the thing that is changed."""
 
 
 def told_changes(outcome: Outcome) -> Iterator[ToldChange]:
     space, point = outcome.task.space, outcome.confirmed.point
+    approximate = list(approximations(outcome.task.plan.variants[0].rules))
     for at in space.changed(point):
         before = say("unset") if space.original[at] is None else as_toml(space.original[at])
         if at in outcome.compared.effects:
@@ -108,7 +113,11 @@ def told_changes(outcome: Outcome) -> Iterator[ToldChange]:
             need = _need(outcome.gauge, outcome.compared.without[at])
         else:
             effect, need = say("unknown"), say("Without it, the rules cannot be played.")
-        yield ToldChange(space.knobs[at].path, before, as_toml(point[at]), effect, need)
+        knob = space.knobs[at]
+        notes = [
+            reservation(each).text for each in approximate if knob.key[: len(each.key)] == each.key
+        ]
+        yield ToldChange(knob.path, before, as_toml(point[at]), effect, need, notes)
 
 
 def groups(gauge: Gauge) -> list[list[int]]:
@@ -120,8 +129,11 @@ def groups(gauge: Gauge) -> list[list[int]]:
 def grids(outcome: Outcome) -> Iterator[Grid]:
     gauge, confirmed = outcome.gauge, outcome.confirmed
     before, after = say("before"), say("after")
-    if rows := [list(change[:4]) for change in told_changes(outcome)]:
-        yield Grid(say("Changes"), [say("path"), before, after, say("largest effect")], rows)
+    if changes := list(told_changes(outcome)):
+        header = [say("path"), before, after, say("largest effect")]
+        rows = [[each.path, each.before, each.after, each.effect] for each in changes]
+        notes = dict.fromkeys(printable(note) for each in changes for note in each.notes)
+        yield Grid(say("Changes"), header, rows, "\n".join(notes))
     rows = [
         [
             gauge.figures[group[0]].goal.metric.name,
