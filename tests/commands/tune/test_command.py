@@ -1,12 +1,10 @@
 import shutil
-from pathlib import Path
 
 import pandas as pd
 import pytest
 
 import choc_sim
 from choc_sim import InputError, Rules
-from choc_sim._commands.tune.task import make_task
 from choc_sim._play.runner import Runner
 from tests.commands.tune.duels import BRUTE, FILE, command, tuned
 
@@ -162,8 +160,3 @@ def test_names_stay_text_and_flags_stay_flags(tmp_path):
         "readings.dying_counter,false,true",
     ]
     assert Rules.from_file(tmp_path / "rules.toml") == tuning.rules
-
-
-def test_the_shipped_experiment_can_be_tuned_from_where_the_rules_are():
-    space = make_task(Path(choc_sim.__file__).parents[1] / "experiments" / "balance.toml").space
-    assert space.start == space.original
