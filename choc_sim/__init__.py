@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from ._game.rules import Character, Rules
     from ._play.bots.conformance import check_strategy
     from ._play.experiment import Experiment
-    from ._play.solver.solver import Solver
+    from ._play.solver.perfect_play import Solver
     from ._present.transcript import Replay
 
 __all__ = [
@@ -60,7 +60,7 @@ _HOMES = {
     "Results": "._commands.results",
     "Rules": "._game.rules",
     "SKIP": "._engine.strategy",
-    "Solver": "._play.solver.solver",
+    "Solver": "._play.solver.perfect_play",
     "Strategy": "._engine.strategy",
     "Tuning": "._commands.tune.tuning",
     "View": "._engine.view",

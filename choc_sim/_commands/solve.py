@@ -1,19 +1,13 @@
-"""Solving an experiment.
-
-A plan's table of exact rates.
-
-The exact rates in a few lines, and what must be said with them.
-"""
-
-from __future__ import annotations
+"""`solve`: the exact win rates of an experiment's duels, as a table and in a few lines."""
 
 import os
 import textwrap
 import time
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import partial
+from itertools import product
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -21,125 +15,21 @@ import pandas as pd
 from .._analysis.dataframes import Rows, frames, texts
 from .._base.errors import InputError
 from .._base.files import write_atomically
-from .._base.names import counted, printable
-from .._play.plan import Lineup, Plan
+from .._base.messages import say, say_count
+from .._base.names import printable
+from .._engine.strategy import Strategy
+from .._play.experiment import Experiment
+from .._play.plan import Lineup, Plan, Variant
 from .._play.planning import make_plan
 from .._play.progress import Progress, duration
+from .._play.solver.exact_rates import BEST_RESPONSE, EQUILIBRIUM, Solved, solve_lineup
 from .._play.solver.induction import TOLERANCE
-from .._play.solver.solvable import check_plan, lineups_of, naming
-from .._play.solver.solver import BEST_RESPONSE, EQUILIBRIUM, Solved, solve_lineup
-
-
-def exact_table(plan: Plan, progress: Progress) -> pd.DataFrame:
-    solved, started = _solve_all(plan, progress), time.monotonic()
-    try:
-        rows = [
-            [_rows(each.lineups, [next(solved) for _ in each.lineups]) for _ in plan.variants]
-            for each in plan.tournaments
-        ]
-    finally:
-        progress.say("")  # Takes the bar away, also before an error.
-    progress.say(f"Solved in {duration(time.monotonic() - started)}.")
-    return frames(plan, {"exact": rows})["exact"]
-
-
-def _solve_all(plan: Plan, progress: Progress) -> Iterator[Solved]:
-    """In the order of `lineups_of`. Line-ups that play alike are solved once."""
-    total = len(plan.variants) * sum(len(each.lineups) for each in plan.tournaments)
-    known: dict[tuple[object, ...], Solved] = {}
-
-    def show(done: int, lineup: Lineup, stage: str, turns: int) -> None:
-        progress.show(done / total, f"{done + 1:,} of {total:,}, {lineup}: {stage}, turn {turns}")
-
-    progress.say(f"Solving {counted(total, 'line-up')}.")
-    for done, (variant, lineup) in enumerate(lineups_of(plan)):
-        rules = variant.rules.only(lineup.characters)
-        bots = [variant.bots[name] for name in lineup.strategies]
-        key = rules.fingerprint, lineup.characters, *(bot.fingerprint for bot in bots)
-        if key not in known:
-            tell = partial(show, done, lineup)
-            with naming(plan, variant, lineup):
-                strategies = [bot.build() for bot in bots]
-                known[key] = solve_lineup(rules, lineup.characters, strategies, tell)
-        yield known[key]
-
-
-def _rows(lineups: Sequence[Lineup], solved: Sequence[Solved]) -> Rows:
-    """Of one variant and tournament, by line-up and seat."""
-    wins, draws, timeouts, turns = map(np.array, zip(*(each.rates for each in solved), strict=True))
-    return Rows(
-        np.ones((1, len(lineups), 2), np.bool_),
-        lineup=texts(map(str, lineups))[:, None],
-        seat=np.array([1, 2]),
-        character=np.array([texts(lineup.characters) for lineup in lineups]),
-        strategy=np.array([texts(lineup.strategies) for lineup in lineups]),
-        win_rate=wins,
-        draw_rate=draws[:, None],
-        timeout_rate=timeouts[:, None],
-        mean_turns=turns[:, None],
-        plays=np.array([texts(each.plays) for each in solved]),
-    )
-
-
-_MOST_LINEUPS = 40
-_WIDTH = 80
-
-
-def notes(plan: Plan, table: pd.DataFrame) -> list[str]:
-    found = []
-    if any(variant.rules.assumed for variant in plan.variants):
-        found.append("These rules use assumed values, so the rates describe a stand-in.")
-    if (timeouts := table["timeout_rate"].max()) > TOLERANCE:
-        found.append(
-            f"Some play never ends within game.max_turns: up to {timeouts:.4%} of a line-up's "
-            "games. They are time-outs here, as they are in `run`."
-        )
-    if (table["plays"] == EQUILIBRIUM).any():
-        found.append("Equilibrium: the most wins less losses that perfect play cannot take away.")
-    if table["plays"].str.startswith(BEST_RESPONSE).any():
-        found.append(
-            "Best response: the most wins less losses against that very bot. In `run`, optimal "
-            "plays the equilibrium instead, unless its `against` parameter names the bot."
-        )
-    return found
-
-
-def summary(table: pd.DataFrame) -> str:
-    """Of a table that `solve` gave."""
-    shown = table.head(2 * _MOST_LINEUPS)
-    rows = [["", "win", "draw", "time-out", "turns"]]
-    variant = None if table["variant"].nunique() > 1 else table["variant"].iloc[0]
-    for row in shown.to_dict("records"):
-        if row["variant"] != variant:
-            variant = row["variant"]
-            rows.append([printable(f"{variant}:")])
-        player = f"{row['character']}:{row['strategy']}"
-        if row["plays"] != row["strategy"]:
-            player += f" ({row['plays']})"
-        rates = [f"{100 * row[f'{name}_rate']:.4f}" for name in ("win", "draw", "timeout")]
-        if row["seat"] == 1:
-            rows.append([printable(player), *rates, f"{row['mean_turns']:.2f}"])
-        else:
-            rows.append([printable(f"  vs {player}"), rates[0]])
-    width = max(len(name) for name, *figures in rows if figures)
-    lines = [
-        printable(table.attrs["title"]),
-        f"Exact rates in %, to within {100 * TOLERANCE:.4f}. The first named moves first.",
-        "",
-        *(f"{name:{width}}{''.join(f'{x:>9}' for x in rest)}".rstrip() for name, *rest in rows),
-    ]
-    if len(shown) < len(table):
-        lines.append(f"... and {(len(table) - len(shown)) // 2:,} more in the file.")
-    return "\n".join([*lines, "", *(textwrap.fill(note, _WIDTH) for note in table.attrs["notes"])])
-
-
-if TYPE_CHECKING:
-    import pandas as pd
-
-    from .._engine.strategy import Strategy
-    from .._play.experiment import Experiment
+from .._play.solver.solvable import check_bot, check_duel
+from .._present.spreadsheets import Sheet, csv_bytes
 
 FILE_NAME = "exact.csv"
+_MOST_LINEUPS = 40
+_WIDTH = 80
 
 
 def solve(
@@ -156,18 +46,68 @@ def solve(
     The table's `attrs` hold the "title", and the "notes" to be read with the figures.
     """
     plan = make_plan(experiment, bots=bots)
-    check_plan(plan)
+    _check_plan(plan)
     folder = None if out is None else Path(out).expanduser()
     if folder:
         _check_folder(folder)
-    # Only now, so that a faulty file is refused without waiting for pandas.
-    from .._present.spreadsheets import Sheet, csv_bytes
-
-    table = exact_table(plan, Progress())
-    table.attrs = {"title": plan.title, "notes": notes(plan, table)}
+    table = _exact_table(plan, Progress())
+    table.attrs = {"title": plan.title, "notes": _notes(plan, table)}
     if folder:
         write_atomically(folder / FILE_NAME, csv_bytes(Sheet("exact", table)))
     return table
+
+
+def summary(table: pd.DataFrame) -> str:
+    """The lines that the command prints about a table that `solve` gave."""
+    shown = table.head(2 * _MOST_LINEUPS)
+    rows = [["", say("win"), say("draw"), say("time-out"), say("turns")]]
+    variant = None if table["variant"].nunique() > 1 else table["variant"].iloc[0]
+    for row in shown.to_dict("records"):
+        if row["variant"] != variant:
+            variant = row["variant"]
+            rows.append([printable(f"{variant}:")])
+        player = f"{row['character']}:{row['strategy']}"
+        if row["plays"] != row["strategy"]:
+            player += f" ({_way_of_playing(row['plays'])})"
+        rates = [f"{100 * row[f'{name}_rate']:.4f}" for name in ("win", "draw", "timeout")]
+        if row["seat"] == 1:
+            rows.append([printable(player), *rates, f"{row['mean_turns']:.2f}"])
+        else:
+            rows.append(["  " + printable(say("vs {player}", player=player)), rates[0]])
+    width = max(len(name) for name, *figures in rows if figures)
+    lines = [
+        printable(table.attrs["title"]),
+        say(
+            "Exact rates in %, to within {error:.4f}. The first named moves first.",
+            error=100 * TOLERANCE,
+        ),
+        "",
+        *(f"{name:{width}}{''.join(f'{x:>9}' for x in rest)}".rstrip() for name, *rest in rows),
+    ]
+    if len(shown) < len(table):
+        lines.append(
+            say("... and {count:,} more in the file.", count=(len(table) - len(shown)) // 2)
+        )
+    return "\n".join([*lines, "", *(textwrap.fill(note, _WIDTH) for note in table.attrs["notes"])])
+
+
+def _way_of_playing(plays: str) -> str:
+    if plays == EQUILIBRIUM:
+        return say("equilibrium")
+    if plays.startswith(BEST_RESPONSE):
+        return say("best response to {bot}", bot=plays.removeprefix(BEST_RESPONSE).strip())
+    return plays
+
+
+def _check_plan(plan: Plan) -> None:
+    solvable = set()
+    for variant, lineup in _lineups_of(plan):
+        with _naming(plan, variant, lineup):
+            check_duel(variant.rules, lineup.characters)
+            for name in lineup.strategies:
+                if (bot := variant.bots[name]).fingerprint not in solvable:
+                    check_bot(name, bot.build())
+                    solvable.add(bot.fingerprint)
 
 
 def _check_folder(folder: Path) -> None:
@@ -177,6 +117,116 @@ def _check_folder(folder: Path) -> None:
     )
     if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
         raise InputError(
-            f"Cannot use {folder} as the output folder: {nearest} is not a folder that may be "
-            "written to. Choose another."
+            say(
+                "Cannot use {folder} as the output folder: {nearest} is not a folder that may be "
+                "written to. Choose another.",
+                folder=folder,
+                nearest=nearest,
+            )
         )
+
+
+def _lineups_of(plan: Plan) -> Iterator[tuple[Variant, Lineup]]:
+    for tournament in plan.tournaments:
+        yield from product(plan.variants, tournament.lineups)
+
+
+@contextmanager
+def _naming(plan: Plan, variant: Variant, lineup: Lineup) -> Iterator[None]:
+    """Put the file and the line-up in front of a refusal."""
+    try:
+        yield
+    except InputError as error:
+        if len(plan.variants) > 1:
+            refusal = say(
+                "cannot solve {lineup} in {variant}.", lineup=lineup, variant=variant.name
+            )
+        else:
+            refusal = say("cannot solve {lineup}.", lineup=lineup)
+        source = f"{plan.source}: " if plan.source else ""
+        raise InputError(printable(f"{source}{refusal} {error}")) from None
+
+
+def _exact_table(plan: Plan, progress: Progress) -> pd.DataFrame:
+    solved, started = _solve_all(plan, progress), time.monotonic()
+    try:
+        rows = [
+            [_rows(each.lineups, [next(solved) for _ in each.lineups]) for _ in plan.variants]
+            for each in plan.tournaments
+        ]
+    finally:
+        progress.say("")  # Takes the bar away, also before an error.
+    progress.say(say("Solved in {time}.", time=duration(time.monotonic() - started)))
+    return frames(plan, {"exact": rows})["exact"]
+
+
+def _solve_all(plan: Plan, progress: Progress) -> Iterator[Solved]:
+    """In the order of `_lineups_of`. Line-ups that play alike are solved once."""
+    total = len(plan.variants) * sum(len(each.lineups) for each in plan.tournaments)
+    known: dict[tuple[object, ...], Solved] = {}
+
+    def show(done: int, lineup: Lineup, stage: str, turns: int) -> None:
+        text = say(
+            "{number:,} of {total:,}, {lineup}: {stage}, turn {turn}",
+            number=done + 1,
+            total=total,
+            lineup=lineup,
+            stage=stage,
+            turn=turns,
+        )
+        progress.show(done / total, text)
+
+    progress.say(say_count("Solving {count:,} line-up.", "Solving {count:,} line-ups.", total))
+    for done, (variant, lineup) in enumerate(_lineups_of(plan)):
+        rules = variant.rules.only(lineup.characters)
+        bots = [variant.bots[name] for name in lineup.strategies]
+        key = rules.fingerprint, lineup.characters, *(bot.fingerprint for bot in bots)
+        if key not in known:
+            tell = partial(show, done, lineup)
+            with _naming(plan, variant, lineup):
+                strategies = [bot.build() for bot in bots]
+                known[key] = solve_lineup(rules, lineup.characters, strategies, tell)
+        yield known[key]
+
+
+def _rows(lineups: Sequence[Lineup], solved: Sequence[Solved]) -> Rows:
+    """The rows of one variant and tournament, by line-up and seat."""
+    wins, draws, timeouts, turns = map(np.array, zip(*(each.rates for each in solved), strict=True))
+    return Rows(
+        np.ones((1, len(lineups), 2), np.bool_),
+        lineup=texts(map(str, lineups))[:, None],
+        seat=np.array([1, 2]),
+        character=np.array([texts(lineup.characters) for lineup in lineups]),
+        strategy=np.array([texts(lineup.strategies) for lineup in lineups]),
+        win_rate=wins,
+        draw_rate=draws[:, None],
+        timeout_rate=timeouts[:, None],
+        mean_turns=turns[:, None],
+        plays=np.array([texts(each.plays) for each in solved]),
+    )
+
+
+def _notes(plan: Plan, table: pd.DataFrame) -> list[str]:
+    found = []
+    if any(variant.rules.assumed for variant in plan.variants):
+        found.append(say("These rules use assumed values, so the rates describe a stand-in."))
+    if (timeouts := table["timeout_rate"].max()) > TOLERANCE:
+        found.append(
+            say(
+                "Some play never ends within game.max_turns: up to {share:.4%} of a line-up's "
+                "games. They are time-outs here, as they are in `run`.",
+                share=timeouts,
+            )
+        )
+    if (table["plays"] == EQUILIBRIUM).any():
+        found.append(
+            say("Equilibrium: the most wins less losses that perfect play cannot take away.")
+        )
+    if table["plays"].str.startswith(BEST_RESPONSE).any():
+        found.append(
+            say(
+                "Best response: the most wins less losses against that very bot. In `run`, optimal "
+                "plays the equilibrium instead, unless its `against` parameter names the bot."
+            )
+        )
+    return found

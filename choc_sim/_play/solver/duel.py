@@ -1,22 +1,43 @@
 """Every position of a duel without cards, and where each move leads from it.
 
-One turn without cards, applied to arrays of positions.
-
-A turn's effect on the lives does not depend on the mana, nor the reverse. So each has its own
-function here, and its own small table in `Duel`.
+A turn's effect on the lives does not depend on the mana, nor the reverse. So a table of positions
+has a row for each pair of lives and a column for each pair of manas, and each moves on its own.
 """
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..._base.compiling import compiled
+from ..._game.dice import Flags, Floats
 from ..._game.rules import Character, Face, Readings, Rules
 
 Integers = NDArray[np.signedinteger[Any]]
+Indices = NDArray[np.uint32]
+
+FACES = 6
+# Positions worked on together: their arrays should stay in the cache.
+BLOCK = 8192
+# The last rows of a table stand for games that are over.
+ENDINGS = 3
+FIRST_WINS, SECOND_WINS, DRAW = range(-ENDINGS, 0)
+# The move axis of every array: claiming nothing, the board in order, the power.
+NOTHING, SERIES, DICE, POWER = 0, slice(1, -1), slice(0, -1), -1
+
+
+class Positions(NamedTuple):
+    """Cells of a table that has a row for each pair of lives, a column for each pair of manas."""
+
+    rows: Indices
+    columns: Indices
+
+
+class Policy(Protocol):
+    def chances(self, turn: int, positions: Positions) -> Floats:
+        """(move, position): how likely the mover's part of the turn is to end with each move."""
 
 
 @dataclass(frozen=True)
@@ -34,93 +55,9 @@ class Move:
     drain: int = 0
 
 
-# The move axis of every array: claiming nothing, the board in order, the power.
-NOTHING, SERIES, DICE, POWER = 0, slice(1, -1), slice(0, -1), -1
-
-
-def moves_of(character: Character, readings: Readings) -> list[Move]:
-    claims = [
-        Move(
-            defended=readings.defence_on_miss or series.damage > 0,
-            mana=series.mana,
-            heal=series.heal,
-            damage=series.damage,
-            blockable=not series.unblockable,
-        )
-        for series in character.series.values()
-    ]
-    power = Move(
-        defended=readings.defence_after_power,
-        cost=character.power_cost,
-        heal=character.power.heal,
-        damage=character.power.damage,
-        steal=character.power.steal,
-        drain=character.power.drain,
-    )
-    return [Move(defended=readings.defence_on_miss), *claims, power]
-
-
-def lives_after(
-    move: Move,
-    face: Face,
-    lives: tuple[Integers, ...],
-    most: tuple[int, ...],
-    dying_counter: bool,
-) -> tuple[Integers, Integers]:
-    """The attacker's and the defender's life after the turn. Healing stops at `most`."""
-    attacker, defender = lives
-    damage = move.damage
-    if move.blockable:
-        damage = max(0, damage - face.block)
-        damage -= damage * face.block_percent // 100
-    attacker = np.minimum(attacker + move.heal, most[0])
-    defender = defender - damage
-    survives = defender > 0
-    return (
-        attacker - face.counter * (survives | dying_counter),
-        np.minimum(defender + face.heal * survives, most[1]),
-    )
-
-
-def manas_after(
-    move: Move, face: Face, manas: tuple[Integers, ...], pool: int
-) -> tuple[Integers, Integers]:
-    """The attacker's and the defender's mana after a turn that both survive."""
-    attacker, defender = manas
-    # Where the power cannot be paid the result is never used, but must still be a position.
-    attacker = np.maximum(attacker - move.cost, 0)
-    attacker = np.minimum(attacker + move.mana, pool - defender)
-    defender = np.minimum(defender + face.mana, pool - attacker)
-    attacker, defender = _rob(attacker, defender, move.steal, move.drain)
-    defender, attacker = _rob(defender, attacker, face.steal, face.drain)
-    return attacker, defender
-
-
-def _rob(thief: Integers, victim: Integers, steal: int, drain: int) -> tuple[Integers, Integers]:
-    stolen = np.minimum(victim, steal)
-    return thief + stolen, np.maximum(victim - stolen - drain, 0)
-
-
-Floats = NDArray[np.float64]
-Flags = NDArray[np.bool_]
-Indices = NDArray[np.uint32]
-
-FACES = 6
-# Positions worked on together: their arrays should stay in the cache.
-BLOCK = 8192
-# The last rows of a table stand for games that are over.
-ENDINGS = 3
-FIRST_WINS, SECOND_WINS, DRAW = range(-ENDINGS, 0)
-
-
-class Positions(NamedTuple):
-    """Cells of a table that has a row for each pair of lives, a column for each pair of manas."""
-
-    rows: Indices
-    columns: Indices
-
-
 class Duel:
+    """Two characters under one set of rules."""
+
     def __init__(self, rules: Rules, names: tuple[str, ...]) -> None:
         self.rules = rules
         self.characters = tuple(map(rules.character, names))
@@ -201,6 +138,69 @@ class Duel:
             DRAW,
         )
         return np.array(rows % self.shape[0], np.uint32)
+
+
+def moves_of(character: Character, readings: Readings) -> list[Move]:
+    claims = [
+        Move(
+            defended=readings.defence_on_miss or series.damage > 0,
+            mana=series.mana,
+            heal=series.heal,
+            damage=series.damage,
+            blockable=not series.unblockable,
+        )
+        for series in character.series.values()
+    ]
+    power = Move(
+        defended=readings.defence_after_power,
+        cost=character.power_cost,
+        heal=character.power.heal,
+        damage=character.power.damage,
+        steal=character.power.steal,
+        drain=character.power.drain,
+    )
+    return [Move(defended=readings.defence_on_miss), *claims, power]
+
+
+def lives_after(
+    move: Move,
+    face: Face,
+    lives: tuple[Integers, ...],
+    most: tuple[int, ...],
+    dying_counter: bool,
+) -> tuple[Integers, Integers]:
+    """The attacker's and the defender's life after the turn. Healing stops at `most`."""
+    attacker, defender = lives
+    damage = move.damage
+    if move.blockable:
+        damage = max(0, damage - face.block)
+        damage -= damage * face.block_percent // 100
+    attacker = np.minimum(attacker + move.heal, most[0])
+    defender = defender - damage
+    survives = defender > 0
+    return (
+        attacker - face.counter * (survives | dying_counter),
+        np.minimum(defender + face.heal * survives, most[1]),
+    )
+
+
+def manas_after(
+    move: Move, face: Face, manas: tuple[Integers, ...], pool: int
+) -> tuple[Integers, Integers]:
+    """The attacker's and the defender's mana after a turn that both survive."""
+    attacker, defender = manas
+    # Where the power cannot be paid the result is never used, but must still be a position.
+    attacker = np.maximum(attacker - move.cost, 0)
+    attacker = np.minimum(attacker + move.mana, pool - defender)
+    defender = np.minimum(defender + face.mana, pool - attacker)
+    attacker, defender = _rob(attacker, defender, move.steal, move.drain)
+    defender, attacker = _rob(defender, attacker, face.steal, face.drain)
+    return attacker, defender
+
+
+def _rob(thief: Integers, victim: Integers, steal: int, drain: int) -> tuple[Integers, Integers]:
+    stolen = np.minimum(victim, steal)
+    return thief + stolen, np.maximum(victim - stolen - drain, 0)
 
 
 @compiled

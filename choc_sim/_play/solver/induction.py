@@ -10,15 +10,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..._base import limits
-from ..._game.dice import best_mean_worths
-from .duel import DICE, FIRST_WINS, POWER, SECOND_WINS, Duel, Flags, Floats, Positions
-from .fixed import FixedPolicy
+from ..._game.dice import Flags, Floats, best_mean_worths
+from .duel import DICE, FIRST_WINS, POWER, SECOND_WINS, Duel, Policy, Positions
 
 TOLERANCE = 1e-6
 SIGNS = (1, -1)
 """What turns a value into each seat's own."""
 
-Progress = Callable[[int], None]
+TurnsDone = Callable[[int], None]
 """Told how many turns have been worked out."""
 
 
@@ -41,7 +40,7 @@ class Values:
         return float(self.tables[self.index(duel.rules.game.max_turns)][duel.start][0])
 
 
-def find_values(duel: Duel, fixed: Mapping[int, FixedPolicy], progress: Progress) -> Values:
+def find_values(duel: Duel, fixed: Mapping[int, Policy], progress: TurnsDone) -> Values:
     """The values when the seats in `fixed` follow those policies and the others play perfectly."""
     max_turns = duel.rules.game.max_turns
     latest = np.zeros((2, *duel.shape))  # By the seat to move.
@@ -66,14 +65,12 @@ def find_values(duel: Duel, fixed: Mapping[int, FixedPolicy], progress: Progress
     return Values(latest[[1 - seat, seat]], left - 1)
 
 
-def _step_back(
-    duel: Duel, turn: int, policy: FixedPolicy | None, stale: Flags, latest: Floats
-) -> Flags:
+def _step_back(duel: Duel, turn: int, policy: Policy | None, stale: Flags, latest: Floats) -> Flags:
     """Bring the mover's table one round earlier, and tell which of its rows changed."""
     seat = turn % 2
-    # A step ignores changes up to the slack, and discounts by twice that, so that a winner who
-    # risks nothing by waiting still ends the game. So it is off by three slacks at most; the
-    # values and the play drawn from them are each off by under half the tolerance in a whole game.
+    # Changes below `slack` are ignored. Values also shrink by twice that each turn, so that a
+    # winner who risks nothing by waiting still ends the game. A turn thus errs by 3 * slack at
+    # most, and a whole game by under half the tolerance, in the values and again in the play.
     slack = TOLERANCE / (8 * duel.rules.game.max_turns)
     changed = np.zeros(duel.shape[0], np.bool_)
     for positions in duel.blocks(np.flatnonzero(stale)):

@@ -1,87 +1,77 @@
-"""Perfect play: in each position, the move that the values of the next turn favour.
+"""How each seat plays in every position: as a baseline bot does, or perfectly."""
 
-How a duel ends, found by carrying the chance of every position forward turn by turn.
-"""
-
+import hashlib
 import math
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple, Protocol
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..._base.cache import Arrays, cached
 from ..._engine.strategy import Strategy
-from ..._game.dice import rolls_meeting, series_chances
-from .duel import (
-    BLOCK,
-    DRAW,
-    ENDINGS,
-    FIRST_WINS,
-    NOTHING,
-    POWER,
-    SECOND_WINS,
-    SERIES,
-    Duel,
-    Flags,
-    Floats,
-    Positions,
-)
-from .fixed import FixedPolicy
-from .induction import SIGNS, Progress, Values, best_values, find_values
-
-# The total chance of the lines of play that are too rare to follow.
-NEGLECTED = 1e-9
-# Each turn may neglect this share of what is still allowed.
-_SHARE = 0.05
-
-
-class Policy(Protocol):
-    def chances(self, turn: int, positions: Positions) -> Floats:
-        """(move, position): how likely the mover's part of the turn is to end with each move."""
-
-
-class Rates(NamedTuple):
-    wins: tuple[float, float]
-    draws: float
-    timeouts: float
-    mean_turns: float
-
-
-def find_rates(duel: Duel, policies: Sequence[Policy], progress: Progress) -> Rates:
-    positions, chances = duel.start, np.ones(1)
-    endings, turns, allowed = np.zeros(ENDINGS), 0.0, NEGLECTED
-    ahead = np.zeros(duel.shape)
-    for turn in range(duel.rules.game.max_turns):
-        seat = turn % 2
-        turns += chances.sum()
-        for first in range(0, len(chances), BLOCK):
-            block = slice(first, first + BLOCK)
-            here = Positions(positions.rows[block], positions.columns[block])
-            duel.spread(seat, here, chances[block] * policies[seat].chances(turn, here), ahead)
-        endings += ahead[-ENDINGS:].sum(axis=1)
-        ahead[-ENDINGS:] = 0
-        positions, chances, neglected = _take_likely(ahead, allowed * _SHARE)
-        allowed -= neglected
-        progress(turn + 1)
-        if not len(chances):
-            break
-    wins = float(endings[FIRST_WINS]), float(endings[SECOND_WINS])
-    return Rates(wins, float(endings[DRAW]), float(chances.sum()), float(turns))
-
-
-def _take_likely(table: Floats, allowed: float) -> tuple[Positions, Floats, float]:
-    """Empty the table. Give its positions and their chances, but for the rarest, and their sum."""
-    cells = np.flatnonzero(table > 0)
-    chances = table.take(cells)
-    table.put(cells, 0)
-    rising = np.append(np.sort(chances), np.inf)
-    likely = chances >= rising[np.searchsorted(rising.cumsum(), allowed)]
-    rows, columns = np.divmod(cells[likely].astype(np.uint32), table.shape[1])
-    return Positions(rows, columns), chances[likely], float(chances[~likely].sum())
-
+from ..._game.dice import Flags, Floats, rolls_meeting, series_chances
+from ..._game.rules import Character, Rules
+from .duel import NOTHING, POWER, SERIES, Duel, Integers, Positions
+from .induction import SIGNS, TurnsDone, Values, best_values, find_values
 
 # The most chances that a policy remembers: 80 MB.
 _REMEMBERED = 10_000_000
+
+
+class FixedPolicy:
+    """A baseline bot's play as a table, filled in by asking the bot about every position."""
+
+    def __init__(self, duel: Duel, seat: int, strategy: Strategy) -> None:
+        character = duel.characters[seat]
+        aims = strategy.aims(duel.rules, character)
+        # (move, option): the options are the aims, and then the power.
+        self._chances = np.zeros((len(character.series) + 2, len(aims) + 1))
+        self._chances[POWER, len(aims)] = 1
+        for option, aim in enumerate(aims):
+            claimed = np.array(aim.chances(character, duel.rules.game.rolls))
+            self._chances[SERIES, option] = claimed
+            self._chances[NOTHING, option] = max(0, 1 - claimed.sum())
+        self._options = np.zeros(duel.shape, np.uint8)
+        for positions in duel.blocks(np.arange(duel.lives.shape[1])):
+            view = _view(duel, seat, positions)
+            uses_power = view.asked & strategy.use_power(view)
+            self._options[positions] = np.where(uses_power, len(aims), strategy.choose_aim(view))
+
+    @property
+    def fingerprint(self) -> str:
+        return hashlib.sha256(self._chances.tobytes() + self._options.tobytes()).hexdigest()
+
+    def chances(self, turn: int, positions: Positions) -> Floats:
+        return self._chances.take(self._options[positions], axis=1)
+
+
+@dataclass(frozen=True)
+class _View:
+    """The part of the engine's view that a position holds. To ask for more is an error."""
+
+    rules: Rules
+    character: Character
+    life: Integers
+    mana: Integers
+    opponent_life: Integers
+    opponent_mana: Integers
+    pool: Integers
+    asked: Flags
+
+
+def _view(duel: Duel, seat: int, positions: Positions) -> Any:
+    lives, manas = duel.lives[:, positions.rows], duel.manas[:, positions.columns]
+    return _View(
+        rules=duel.rules,
+        character=duel.characters[seat],
+        life=lives[seat],
+        mana=manas[seat],
+        opponent_life=lives[1 - seat],
+        opponent_mana=manas[1 - seat],
+        pool=duel.rules.game.mana_pool - manas.sum(axis=0),
+        asked=duel.can_pay(seat, positions),
+    )
 
 
 class BestMove(NamedTuple):
@@ -91,7 +81,7 @@ class BestMove(NamedTuple):
     """Shape (series, games): an answer to `Strategy.choose_aim`."""
 
 
-def cached_values(duel: Duel, bots: Mapping[int, Strategy], progress: Progress) -> Values:
+def cached_values(duel: Duel, bots: Mapping[int, Strategy], progress: TurnsDone) -> Values:
     """The values when these seats are taken by fixed bots."""
     fixed = {seat: FixedPolicy(duel, seat, bot) for seat, bot in bots.items()}
 
@@ -106,7 +96,7 @@ def cached_values(duel: Duel, bots: Mapping[int, Strategy], progress: Progress) 
 
 
 def best_move(duel: Duel, values: Values, turn: int, positions: Positions) -> BestMove:
-    """For whoever moves on this turn, counted from 0."""
+    """The move that the next turn's values favour, for whoever moves on this turn (from 0)."""
     seat = turn % 2
     ahead = values.tables[values.index(duel.rules.game.max_turns - turn - 1)]
     moves = SIGNS[seat] * duel.move_values(seat, positions, ahead)

@@ -1,17 +1,16 @@
-"""Which games and bots can be solved."""
+"""Which games and bots can be solved, and the reasons given for those that cannot."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from itertools import product
+from collections.abc import Iterator, Mapping, Sequence
 
 from ..._base import limits
 from ..._base.errors import InputError
+from ..._base.messages import all_of, say, say_count
 from ..._base.names import printable, shown
 from ..._engine.strategy import Strategy
 from ..._game.rules import Rules
-from ..plan import Lineup, Plan, Variant
 
 FIXED_BOTS = ("greedy", "hoarder")
+_MOST_NAMED = 6
 
 
 def built_in_name(strategy: Strategy) -> str | None:
@@ -25,60 +24,89 @@ def identity(fixed: Mapping[int, Strategy]) -> str:
     return repr([(seat, built_in_name(bot), vars(bot)) for seat, bot in fixed.items()])
 
 
-def lineups_of(plan: Plan) -> Iterator[tuple[Variant, Lineup]]:
-    for tournament in plan.tournaments:
-        yield from product(plan.variants, tournament.lineups)
-
-
-@contextmanager
-def naming(plan: Plan, variant: Variant, lineup: Lineup) -> Iterator[None]:
-    """Put the file and the line-up in front of a refusal."""
-    try:
-        yield
-    except InputError as error:
-        source = f"{plan.source}: " if plan.source else ""
-        where = f" in {variant.name}" if len(plan.variants) > 1 else ""
-        raise InputError(printable(f"{source}cannot solve {lineup}{where}. {error}")) from None
-
-
-def check_plan(plan: Plan) -> None:
-    solvable = set()
-    for variant, lineup in lineups_of(plan):
-        with naming(plan, variant, lineup):
-            check_game(variant.rules, len(lineup.characters))
-            check_size(variant.rules, lineup.characters)
-            for name in lineup.strategies:
-                if (bot := variant.bots[name]).fingerprint not in solvable:
-                    _check_bot(name, bot.build())
-                    solvable.add(bot.fingerprint)
-
-
-def _check_bot(name: str, strategy: Strategy) -> None:
+def check_bot(name: str, strategy: Strategy) -> None:
     if built_in_name(strategy) not in ("optimal", *FIXED_BOTS):
         raise InputError(
-            f"Only optimal, greedy and hoarder can be solved, and {shown(name)} is another "
-            "strategy. Use one of those, or simulate it with `run`."
+            say(
+                "Only optimal, greedy and hoarder can be solved, and {name} is another strategy. "
+                "Use one of those, or simulate it with `run`.",
+                name=shown(name),
+            )
         )
 
 
-def check_game(rules: Rules, players: int) -> None:
+def check_duel(rules: Rules, names: Sequence[str]) -> None:
+    """Refuse a game between these characters, without making any table."""
+    _check_game(rules, len(names), names)
+    _check_size(rules, names)
+
+
+def check_any_duel(rules: Rules, players: int) -> None:
+    """Refuse rules in which no game at all can be solved, whoever is seated."""
+    plain = [name for name in rules.characters if not any(_abilities(rules, [name]))]
+    candidates = plain or list(rules.characters)
+    _check_game(rules, players, candidates)
+    frailest = min(candidates, key=lambda name: rules.character(name).start_life)
+    _check_size(rules, (frailest, frailest))
+
+
+def _check_game(rules: Rules, players: int, names: Sequence[str]) -> None:
     reasons = []
     if players != 2:
         reasons.append(
-            f"Only duels can be solved, and these games have {players} players. "
-            "Use players = 2, or two seats."
+            say(
+                "Only duels can be solved, and these games have {players} players. "
+                "Use players = 2, or two seats.",
+                players=players,
+            )
         )
     if rules.game.hand_size:
         reasons.append(
-            f"Only games without cards can be solved, and game.hand_size is "
-            f'{rules.game.hand_size}. Put "game.hand_size" = 0 under [set].'
+            say(
+                "Only games without cards can be solved, and game.hand_size is {size}. "
+                'Put "game.hand_size" = 0 under [set].',
+                size=rules.game.hand_size,
+            )
         )
+    if abilities := dict(_abilities(rules, names)):
+        reasons.append(_refusal_of(abilities))
     if reasons:
         raise InputError(" ".join(reasons))
 
 
-def check_size(rules: Rules, names: tuple[str, ...]) -> None:
-    """Refuse a duel whose tables would be too large, without making any."""
+def _abilities(rules: Rules, names: Sequence[str]) -> Iterator[tuple[str, str]]:
+    """The path and the sentence of each ability that can run in a duel without cards.
+
+    A token's are left out: nobody holds a token unless one of these gives it.
+    """
+    places: dict[str, str | None] = {f"game.on.{moment}": text for moment, text in rules.game.on}
+    for name in names:
+        entry, path = rules.characters[name], f"characters.{name}"
+        places |= {f"{path}.on.{moment}": text for moment, text in entry.on}
+        places[f"{path}.power.does"] = entry.power.does
+        for number, face in enumerate(entry.defence, start=1):
+            places[f"{path}.defence.{number}.does"] = face.does
+        for series_name, series in rules.character(name).series.items():
+            board = f"{path}.series" if series_name in entry.series else "series"
+            places[f"{board}.{series_name}.does"] = series.does
+    return ((path, text) for path, text in places.items() if text)
+
+
+def _refusal_of(abilities: Mapping[str, str]) -> str:
+    named = [printable(f"{path} = {shown(text)}") for path, text in abilities.items()]
+    if (more := len(named) - _MOST_NAMED) > 0:
+        named[_MOST_NAMED:] = [say_count("{count:,} other", "{count:,} others", more)]
+    return say_count(
+        "Abilities and tokens cannot be solved, and these games have {abilities}. "
+        'Set it to "" under [set], or play them with `run` and other bots than optimal.',
+        "Abilities and tokens cannot be solved, and these games have {abilities}. "
+        'Set each to "" under [set], or play them with `run` and other bots than optimal.',
+        len(abilities),
+        abilities=all_of(named),
+    )
+
+
+def _check_size(rules: Rules, names: Sequence[str]) -> None:
     first, second = map(rules.character, names)
     pool, overheal = rules.game.mana_pool, rules.readings.overheal
     lives = (first.start_life + overheal) * (second.start_life + overheal)
@@ -87,8 +115,13 @@ def check_size(rules: Rules, names: tuple[str, ...]) -> None:
     most_pairs = limits.SOLVED_MOVES // moves
     if lives * manas > limits.SOLVED_POSITIONS or lives + manas > most_pairs:
         raise InputError(
-            "There are too many states to solve: "
-            f"{lives:,} pairs of lives times {manas:,} pairs of mana counts. The limits are "
-            f"{limits.SOLVED_POSITIONS:,} for their product and {most_pairs:,} for their sum. "
-            "Lower start_life, readings.overheal or game.mana_pool."
+            say(
+                "There are too many states to solve: {lives:,} pairs of lives times {manas:,} "
+                "pairs of mana counts. The limits are {product:,} for their product and {sum:,} "
+                "for their sum. Lower start_life, readings.overheal or game.mana_pool.",
+                lives=lives,
+                manas=manas,
+                product=limits.SOLVED_POSITIONS,
+                sum=most_pairs,
+            )
         )

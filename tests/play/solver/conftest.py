@@ -1,9 +1,9 @@
 import pytest
 
-from choc_sim._play.solver import solver
+from choc_sim._play.solver import perfect_play
 
 
 @pytest.fixture(autouse=True)
 def nothing_solved_yet(tmp_path, monkeypatch):
     monkeypatch.setenv("CHOC_SIM_CACHE", str(tmp_path / "cache"))
-    monkeypatch.setattr(solver, "_recent", {})
+    monkeypatch.setattr(perfect_play, "_recent", {})

@@ -6,9 +6,8 @@ import pytest
 from choc_sim import BotError, InputError, Rules, Solver
 from choc_sim._base import limits
 from choc_sim._engine.engine import DRAW, TIMEOUT, Engine, Player
-from choc_sim._play.solver import policies as perfect
-from choc_sim._play.solver import solver
-from choc_sim._play.solver.solver import solve_lineup
+from choc_sim._play.solver import perfect_play, policies
+from choc_sim._play.solver.exact_rates import solve_lineup
 from choc_sim.strategies.greedy import Greedy
 from choc_sim.strategies.hoarder import Hoarder
 from choc_sim.strategies.optimal import Optimal
@@ -88,8 +87,10 @@ def test_a_limit_that_changes_the_best_play_is_refused_if_it_cannot_be_followed(
 def test_a_limit_that_is_near_but_changes_nothing_lets_optimal_play(monkeypatch):
     monkeypatch.setattr(limits, "SOLVED_VALUES", 0)
     checks = []
-    check = solver.check_turn_limit
-    monkeypatch.setattr(solver, "check_turn_limit", lambda *given: checks.append(check(*given)))
+    check = perfect_play.check_turn_limit
+    monkeypatch.setattr(
+        perfect_play, "check_turn_limit", lambda *given: checks.append(check(*given))
+    )
     rules = TINY.changed({"game.start_life": 2, "game.mana_pool": 2, "game.max_turns": 20})
     simulated(rules, (Optimal(), Optimal()), 1_000)
     assert len(checks) == 1
@@ -111,15 +112,15 @@ def test_a_player_who_would_lose_by_fighting_stalls():
 
 def test_a_small_memory_of_positions_changes_no_rate(monkeypatch):
     expected = solved(RICH, "optimal", "optimal")
-    monkeypatch.setattr(perfect, "_REMEMBERED", 35)
+    monkeypatch.setattr(policies, "_REMEMBERED", 35)
     assert solved(RICH, "optimal", "optimal") == expected
 
 
 def test_a_solution_is_worked_out_once_and_few_stay_in_memory(monkeypatch):
     variants = [TINY.changed({"game.power_cost": cost}) for cost in (1, 2, 3)]
     first = [simulated(rules, [Optimal()] * 2, 50).winner for rules in variants]
-    assert len(solver._recent) == 2
-    monkeypatch.delattr(perfect, "find_values")
+    assert len(perfect_play._recent) == 2
+    monkeypatch.delattr(policies, "find_values")
     again = [simulated(rules, [Optimal()] * 2, 50).winner for rules in variants]
     assert np.array_equal(first, again)
 

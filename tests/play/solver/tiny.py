@@ -1,7 +1,7 @@
 """A duel small enough for brute force, in which every rule can come into play."""
 
 from choc_sim import Rules
-from choc_sim._play.solver.solver import solve_lineup
+from choc_sim._play.solver.exact_rates import solve_lineup
 from choc_sim.strategies.greedy import Greedy
 from choc_sim.strategies.hoarder import Hoarder
 from choc_sim.strategies.optimal import Optimal
