@@ -70,7 +70,7 @@ class DicePlan:
 def rolls_meeting(board: Iterable[Series], wilds: int = 0) -> Flags:
     """Shape (series, 252): whether each roll meets each series, if `wilds` dice may be turned."""
     rows = [
-        _rolls_meeting(series.pattern, series.faces or FACES, getattr(series, "needs", None), wilds)
+        _rolls_meeting(series.pattern, series.faces or FACES, series.needs, wilds)
         for series in board
     ]
     return np.array(rows, dtype=np.bool_).reshape(len(rows), _ROLL_COUNT)

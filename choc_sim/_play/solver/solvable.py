@@ -5,8 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from ..._base import limits
 from ..._base.errors import InputError
 from ..._base.messages import all_of, say, say_count
+from ..._base.mistakes import dotted
 from ..._base.names import printable, shown
 from ..._engine.strategy import Strategy
+from ..._game.abilities import Ability, abilities_of
 from ..._game.rules import Rules
 
 FIXED_BOTS = ("greedy", "hoarder")
@@ -43,7 +45,7 @@ def check_duel(rules: Rules, names: Sequence[str]) -> None:
 
 def check_any_duel(rules: Rules, players: int) -> None:
     """Refuse rules in which no game at all can be solved, whoever is seated."""
-    plain = [name for name in rules.characters if not any(_abilities(rules, [name]))]
+    plain = [name for name in rules.characters if not any(_reaching(rules, [name]))]
     candidates = plain or list(rules.characters)
     _check_game(rules, players, candidates)
     frailest = min(candidates, key=lambda name: rules.character(name).start_life)
@@ -68,32 +70,27 @@ def _check_game(rules: Rules, players: int, names: Sequence[str]) -> None:
                 size=rules.game.hand_size,
             )
         )
-    if abilities := dict(_abilities(rules, names)):
+    if abilities := list(_reaching(rules, names)):
         reasons.append(_refusal_of(abilities))
     if reasons:
         raise InputError(" ".join(reasons))
 
 
-def _abilities(rules: Rules, names: Sequence[str]) -> Iterator[tuple[str, str]]:
-    """The path and the sentence of each ability that can run in a duel without cards.
+def _reaching(rules: Rules, names: Sequence[str]) -> Iterator[Ability]:
+    """The abilities that can run in a duel without cards between these characters.
 
-    A token's are left out: nobody holds a token unless one of these gives it.
+    A token's are left out: nobody holds a token unless one of the others gives it.
     """
-    places: dict[str, str | None] = {f"game.on.{moment}": text for moment, text in rules.game.on}
-    for name in names:
-        entry, path = rules.characters[name], f"characters.{name}"
-        places |= {f"{path}.on.{moment}": text for moment, text in entry.on}
-        places[f"{path}.power.does"] = entry.power.does
-        for number, face in enumerate(entry.defence, start=1):
-            places[f"{path}.defence.{number}.does"] = face.does
-        for series_name, series in rules.character(name).series.items():
-            board = f"{path}.series" if series_name in entry.series else "series"
-            places[f"{board}.{series_name}.does"] = series.does
-    return ((path, text) for path, text in places.items() if text)
+    seated = [rules.characters[name] for name in names]
+    for ability in abilities_of(rules.only(set(names))):
+        table, name = ability.key[:2]
+        replaced = table == "series" and all(name in entry.series for entry in seated)
+        if table not in ("cards", "tokens") and not replaced:
+            yield ability
 
 
-def _refusal_of(abilities: Mapping[str, str]) -> str:
-    named = [printable(f"{path} = {shown(text)}") for path, text in abilities.items()]
+def _refusal_of(abilities: Sequence[Ability]) -> str:
+    named = [printable(f"{dotted(each.key)} = {shown(each.sentence)}") for each in abilities]
     if (more := len(named) - _MOST_NAMED) > 0:
         named[_MOST_NAMED:] = [say_count("{count:,} other", "{count:,} others", more)]
     return say_count(

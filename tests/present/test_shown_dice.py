@@ -49,3 +49,17 @@ def test_a_series_that_the_aim_never_seeks_is_still_reached():
     claim = NAMES.index("five_of_a_kind")
     assert plan.chances[claim] < 1e-6
     assert meets(rolls_leading_to(claim, plan, Random(1))[-1].dice, "five_of_a_kind")
+
+
+def test_wilds_turn_as_few_dice_as_the_claim_needs():
+    worths = Aim(bonus={"five_of_a_kind": 1}).worths(BRUTE)
+    plan, luck, used = plan_dice(BRUTE, worths, rolls=2, wilds=2), Random(1), set()
+    for _ in range(3000):
+        *earlier, last = rolls_leading_to(NAMES.index("five_of_a_kind"), plan, luck)
+        assert len(set(last.dice)) == 1
+        assert not any(throw.turned for throw in earlier)
+        if last.turned:
+            assert tuple(sorted(last.kept + last.turned)) == earlier[-1].dice
+            assert last.dice[0] not in last.turned
+        used.add(len(last.turned))
+    assert used == {0, 1, 2}
