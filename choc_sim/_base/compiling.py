@@ -15,7 +15,7 @@ import operator
 import pickle
 import sys
 import threading
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache, lru_cache, update_wrapper
 from io import BytesIO
@@ -129,7 +129,7 @@ class _Version:
         self.dispatcher = numba.njit(self._function, **_OPTIONS)
         """Compiles in memory: for compiled callers, and for whatever cannot be stored."""
         self._storable = self.ingredients.are_known and not numba.config.DISABLE_JIT
-        self._by_kinds: dict[Hashable, Callable[..., Any]] = {}
+        self._by_kinds: dict[object, Callable[..., Any]] = {}
 
     def call(self, arguments: tuple[Any, ...], named: dict[str, Any]) -> Any:
         if named or len(arguments) < len(self._signature.parameters):
@@ -164,7 +164,7 @@ class _UnknownKindError(Exception):
     """An argument may bring code of its own, as a function or a `jitclass` object does."""
 
 
-def _kind(value: Any) -> Hashable:
+def _kind(value: Any) -> object:
     """Equal for arguments to which Numba gives the same type. Far quicker than `numba.typeof`."""
     kind = type(value)
     if kind is np.ndarray:
