@@ -53,17 +53,17 @@ class Shadow(CountedGame):
     def named_card(self, what):
         return self.card_names[self.unused.pop(what)] if what in self.unused else None
 
-    def roll_for_a_series(self, player, rolls):
+    def roll_for_a_series(self, player, rolls, wilds):
         roll = self.unused.pop("roll" if "roll" in self.unused else "extra_roll")
         assert roll.rolls == (1 if player.bot.is_random else rolls)
         return None if roll.series is None else list(player.character.series)[roll.series]
 
     def shield(self, defender):
-        if defender.standing:  # Of several, any may be the one that is used up.
-            name = self.named_card("shield")
-            defender.standing.remove(name)
-            defender.standing.insert(0, name)
-        return super().shield(defender)
+        if not defender.standing:
+            return super().shield(defender)
+        name = self.named_card("shield")
+        assert super().shield(defender) == name
+        return name
 
     def roll_defence(self, defender):
         return defender.character.defence[self.unused.pop("face")]

@@ -4,7 +4,7 @@ from .dice import Roller
 
 
 class Greedy:
-    CARD_ORDER = ("extra_dice", "attack", "steal", "mana", "heal", "drain", "blank", "shield")
+    CARD_ORDER = "extra_dice attack special steal mana heal drain blank shield"
 
     def __init__(self, character):
         worths = {name: self.worth(series) for name, series in character.series.items()}
@@ -16,29 +16,32 @@ class Greedy:
     def use_power(self, game, me):
         return True
 
-    def keep(self, dice, rolls_left):
-        return self.roller.keep(dice, rolls_left)
+    def use_option(self, game, me):
+        return True
 
-    def claim(self, dice):
-        return self.roller.claim(dice)
+    def keep(self, dice, rolls_left, wilds):
+        return self.roller.keep(dice, rolls_left, wilds)
+
+    def claim(self, dice, wilds):
+        return self.roller.claim(dice, wilds)
 
     def choose_card(self, game, me):
         return self.best_cards(game, me)[0]
 
     def best_cards(self, game, me):
-        """The cards that this bot may play, which it likes equally. None is to skip."""
-        order = list(self.CARD_ORDER)
+        """The cards that this bot might play. None is to skip."""
+        order = self.CARD_ORDER.split()
         if game.readings.standing_shield:
             order.remove("shield")
             order.insert(order.index("heal") + 1, "shield")
-        elif game.readings.card_optional and me.shields == me.hand:
-            return [None]
 
         def rank(name):
-            return order.index(me.cards[name].kind), -me.cards[name].amount
+            card = me.cards[name]
+            return card.cost > me.mana, order.index(card.kind), -card.amount
 
-        best = min(map(rank, me.hand))
-        return [name for name in me.hand if rank(name) == best]
+        best = min(me.in_file_order(), key=rank)
+        wasted = best in me.shields and not game.readings.standing_shield
+        return [None if wasted and game.readings.card_optional else best]
 
     def choose_shield(self, game, me):
         return me.shields[0]
@@ -48,7 +51,7 @@ class Greedy:
 
 
 class Hoarder(Greedy):
-    CARD_ORDER = ("mana", "steal", "extra_dice", "drain", "attack", "heal", "blank", "shield")
+    CARD_ORDER = "mana steal extra_dice drain attack special heal blank shield"
     RESERVE = 5
     PANIC_LIFE = 10
 
@@ -69,7 +72,10 @@ class Random(Greedy):
     def use_power(self, game, me):
         return game.luck.random() < 0.5
 
-    def keep(self, dice, rolls_left):
+    def use_option(self, game, me):
+        return game.luck.random() < 0.5
+
+    def keep(self, dice, rolls_left, wilds):
         return dice
 
     def choose_card(self, game, me):

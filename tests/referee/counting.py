@@ -7,12 +7,14 @@ from .game import Game
 
 
 class CountedGame(Game):
-    def play(self):
+    def set_up(self):
         self.opening_hands = [set(player.hand) for player in self.players]
         self.pool_ran_dry = False
         self.leaders = []
         self.behind_at_mid_game = None
-        return super().play()
+        super().set_up()
+        if self.over:
+            self.end_round()
 
     def take_turn(self):
         attacker = self.mover
@@ -55,4 +57,6 @@ class CountedGame(Game):
             for (source, measure), amount in player.actions.items():
                 if source:
                     figures["actions", seat, source, measure] = amount
+            for source, amount in player.life_lost.items():
+                figures["life_lost", seat, source] = amount
         return +figures

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from functools import cache
-from itertools import combinations, product
+from itertools import combinations, permutations, product
 
 DICE = 5
 FACES = range(1, 7)
@@ -21,6 +21,20 @@ def meets(dice, pattern, faces=None):
         return counts == [2, 3]
     length = CONSECUTIVE_FACES[pattern]
     return any(set(range(low, low + length)) <= set(dice) for low in FACES)
+
+
+@cache
+def fills(dice, needs):
+    """Whether each word of `needs` can have a die of its own that shows one of its faces."""
+    words = needs.split()
+    return any(
+        all(str(face) in word for face, word in zip(chosen, words, strict=True))
+        for chosen in set(permutations(dice, len(words)))
+    )
+
+
+def shows(dice, series):
+    return fills(dice, series.needs) if series.needs else meets(dice, series.pattern, series.faces)
 
 
 @cache
@@ -47,36 +61,41 @@ class Roller:
         self.keep = cache(self.keep)
         self.worth_of_keeping = cache(self.worth_of_keeping)
 
-    def claim(self, dice):
-        """The name of the best series that the dice meet, or None."""
-        met = [name for name, s in self.board.items() if meets(dice, s.pattern, s.faces)]
-        return max(met, key=self.worths.get, default=None)
+    def claim(self, dice, wilds=0):
+        """The name of the best series that the dice meet once the wilds are turned, or None."""
+        if wilds:
+            fixed = combinations(dice, DICE - wilds)
+            met = [self.claim(turned) for kept in fixed for turned in after_rerolling(kept)]
+        else:
+            met = [name for name, series in self.board.items() if shows(dice, series)]
+        return max(filter(None, met), key=self.worths.get, default=None)
 
-    def keep(self, dice, rolls_left):
-        return max(ways_to_keep(dice), key=lambda kept: self.worth_of_keeping(kept, rolls_left))
+    def keep(self, dice, rolls_left, wilds=0):
+        keeps = ways_to_keep(dice)
+        return max(keeps, key=lambda kept: self.worth_of_keeping(kept, rolls_left, wilds))
 
-    def worth_of_keeping(self, kept, rolls_left):
+    def worth_of_keeping(self, kept, rolls_left, wilds=0):
         results = after_rerolling(kept).items()
-        return sum(chance * self.worth_of(dice, rolls_left - 1) for dice, chance in results)
+        return sum(chance * self.worth_of(dice, rolls_left - 1, wilds) for dice, chance in results)
 
-    def worth_of(self, dice, rolls_left):
+    def worth_of(self, dice, rolls_left, wilds):
         if rolls_left == 0:
-            return self.worths.get(self.claim(dice), 0)
-        return self.worth_of_keeping(self.keep(dice, rolls_left), rolls_left)
+            return self.worths.get(self.claim(dice, wilds), 0)
+        return self.worth_of_keeping(self.keep(dice, rolls_left, wilds), rolls_left, wilds)
 
-    def final_dice(self, rolls):
-        """The exact chance of ending on each set of dice."""
+    def final_dice(self, rolls, wilds=0):
+        """The exact chance of ending on each set of dice, before any is turned."""
         chances = after_rerolling(())
         for rolls_left in range(rolls - 1, 0, -1):
             before, chances = chances, Counter()
             for dice, chance in before.items():
-                for result, further in after_rerolling(self.keep(dice, rolls_left)).items():
+                for result, further in after_rerolling(self.keep(dice, rolls_left, wilds)).items():
                     chances[result] += chance * further
         return chances
 
-    def chances(self, rolls):
+    def chances(self, rolls, wilds=0):
         """The exact chance of claiming each series, and None."""
         claims = Counter()
-        for dice, chance in self.final_dice(rolls).items():
-            claims[self.claim(dice)] += chance
+        for dice, chance in self.final_dice(rolls, wilds).items():
+            claims[self.claim(dice, wilds)] += chance
         return claims

@@ -3,7 +3,7 @@
 from choc_sim import Rules
 
 from .bots import seat_bots
-from .game import Game
+from .counting import CountedGame
 
 MISS, TRIPLE, STRAIGHT = "11246", "33316", "12345"
 FACES = {
@@ -49,7 +49,7 @@ def merged(base, changes):
     return base | changes | {key: merged(base[key], changes[key]) for key in both}
 
 
-class Stage(Game):
+class Stage(CountedGame):
     """The first of `life`, `mana` and `hands` go to the first seats. Other keys change RULES."""
 
     def __init__(self, players=2, life=(), mana=(), hands=(), deck=(), bot="greedy", **changes):
@@ -63,6 +63,7 @@ class Stage(Game):
             self.take_mana(player, tokens, source=None)
         for player, hand in zip(self.players, hands, strict=False):
             player.hand = hand.split()
+        self.set_up()
 
     def turn(self, *throws):
         """Play one turn, in which exactly these dice must be thrown."""
@@ -79,14 +80,46 @@ class Stage(Game):
     def mana(self):
         return [player.mana for player in self.players]
 
+    def held(self, token):
+        return [player.tokens[token] for player in self.players]
+
+    def counted(self, measure):
+        """That measure of the tally's actions, by seat and source."""
+        figures = self.figures()
+        return {key[1:3]: figures[key] for key in figures if key[3:] == (measure,)}
+
     @property
     def hands(self):
         return [" ".join(player.hand) for player in self.players]
 
 
 class LoadedLuck:
+    """Dice show `faces`, a random bot tosses `coins`, and a random choice is the last one."""
+
     def randint(self, low, high):
         return self.faces.pop(0)
 
+    def random(self):
+        return self.coins.pop(0)
+
+    def choice(self, cards):
+        return cards[-1]
+
     def shuffle(self, cards):
         """Leave the cards in their order."""
+
+
+def given(ann=None, bob=None, face=None, card=None, shield=None, **changes):
+    """A stage with these moments for Ann and Bob, and a `ward` token that does nothing.
+
+    Every face of Bob's is `face`. Ann holds a `card` called "it", and Bob a `shield`.
+    """
+    characters = {"ann": {"on": ann or {}}, "bob": {"on": bob or {}}}
+    if face:
+        characters["bob"]["defence"] = [face] * 6
+    cards = {"it": {"kind": "special", "count": 1} | card} if card else {}
+    if shield:
+        cards["shield"] = {"does": shield}
+    hands = ["it" if card else "blank", "shield" if shield else "blank"]
+    keys = {"characters": characters, "cards": cards, "hands": hands, "tokens": {"ward": {}}}
+    return Stage(**merged(keys, changes))

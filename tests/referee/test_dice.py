@@ -40,3 +40,9 @@ def test_further_patterns_are_met_as_often_as_counting_says(pattern, faces, ways
 def test_five_equal_faces_are_no_full_house_and_four_are_not_two_pairs():
     assert not meets((4, 4, 4, 4, 4), "full_house")
     assert not meets((4, 4, 4, 4, 1), "two_pairs")
+
+
+@pytest.mark.parametrize(("wilds", "ways"), [(0, 1), (1, 1 + 25), (2, 1 + 25 + 250)])
+def test_each_wild_stands_in_for_one_die(wilds, ways):
+    roller = Roller({"it": Series(needs="6 6 6 6 6")}, {"it": 1})
+    assert roller.chances(1, wilds)["it"] == pytest.approx(ways / 7776)

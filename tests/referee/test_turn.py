@@ -60,7 +60,7 @@ def test_a_series_left_off_the_board_pays_nothing():
 def test_a_kept_die_may_be_rerolled_later():
     game = Stage(game={"rolls": 3}, series={"large_straight": {"damage": 0}})
     keeps = iter([(1, 1), (4, 4)])
-    game.mover.bot.keep = lambda dice, rolls_left: next(keeps)
+    game.mover.bot.keep = lambda dice, rolls_left, wilds: next(keeps)
     assert game.turn("11235", "446", "423", NOTHING).life == [20, 17]
 
 
