@@ -88,7 +88,9 @@ def test_a_series_claimed_with_extra_dice_deals_dice_damage_and_the_card_card_da
 def test_the_defender_adds_to_the_counter():
     bob = {"defend": "deal 4", "hurt": "deal 8"}
     face = {"counter": 1, "does": "deal 2"}
-    game = given(bob=bob, face=face, shield="deal 16", hands=["jab", "shield"], life=[40], **ROOMY)
+    game = given(
+        bob=bob, face=face, shield="deal 16", hands=["jab", "shield"], life=[40, 20], **ROOMY
+    )
     assert game.turn(TRIPLE, "1").life == [40 - 31, 17]
 
 
