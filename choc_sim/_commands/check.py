@@ -53,7 +53,7 @@ def _about_rules(rules: Rules) -> Iterator[str]:
 
 def _about_plan(plan: Plan) -> Iterator[str]:
     from .._game.rules_sheet import described
-    from .._play.dispatch import estimate_seconds
+    from .._play.backlog import estimate_seconds
 
     reference = next(variant for variant in plan.variants if variant.compared_to == variant.name)
     yield as_text(described(reference.rules))

@@ -3,21 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from functools import partial
+from importlib import import_module
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from .._base import limits
+from .._base.messages import say
 from .._base.mistakes import Input, Mistake
 from .._base.validation import checked
 from .._base.values import Text, whole
-from .._play.folder import refuse_to_overwrite, store_in, writing_in
+from .._play.folder import has_held_a_run, refuse_to_overwrite, store_in, writing_in
 from .._play.planning import make_plan
-from .._play.record import read_run
+from .._play.record import Played, read_run
 
 if TYPE_CHECKING:
     from .._engine.strategy import Strategy
     from .._play.experiment import Experiment
+    from .._play.plan import Tournament
     from .results import Results
 
 _Jobs = Annotated[int, whole(1, limits.JOBS)]
@@ -46,17 +50,20 @@ def run(
     """
     jobs, cluster = checked_workers(jobs, cluster)
     plan = make_plan(experiment, bots=bots, games=games, seed=seed)
-    # Only now, so that a faulty file is refused without waiting for Numba and pandas.
-    from .._analysis.tables import is_precise
+    # Only now, so that a faulty file is refused without waiting for the engine.
     from .._play.runner import Runner
-    from .results import FILES, Results
 
     folder = None if out is None else Path(out).expanduser()
-    if folder:
+    if folder and folder.exists() and not has_held_a_run(folder):
+        from .results import FILES
+
         refuse_to_overwrite(folder, FILES)
-    with Runner(folder, jobs=jobs, fresh=fresh, cluster=cluster) as runner:
-        played = runner.play(plan, is_precise)
+    meanwhile = partial(_import_what_follows, report=folder is not None)
+    with Runner(folder, jobs=jobs, fresh=fresh, cluster=cluster, meanwhile=meanwhile) as runner:
+        played = runner.play(plan, _is_precise)
         runner.stop_playing()
+        from .results import Results
+
         results = Results(played)
         if folder:
             with writing_in(folder):
@@ -90,5 +97,18 @@ def checked_workers(jobs: object, cluster: object) -> tuple[int | None, str | No
     # -1 is joblib's way to ask for every core.
     count = None if jobs in (None, -1) else checked(_Jobs, jobs, ("jobs",), mistakes)
     address = None if cluster is None else checked(Text, cluster, ("cluster",), mistakes)
-    Input("Arguments").refuse(mistakes)
+    Input(say("Arguments")).refuse(mistakes)
     return count, address
+
+
+def _import_what_follows(report: bool) -> None:
+    """pandas and Matplotlib take a second or more, so they load while workers start and play."""
+    import_module(".results", __package__)
+    if report:
+        import_module(".._present.report", __package__)
+
+
+def _is_precise(played: Played, tournament: Tournament) -> bool:
+    from .._analysis.tables import is_precise
+
+    return is_precise(played, tournament)

@@ -5,6 +5,7 @@ layout that they were counted in, so for them the newcomer reads as unknown.
 """
 
 import math
+import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
@@ -72,6 +73,18 @@ class TallyLayout:
     def size(self) -> int:
         """Of all the fields, and so where the lengths begin."""
         return sum(math.prod(shape) for _, shape in self.places.values())
+
+    def resized(self, **sizes: int) -> "TallyLayout":
+        """With other sizes for the parts so named, on whichever axes they lie."""
+        return _resized(self, tuple(sizes.items()))
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
+        """Worked out once, since every stored row looks its layout up. Alike in any process."""
+        return zlib.crc32(repr(self).encode())
 
     def rearranged(self, counts: Counts, target: "TallyLayout") -> Counts:
         """Counts in this layout, moved by name into another along their last axis.
@@ -170,7 +183,8 @@ class Tally:
 
     @classmethod
     def empty_for(cls, rules: Rules, players: int, longest: int = 0) -> Self:
-        return cls.empty(players, len(rules.cards), longest)
+        abilities = FIRST_TOKEN + len(rules.tokens) if rules.has_abilities else 0
+        return cls.empty(players, len(rules.cards), longest, abilities)
 
     @classmethod
     def stack(cls, tallies: Sequence[Self]) -> Self:
@@ -218,6 +232,16 @@ def _layout(players: int, cards: int, abilities: int) -> TallyLayout:
         "measure": dict.fromkeys(MEASURES, 1),
     }
     return TallyLayout.from_json({"fields": fields, "axes": axes})
+
+
+@cache
+def _resized(layout: TallyLayout, sizes: _Axis) -> TallyLayout:
+    new = dict(sizes)
+    axes = tuple(
+        (axis, tuple((part, new.get(part, size)) for part, size in parts))
+        for axis, parts in layout.axes
+    )
+    return TallyLayout(layout.fields, axes)
 
 
 @cache

@@ -1,91 +1,148 @@
-"""The games still to play, dealt out as units so that all workers finish together."""
+"""The games still to play: how long they will take, and how they are dealt out as units."""
 
 import math
 from collections import Counter, defaultdict, deque
 from collections.abc import Hashable, Iterable, Sequence
 from itertools import islice
 
-from .store import Piece
-from .units import Stretch, Unit
+from .keys import matchups
+from .packing import PackedTally
+from .plan import Plan
+from .units import Assignment, Unit, Worker
+from .workers import every_core
 
-_MOST_STRETCHES = 2_000
+_MOST_ASSIGNMENTS = 2_000
 _LOOK_AHEAD = 256
+# About the best that one core does, with the fastest bots.
+_GAMES_A_SECOND, _ASSIGNMENTS_A_SECOND = 5e6, 5e3
+
+_ESTIMATE_SECONDS = 0.6
+_START_AND_REPORT_SECONDS = 3.0
 
 
-class _Queue:
-    """The stretches of one mix of strategies, which play at much the same speed."""
+class Backlog:
+    """Deals so that all workers finish together."""
+
+    def __init__(self, assignments: Iterable[Assignment]) -> None:
+        self._mixes: dict[tuple[str, ...], _Mix] = defaultdict(_Mix)
+        for assignment in assignments:
+            self._mixes[_strategies(assignment)].add(assignment)
+
+    @property
+    def games_left(self) -> int:
+        return sum(mix.waiting + mix.out for mix in self._mixes.values())
+
+    @property
+    def seconds_left(self) -> float:
+        """On one worker, counting nothing for strategies that have not been timed yet."""
+        return sum(mix.seconds_for(mix.waiting + mix.out) for mix in self._mixes.values())
+
+    @property
+    def least_seconds_left(self) -> float:
+        """On one worker, from the size of the work alone."""
+        assignments = sum(len(mix.assignments) for mix in self._mixes.values())
+        return self.games_left / _GAMES_A_SECOND + assignments / _ASSIGNMENTS_A_SECOND
+
+    @property
+    def fraction_done(self) -> float:
+        """By time, not by games."""
+        whole = sum(mix.seconds_for(mix.games) for mix in self._mixes.values())
+        return 1 - self.seconds_left / whole if whole else 0.0
+
+    def take(self, workers: int, seconds: float) -> Unit | None:
+        """The next unit, or None if every game is played or in a unit."""
+        waiting = [mix for mix in self._mixes.values() if mix.waiting]
+        return Unit(max(waiting, key=_Mix.urgency).take(workers), seconds) if waiting else None
+
+    def settle(self, unit: Unit, tallies: Sequence[PackedTally]) -> None:
+        """Take note of what a unit played, and take back what it did not."""
+        self._mixes[_strategies(unit.assignments[0])].settle(unit, tallies)
+
+
+class _Mix:
+    """The assignments of one mix of strategies, which play at much the same speed."""
 
     def __init__(self) -> None:
-        self.stretches: deque[Stretch] = deque()
+        self.assignments: deque[Assignment] = deque()
         self.waiting = 0
-        """Games in `stretches`."""
+        """Games in `assignments`."""
         self.out = 0
         """Games in units that have not come back."""
         self.games = 0
         """All that there were to play."""
-        self.games_a_unit = 0
+        self._games_a_unit = 0
         self._busy: Counter[Hashable] = Counter()
+        self._workers = 1
+        self._late_units = 0
         self._timed_games = 0
         self._timed_seconds = 0.0
 
-    def add(self, stretch: Stretch) -> None:
-        self.stretches.append(stretch)
-        self.waiting += len(stretch.games)
-        self.games += len(stretch.games)
+    def add(self, assignment: Assignment) -> None:
+        self.assignments.append(assignment)
+        self.waiting += len(assignment.games)
+        self.games += len(assignment.games)
 
     def seconds_for(self, games: int) -> float:
         return games * self._timed_seconds / max(self._timed_games, 1)
 
     def urgency(self) -> tuple[bool, float, int]:
-        """A queue whose speed is unknown goes first, since the time left depends on it."""
+        """A mix whose speed is unknown goes first, since the time left depends on it."""
         return not (self._timed_games or self.out), self.seconds_for(self.waiting), self.waiting
 
-    def take(self, workers: int) -> list[Stretch]:
+    def take(self, workers: int) -> list[Assignment]:
+        self._workers = workers
         share = math.ceil((self.waiting + self.out) / workers)
-        if self.games_a_unit:
+        if self._games_a_unit:
             # More than a worker can play in time, but towards the end no more than its share.
-            share = max(math.ceil(self.waiting / workers), self.games_a_unit // 8)
-            share = min(share, 2 * self.games_a_unit)
+            share = max(math.ceil(self.waiting / workers), self._games_a_unit // 8)
+            share = min(share, 2 * self._games_a_unit)
         self._bring_forward_an_idle_cast()
-        self._busy[_cast(self.stretches[0])] += 1
-        taken: list[Stretch] = []
-        while self.stretches and share and len(taken) < _MOST_STRETCHES:
-            match, games = self.stretches.popleft()
+        self._busy[_cast(self.assignments[0])] += 1
+        taken: list[Assignment] = []
+        while self.assignments and share and len(taken) < _MOST_ASSIGNMENTS:
+            matchup, games = self.assignments.popleft()
             if len(games) > share:
                 if taken:  # Only a line-up too large for any unit is cut.
-                    self.stretches.appendleft(Stretch(match, games))
+                    self.assignments.appendleft(Assignment(matchup, games))
                     break
-                self.stretches.appendleft(Stretch(match, games[share:]))
+                self.assignments.appendleft(Assignment(matchup, games[share:]))
                 games = games[:share]
-            taken.append(Stretch(match, games))
+            taken.append(Assignment(matchup, games))
             share -= len(games)
         self._move_out(_games(taken))
         return taken
 
-    def settle(self, unit: Unit, pieces: Sequence[Piece]) -> None:
-        self._busy -= Counter([_cast(unit.stretches[0])])
-        left = list(unit.stretches[len(pieces) :])
-        if pieces:
-            match, games = unit.stretches[len(pieces) - 1]
-            if rest := range(pieces[-1].stop, games.stop):
-                left.insert(0, Stretch(match, rest))
-            played = sum(piece.stop - piece.first for piece in pieces)
-            seconds = sum(piece.seconds for piece in pieces)
-            # The first unit is slowed by what is loaded once, and a short one by fixed costs.
-            if self.games_a_unit and seconds > unit.seconds / 4:
-                self._timed_games += played
-                self._timed_seconds += seconds
-            self.games_a_unit = int(played * max(1, unit.seconds / max(seconds, 1e-6)))
+    def settle(self, unit: Unit, tallies: Sequence[PackedTally]) -> None:
+        self._busy -= Counter([_cast(unit.assignments[0])])
+        left = list(unit.assignments[len(tallies) :])
+        if tallies:
+            matchup, games = unit.assignments[len(tallies) - 1]
+            if rest := range(tallies[-1].stop, games.stop):
+                left.insert(0, Assignment(matchup, rest))
+            played = sum(tally.games for tally in tallies)
+            self._note_speed(played, sum(tally.seconds for tally in tallies), unit.seconds)
             self.out -= played
-        self.stretches.extendleft(reversed(left))
+        self.assignments.extendleft(reversed(left))
         self._move_out(-_games(left))
+
+    def _note_speed(self, games: int, seconds: float, allowed: float) -> None:
+        """Leaves out what will not happen again, and units that are mostly fixed costs.
+
+        The first unit loads code. Each worker may also be late once, because it compiled.
+        """
+        if self._games_a_unit and seconds > 2 * allowed and self._late_units < self._workers:
+            self._late_units += 1
+        elif self._games_a_unit and seconds > allowed / 4:
+            self._timed_games += games
+            self._timed_seconds += seconds
+        self._games_a_unit = int(games * max(1, allowed / max(seconds, 1e-6)))
 
     def _bring_forward_an_idle_cast(self) -> None:
         """A bot may prepare for seconds for a set of characters, so workers take different ones."""
-        for position, stretch in enumerate(islice(self.stretches, _LOOK_AHEAD)):
-            if _cast(stretch) not in self._busy:
-                del self.stretches[position]
-                self.stretches.appendleft(stretch)
+        for position, assignment in enumerate(islice(self.assignments, _LOOK_AHEAD)):
+            if _cast(assignment) not in self._busy:
+                del self.assignments[position]
+                self.assignments.appendleft(assignment)
                 return
 
     def _move_out(self, games: int) -> None:
@@ -93,44 +150,43 @@ class _Queue:
         self.out += games
 
 
-class Backlog:
-    def __init__(self, stretches: Iterable[Stretch]) -> None:
-        self._queues: dict[tuple[str, ...], _Queue] = defaultdict(_Queue)
-        for stretch in stretches:
-            self._queues[mix_of(stretch)].add(stretch)
+def estimate_seconds(plan: Plan, jobs: int | None = None) -> float:
+    """About how long the plan takes here with nothing stored, from a short trial of each mix.
 
-    @property
-    def games_left(self) -> int:
-        return sum(queue.waiting + queue.out for queue in self._queues.values())
-
-    @property
-    def seconds_left(self) -> float:
-        """On one worker, counting nothing for strategies that have not been timed yet."""
-        return sum(queue.seconds_for(queue.waiting + queue.out) for queue in self._queues.values())
-
-    @property
-    def fraction_done(self) -> float:
-        """By time, not by games."""
-        whole = sum(queue.seconds_for(queue.games) for queue in self._queues.values())
-        return 1 - self.seconds_left / whole if whole else 0.0
-
-    def take(self, workers: int, seconds: float) -> Unit | None:
-        """The next unit, or None if every game is played or in a unit."""
-        waiting = [queue for queue in self._queues.values() if queue.waiting]
-        return Unit(max(waiting, key=_Queue.urgency).take(workers), seconds) if waiting else None
-
-    def settle(self, unit: Unit, pieces: Sequence[Piece]) -> None:
-        """Take note of what a unit played, and take back what it did not."""
-        self._queues[mix_of(unit.stretches[0])].settle(unit, pieces)
+    A tournament with `precision` counts for the most that it may play.
+    """
+    mixes: dict[tuple[str, ...], dict[bytes, Assignment]] = defaultdict(dict)
+    for tournament, matchup in sorted(matchups(plan), key=lambda listed: listed[0].games):
+        assignment = Assignment(matchup, range(tournament.games))
+        mixes[_strategies(assignment)][matchup.key] = assignment
+    worker, trial = Worker(), _ESTIMATE_SECONDS / len(mixes)
+    seconds = sum(_seconds(list(mix.values()), worker, trial) for mix in mixes.values())
+    return _START_AND_REPORT_SECONDS + seconds / (jobs or every_core())
 
 
-def mix_of(stretch: Stretch) -> tuple[str, ...]:
-    return tuple(sorted(stretch.match.lineup.strategies))
+def _seconds(assignments: Sequence[Assignment], worker: Worker, trial: float) -> float:
+    """From both ends of the plan, between which the variants of a sweep usually lie."""
+    _, first_pace = _tried(assignments[0], worker, trial / 2)
+    # Not from the first, whose start also loads or compiles what all line-ups share.
+    start, last_pace = _tried(assignments[-1], worker, trial / 2)
+    return len(assignments) * start + _games(assignments) * (first_pace + last_pace) / 2
 
 
-def _cast(stretch: Stretch) -> Hashable:
-    return id(stretch.match.setting), frozenset(stretch.match.lineup.characters)
+def _tried(assignment: Assignment, worker: Worker, seconds: float) -> tuple[float, float]:
+    """The seconds to start the line-up, for which a bot may prepare, and then those of a game."""
+    [start] = worker.play(Unit([assignment._replace(games=range(1))]))
+    [played] = worker.play(Unit([assignment], seconds))
+    return start.seconds, played.seconds / played.games
 
 
-def _games(stretches: Iterable[Stretch]) -> int:
-    return sum(len(stretch.games) for stretch in stretches)
+def _strategies(assignment: Assignment) -> tuple[str, ...]:
+    return tuple(sorted(assignment.matchup.lineup.strategies))
+
+
+def _cast(assignment: Assignment) -> Hashable:
+    matchup = assignment.matchup
+    return id(matchup.rules), id(matchup.bots), frozenset(matchup.lineup.characters)
+
+
+def _games(assignments: Iterable[Assignment]) -> int:
+    return sum(len(assignment.games) for assignment in assignments)

@@ -10,20 +10,28 @@ from typing import Any
 
 from .. import _version
 from .._base.errors import InputError
-from .store import Piece
+from .._base.messages import say
+from .packing import PackedTally
 from .units import Unit
-from .workers import crash_message
+from .workers import keep_dying
 
 try:
     import distributed
 except ImportError:
-    raise InputError('A cluster needs Dask. Install it: pip install "choc-sim[cluster]"') from None
+    raise InputError(
+        say('A cluster needs Dask. Install it: pip install "choc-sim[cluster]"')
+    ) from None
 
 ANSWER_SECONDS = 10.0
 FIRST_WORKER_SECONDS = 15.0
 RETURN_SECONDS = 30.0
 """How long to wait for a worker once all have gone."""
 _RECOUNT_SECONDS = 1.0
+
+_Release = tuple[str, int]
+"""The versions of choc-sim and of its engine."""
+_Answer = bytes | tuple[str, _Release | None]
+"""Pickled tallies, or the address and the release of a worker that must not play."""
 
 
 class Cluster:
@@ -48,23 +56,28 @@ class Cluster:
             if self._count:
                 self._seen_at = now
             elif now - self._seen_at > RETURN_SECONDS:
-                raise ConnectionError(f"The cluster has no workers left. {self._how_to_start()}")
+                raise ConnectionError(
+                    say(
+                        "The cluster has no workers left. Start some with: dask worker {address}",
+                        address=self._address,
+                    )
+                )
         return self._count
 
-    def submit(self, unit: Unit) -> Future[bytes | str]:
+    def submit(self, unit: Unit) -> Future[_Answer]:
         if self._client.status != "running":
             raise self._lost()
-        future: Future[bytes | str] = self._executor.submit(self._task, pickle.dumps(unit))
+        future: Future[_Answer] = self._executor.submit(self._task, pickle.dumps(unit))
         return future
 
-    def pieces(self, unit: Unit, done: Future[bytes | str]) -> list[Piece]:
+    def tallies(self, unit: Unit, done: Future[_Answer]) -> list[PackedTally]:
         try:
-            pieces: list[Piece] = pickle.loads(_accepted(done.result()))
+            tallies: list[PackedTally] = pickle.loads(_accepted(done.result()))
         except distributed.KilledWorker as error:
-            raise ChildProcessError(crash_message(unit)) from error
+            raise keep_dying(unit) from error
         except CancelledError as error:
             raise self._lost() from error
-        return pieces
+        return tallies
 
     def close(self) -> None:
         # Closing a client whose scheduler has gone logs a traceback that tells the user nothing.
@@ -75,7 +88,12 @@ class Cluster:
         give_up = time.monotonic() + FIRST_WORKER_SECONDS
         while not (addresses := self._addresses()):
             if time.monotonic() > give_up:
-                raise InputError(f"The cluster has no workers. {self._how_to_start()}")
+                raise InputError(
+                    say(
+                        "The cluster has no workers. Start some with: dask worker {address}",
+                        address=self._address,
+                    )
+                )
             time.sleep(0.2)
         self._seen_at = time.monotonic()
         checks = [
@@ -97,49 +115,71 @@ class Cluster:
             raise self._lost() from error
 
     def _lost(self) -> ConnectionError:
-        return ConnectionError(f"The Dask scheduler at {self._address} has stopped answering.")
-
-    def _how_to_start(self) -> str:
-        return f"Start some with: dask worker {self._address}"
+        return ConnectionError(
+            say("The Dask scheduler at {address} has stopped answering.", address=self._address)
+        )
 
 
 def _connect(address: str) -> distributed.Client:
     try:
         # A client made with a malformed address would hold up Python's exit.
         if not distributed.comm.get_address_host(address):
-            raise ValueError("it names no machine")
+            raise ValueError(say("it names no machine"))
         return distributed.Client(address, timeout=ANSWER_SECONDS, set_as_default=False)
     except (OSError, ValueError, TypeError) as error:
         raise InputError(
-            f"Cannot reach a Dask scheduler at {address}: {error}. Check that `dask scheduler` is "
-            "running, and give the address that it prints, such as tcp://192.168.1.20:8786."
+            say(
+                "Cannot reach a Dask scheduler at {address}: {reason}. Check that `dask scheduler` "
+                "is running, and give the address that it prints, such as tcp://192.168.1.20:8786.",
+                address=address,
+                reason=error,
+            )
         ) from error
 
 
-def _accepted(answer: bytes | str) -> bytes:
-    if isinstance(answer, str):
-        raise InputError(f"{answer} Install the same choc-sim everywhere, and restart the workers.")
-    return answer
+def _accepted(answer: _Answer) -> bytes:
+    if isinstance(answer, bytes):
+        return answer
+    address, theirs = answer
+    raise InputError(
+        say(
+            "The worker at {address} has {theirs}, but this machine has {ours}. "
+            "Install the same choc-sim everywhere, and restart the workers.",
+            address=address,
+            theirs=_named(theirs),
+            ours=_named(_our_release()),
+        )
+    )
 
 
-def _task() -> Callable[[bytes], bytes | str]:
-    """What Dask runs: it plays a pickled unit, or says why this worker must not.
+def _our_release() -> _Release:
+    return _version.__version__, _version.ENGINE_VERSION
+
+
+def _named(release: _Release | None) -> str:
+    if release is None:
+        return say("no choc-sim")
+    version, engine = release
+    return say("choc-sim {version} with engine version {engine}", version=version, engine=engine)
+
+
+def _task() -> Callable[[bytes], _Answer]:
+    """What Dask runs: it plays a pickled unit, unless this worker has another release.
 
     An inner function travels whole, and the unit as bytes. So the scheduler needs no choc-sim,
     and a worker with another release, or none, is still able to answer.
     """
-    ours = f"choc-sim {_version.__version__} with engine version {_version.ENGINE_VERSION}"
+    ours = _our_release()
 
-    def play_choc(pickled: bytes) -> bytes | str:
+    def play_choc(pickled: bytes) -> _Answer:
         try:
             from choc_sim._version import ENGINE_VERSION, __version__
 
-            theirs = f"choc-sim {__version__} with engine version {ENGINE_VERSION}"
+            theirs = __version__, ENGINE_VERSION
         except ImportError:
-            theirs = "no choc-sim"
+            theirs = None
         if theirs != ours:
-            worker = distributed.get_worker().address
-            return f"The worker at {worker} has {theirs}, but this machine has {ours}."
+            return distributed.get_worker().address, theirs
         if not pickled:
             return b""
         from .units import play_unit

@@ -1,5 +1,6 @@
 """Keeps an output folder to one run at a time, and the user's own files in it safe."""
 
+import errno
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -9,6 +10,7 @@ from filelock import FileLock, Timeout
 
 from .._base.errors import InputError
 from .._base.files import DRAFTS
+from .._base.messages import say
 
 STORE_NAME = "tallies.sqlite"
 TUNING_FOLDER, TUNING_REPORT = "tuning", "tune.html"
@@ -22,12 +24,19 @@ def store_in(folder: Path) -> Path:
         return folder / STORE_NAME
     if (folder / TUNING_FOLDER / STORE_NAME).is_file():
         raise InputError(
-            f"{folder} holds the results of tune, not of a run. To get them again, repeat the "
-            "same tune: it plays no game that is stored. For all the tables, run an experiment "
-            "on its rules.toml."
+            say(
+                "{folder} holds the results of tune, not of a run. To get them again, repeat the "
+                "same tune: it plays no game that is stored. For all the tables, run an experiment "
+                "on its rules.toml.",
+                folder=folder,
+            )
         )
     raise InputError(
-        f"{folder} holds no stored run. Name the output folder of a run: it has {STORE_NAME}."
+        say(
+            "{folder} holds no stored run. Name the output folder of a run: it has {store}.",
+            folder=folder,
+            store=STORE_NAME,
+        )
     )
 
 
@@ -38,8 +47,12 @@ def refuse_to_overwrite(folder: Path, names: Iterable[str]) -> None:
         return
     if taken and not has_held_a_run(folder):
         raise InputError(
-            f"{folder} holds no stored run, but has {', '.join(taken)}, which a run would "
-            "replace. Move that away, or choose another folder."
+            say(
+                "{folder} holds no stored run, but has {files}, which a run would replace. "
+                "Move that away, or choose another folder.",
+                folder=folder,
+                files=", ".join(taken),
+            )
         )
 
 
@@ -52,11 +65,19 @@ def playing_in(folder: Path) -> Iterator[None]:
         lock.acquire(timeout=0)
     except Timeout:
         raise InputError(
-            f"Another run is already using {folder}. Wait for it to end, or choose another folder."
+            say(
+                "Another run is already using {folder}. "
+                "Wait for it to end, or choose another folder.",
+                folder=folder,
+            )
         ) from None
     except (FileExistsError, NotADirectoryError, PermissionError) as error:
         raise InputError(
-            f"Cannot use {folder} as the output folder: {error.strerror}. Choose another."
+            say(
+                "Cannot use {folder} as the output folder: {reason}. Choose another.",
+                folder=folder,
+                reason=error.strerror,
+            )
         ) from error
     try:
         yield
@@ -67,10 +88,25 @@ def playing_in(folder: Path) -> Iterator[None]:
 @contextmanager
 def writing_in(folder: Path) -> Iterator[None]:
     """Take turns at the tables, so that a report of a run under way cannot outlast its end."""
-    with FileLock(folder / _WRITING_LOCK):
+    lock = FileLock(folder / _WRITING_LOCK)
+    try:
+        lock.acquire()
+    except OSError as error:
+        if error.errno not in (errno.EACCES, errno.EPERM, errno.EROFS):
+            raise
+        raise InputError(
+            say(
+                "{folder} is read-only. Copy it to where you can write, or in Python use "
+                "choc_sim.load(folder).save(another_folder).",
+                folder=folder,
+            )
+        ) from error
+    try:
         for draft in folder.glob(DRAFTS):  # Left by a process killed as it wrote.
             draft.unlink()
         yield
+    finally:
+        lock.release()
 
 
 def has_held_a_run(folder: Path) -> bool:

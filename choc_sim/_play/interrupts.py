@@ -1,5 +1,6 @@
 """Makes sure that Ctrl-C is heard, and by the right process."""
 
+import multiprocessing
 import signal
 import sys
 import threading
@@ -54,6 +55,8 @@ def holding_interrupts() -> Iterator[None]:
     if not hasattr(signal, "pthread_sigmask"):
         yield
         return
+    # Starting multiprocessing's helper process lifts the mask, so have a lock start it beforehand.
+    multiprocessing.get_context("spawn").Lock()
     before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
     try:
         yield

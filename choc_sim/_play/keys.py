@@ -1,4 +1,4 @@
-"""Names each thing to be played by all that decides its result."""
+"""The match-ups of a plan, each under a key made of all that decides its games."""
 
 import hashlib
 import json
@@ -12,38 +12,36 @@ from .plan import Blank, Lineup, Plan, Tournament, Variant
 KEY_BYTES = 16
 
 
-class Setting(NamedTuple):
-    """All of a variant that a worker needs."""
+class Matchup(NamedTuple):
+    """A line-up under one variant, with all that a worker needs to play it.
 
+    Match-ups with the same key play the same games.
+    """
+
+    key: bytes
     rules: Rules
     bots: Mapping[str, Bot]
     seed: int
-
-
-class Match(NamedTuple):
-    """A line-up under one variant. Matches with the same key play the same games."""
-
-    key: bytes
-    setting: Setting
     lineup: Lineup
     blank: Blank | None
 
 
-def sections(plan: Plan) -> Iterator[tuple[Variant, Tournament, Blank | None]]:
-    """The plan in parts, each with one match per line-up. Stored keys are in this order."""
+def schedule(plan: Plan) -> Iterator[tuple[Variant, Tournament, Blank | None]]:
+    """Each time that a tournament's line-ups are played. Stored keys are in this order."""
     for variant in plan.variants:
         for tournament in plan.tournaments:
             for blank in (None, *plan.blanks(variant, tournament)):
                 yield variant, tournament, blank
 
 
-def matches(plan: Plan) -> Iterator[tuple[Tournament, Match]]:
+def matchups(plan: Plan) -> Iterator[tuple[Tournament, Matchup]]:
     keys = None
-    for variant, tournament, blank in sections(plan):
+    for variant, tournament, blank in schedule(plan):
         if keys is None or keys.variant is not variant:
             keys = _Keys(variant, plan)
         for lineup in tournament.lineups:
-            yield tournament, Match(keys.of(lineup, blank), keys.setting, lineup, blank)
+            key = keys.of(lineup, blank)
+            yield tournament, Matchup(key, variant.rules, variant.bots, plan.seed, lineup, blank)
 
 
 class _Keys:
@@ -52,7 +50,6 @@ class _Keys:
     def __init__(self, variant: Variant, plan: Plan) -> None:
         rules = variant.rules
         self.variant = variant
-        self.setting = Setting(rules, variant.bots, plan.seed)
         self._common = f"{plan.engine_version} {plan.seed} {rules.only(()).fingerprint}"
         self._characters = {
             name: _hashed(json.dumps(name) + entry.playable_json()).hex()

@@ -1,12 +1,12 @@
-"""A tally's counts as bytes. Most are tiny, so each takes one byte unless it needs more.
+"""A tally as bytes, to be sent and stored. Most counts are tiny, and take one byte each.
 
-The layout is the number of counts (4 bytes), the width of a large count (1 byte), one byte per
-count with 255 standing for a large one, then the large counts in order. All is little-endian.
+The bytes are the number of counts (4), the width of a large count (1), one byte per count with
+255 standing for a large one, then the large counts in order. All is little-endian.
 """
 
 import struct
 from collections.abc import Iterable, Sequence
-from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,28 +16,19 @@ _HEADER = struct.Struct("<IB")
 _LARGE = 255
 
 
-@cache
-def format_1_layout(players: int, cards: int) -> TallyLayout:
-    """The one layout of a store of format 1, which does not say so itself. It never changes."""
-    totals = "draws", "timeouts", "turns", "dry_pools", "lead_changes", "comebacks", "winner_life"
-    fields = {
-        "games": ["replicate"],
-        "wins": ["seat", "replicate"],
-        **{name: ["replicate"] for name in totals},
-        "dealt": ["seat", "card", "replicate"],
-        "dealt_wins": ["seat", "card", "replicate"],
-        "played": ["seat", "card"],
-        "played_wins": ["seat", "card"],
-        "actions": ["seat", "source", "measure"],
-    }
-    axes = {
-        "replicate": {"replicates": 32},
-        "seat": {"seats": players},
-        "card": {"cards": cards},
-        "source": {"power": 1, "defence": 1, "series": 32, "cards": cards, "abilities": 0},
-        "measure": {"uses": 1, "damage": 1, "heal": 1, "mana": 1},
-    }
-    return TallyLayout.from_json({"fields": fields, "axes": axes})
+class PackedTally(NamedTuple):
+    """The tally of games `first` to `stop` - 1 of the match-up with that key."""
+
+    key: bytes
+    first: int
+    stop: int
+    seconds: float
+    layout: TallyLayout
+    counts: bytes
+
+    @property
+    def games(self) -> int:
+        return self.stop - self.first
 
 
 def pack(counts: Counts) -> bytes:

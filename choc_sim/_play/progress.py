@@ -4,7 +4,8 @@ import sys
 import time
 from typing import Any, Protocol
 
-from .._base.names import counted, printable
+from .._base.messages import say, say_count
+from .._base.names import printable
 
 
 class _Display(Protocol):
@@ -18,7 +19,7 @@ class _Display(Protocol):
 
 class Progress:
     def __init__(self, quiet: bool = False) -> None:
-        self.title = "Playing"
+        self.title = say("Playing")
         """What the games are for."""
         self.games = 0
         """Played since the display began."""
@@ -26,8 +27,22 @@ class Progress:
         self._started = self._shown = time.monotonic()
 
     def update(self, fraction: float, seconds_left: float) -> None:
-        left = f", about {duration(seconds_left)} left" if seconds_left else ""
-        self.show(fraction, f"{self.title}: {fraction:.0%}, {counted(self.games, 'game')}{left}")
+        fields = {"title": self.title, "done": fraction, "time": duration(seconds_left)}
+        if seconds_left:
+            text = say_count(
+                "{title}: {done:.0%}, {count:,} game, about {time} left",
+                "{title}: {done:.0%}, {count:,} games, about {time} left",
+                self.games,
+                **fields,
+            )
+        else:
+            text = say_count(
+                "{title}: {done:.0%}, {count:,} game",
+                "{title}: {done:.0%}, {count:,} games",
+                self.games,
+                **fields,
+            )
+        self.show(fraction, text)
 
     def show(self, fraction: float, text: str) -> None:
         """Unless something was shown too short a time ago."""
@@ -47,21 +62,33 @@ class Progress:
 
     def end(self, finished: bool) -> None:
         """Sum up, and show nothing more."""
-        games, seconds = counted(self.games, "game"), duration(time.monotonic() - self._started)
-        if self.games:
-            self.say(f"Played {games} in {seconds}." if finished else f"Stopped after {games}.")
-        else:
-            self.say("Nothing to play: every game was already stored." if finished else "")
+        self.say(self._summary(finished))
         self._display = None
+
+    def _summary(self, finished: bool) -> str:
+        if not self.games:
+            return say("Nothing to play: every game was already stored.") if finished else ""
+        if not finished:
+            return say_count(
+                "Stopped after {count:,} game.", "Stopped after {count:,} games.", self.games
+            )
+        return say_count(
+            "Played {count:,} game in {time}.",
+            "Played {count:,} games in {time}.",
+            self.games,
+            time=duration(time.monotonic() - self._started),
+        )
 
 
 def duration(seconds: float) -> str:
     if seconds < 10:
-        return f"{seconds:.1f} s"
+        return say("{seconds:.1f} s", seconds=seconds)
     if seconds < 100:
-        return f"{seconds:.0f} s"
+        return say("{seconds:.0f} s", seconds=seconds)
     hours, minutes = divmod(round(seconds / 60), 60)
-    return f"{hours:,} h {minutes} min" if hours else f"{minutes} min"
+    if hours:
+        return say("{hours:,} h {minutes} min", hours=hours, minutes=minutes)
+    return say("{minutes} min", minutes=minutes)
 
 
 def _display() -> _Display | None:

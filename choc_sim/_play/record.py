@@ -1,44 +1,63 @@
-"""What a store remembers of its latest run, and the tallies of a run read back from it.
-
-What running hands to analysis.
-"""
+"""The record of a run: written to the store as it goes, and read back as a `Played`."""
 
 import json
-import zlib
 from collections.abc import Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from functools import reduce
+from operator import add
 from pathlib import Path
-from typing import Protocol
-
-import numpy as np
 
 from .._base.errors import InputError
-from .._game.tally import Tally
+from .._base.messages import say
+from .._game.tally import Tally, TallyLayout
 from .folder import store_in
-from .keys import KEY_BYTES, sections
-from .packing import format_1_layout, pack, packed_sum, unpack
+from .keys import KEY_BYTES, schedule
+from .packing import packed_sum, unpack
 from .plan import Blank, Plan, Tournament, Variant, plan_from_json, plan_to_json
-from .store import Store, unbroken
+from .store import Store, StoredGames, unbroken
 
 _ALL = slice(None)
 
+_Sums = list[tuple[TallyLayout, bytes]]
+"""The games of a line-up, packed: one sum for each layout that they were stored in."""
 
-class Played(Protocol):
-    """A plan and the tallies of its games, complete or not."""
 
-    @property
-    def plan(self) -> Plan: ...
+class Played:
+    """A plan and the tallies of its games, complete or not. It outlives the store.
 
-    @property
-    def partial(self) -> bool:
+    `keys` has one for each line-up of the plan's `schedule`, and `games` says how many games a
+    line-up should have, by tournament. Unless `settled`, that may still rise.
+    """
+
+    def __init__(
+        self,
+        store: Store,
+        plan: Plan,
+        keys: Sequence[bytes],
+        games: Mapping[str, int],
+        settled: bool = True,
+    ) -> None:
+        self.plan = plan
+        self.partial = not settled
         """Whether games are still to be played."""
-
-    @property
-    def games_played(self) -> int: ...
-
-    @property
-    def seconds(self) -> float:
+        self.games_played = 0
+        self._sums: dict[tuple[str, str, Blank | None], list[_Sums]] = {}
+        remaining = iter(keys)
+        known: dict[tuple[bytes, int], _Sums] = {}
+        seconds: dict[int, float] = {}
+        for variant, tournament, blank in schedule(plan):
+            sums = self._sums[variant.name, tournament.name, blank] = []
+            for _ in tournament.lineups:
+                key, wanted = next(remaining), games[tournament.name]
+                stored = unbroken(store.games(key), wanted)
+                count = stored[-1].stop if stored else 0
+                if (key, count) not in known:
+                    known[key, count] = _summed(store, stored)
+                    seconds |= {each.row: each.seconds for each in stored}
+                sums.append(known[key, count])
+                self.games_played += count
+                self.partial |= count < wanted
+        self.seconds = float(sum(seconds.values()))
         """Time spent playing them, over every start of the run."""
 
     def tallies(
@@ -55,77 +74,46 @@ class Played(Protocol):
         Each covers game numbers from 0 up without a gap. In a complete run, all of a tournament
         have the same number of games; in a partial one each has its own, possibly 0.
         """
-
-
-@dataclass(frozen=True)
-class Record:
-    plan: Plan
-    keys: Sequence[bytes]
-    """Of every match. They are stored, not worked out again, so that any release finds them."""
-    games: Mapping[str, int]
-    """Per line-up, by tournament. With `precision` it rises from one check to the next."""
-    settled: bool
-    """Whether `games` is final."""
-
-    def write_plan(self, store: Store) -> None:
-        store.write("plan", zlib.compress(json.dumps(plan_to_json(self.plan)).encode(), 1))
-        store.write("keys", b"".join(self.keys))
-
-    def write_games(self, store: Store) -> None:
-        store.write("games", json.dumps({"games": self.games, "settled": self.settled}).encode())
-
-
-class Snapshot:
-    """A run's tallies, still packed, and no longer tied to the store. It is a `Played`."""
-
-    def __init__(self, record: Record, store: Store) -> None:
-        self.plan = record.plan
-        self.partial = not record.settled
-        self.games_played = 0
-        self._blobs: dict[tuple[str, str, Blank | None], list[bytes]] = {}
-        keys = iter(record.keys)
-        sums: dict[tuple[bytes, int], bytes] = {}
-        seconds: dict[int, float] = {}
-        for variant, tournament, blank in sections(self.plan):
-            blobs = self._blobs[variant.name, tournament.name, blank] = []
-            for _ in tournament.lineups:
-                key, wanted = next(keys), record.games[tournament.name]
-                spans = unbroken(store.spans(key), wanted)
-                games = spans[-1].stop if spans else 0
-                if games and (key, games) not in sums:
-                    sums[key, games] = packed_sum(store.counts(spans))
-                    seconds |= {span.row: span.seconds for span in spans}
-                blobs.append(sums[key, games] if games else _no_games(variant, tournament))
-                self.games_played += games
-                self.partial |= games < wanted
-        self.seconds = float(sum(seconds.values()))
-
-    def tallies(
-        self,
-        variant: Variant,
-        tournament: Tournament,
-        blank: Blank | None = None,
-        lineups: slice = _ALL,
-    ) -> Tally:
-        counts = unpack(self._blobs[variant.name, tournament.name, blank][lineups])
+        chunk = self._sums[variant.name, tournament.name, blank][lineups]
         empty = Tally.empty_for(variant.rules, tournament.players)
-        return empty.with_counts(counts, format_1_layout(empty.players, empty.cards))
+        if all(len(sums) == 1 and sums[0][0] is chunk[0][0][0] for sums in chunk):
+            return _unpacked(empty, chunk[0][0][0], [sums[0][1] for sums in chunk])
+        return Tally.stack(
+            [
+                reduce(add, (_unpacked(empty, layout, [blob])[0] for layout, blob in sums), empty)
+                for sums in chunk
+            ]
+        )
 
 
-def read_run(folder: Path) -> Snapshot:
+def record_plan(store: Store, plan: Plan, keys: Sequence[bytes]) -> None:
+    """The keys are stored, not worked out again, so that any release finds the games."""
+    store.write_plan(plan_to_json(plan))
+    store.write("keys", b"".join(keys))
+
+
+def record_games(store: Store, games: Mapping[str, int], settled: bool) -> None:
+    store.write("games", json.dumps({"games": games, "settled": settled}).encode())
+
+
+def read_run(folder: Path) -> Played:
     """The latest run of the folder as it stands, even while it is being played."""
     with closing(Store(store_in(folder), writing=False)) as store:
-        plan, keys, games = (store.read(name) for name in ("plan", "keys", "games"))
-        if not (plan and keys and games):
-            raise InputError(f"The run in {folder} was stopped before it began. Run it again.")
-        record = Record(
-            plan_from_json(json.loads(zlib.decompress(plan))),
-            [keys[start : start + KEY_BYTES] for start in range(0, len(keys), KEY_BYTES)],
-            **json.loads(games),
-        )
-        return Snapshot(record, store)
+        plan, joined, games = store.read_plan(), store.read("keys"), store.read("games")
+        if not (plan and joined and games):
+            raise InputError(
+                say("The run in {folder} was stopped before it began. Run it again.", folder=folder)
+            )
+        keys = [joined[start : start + KEY_BYTES] for start in range(0, len(joined), KEY_BYTES)]
+        return Played(store, plan_from_json(plan), keys, **json.loads(games))
 
 
-def _no_games(variant: Variant, tournament: Tournament) -> bytes:
-    layout = format_1_layout(tournament.players, len(variant.rules.cards))
-    return pack(np.zeros(layout.size + 1, np.int64))
+def _summed(store: Store, stored: Sequence[StoredGames]) -> _Sums:
+    by_layout: dict[int, list[StoredGames]] = {}
+    for each in stored:
+        by_layout.setdefault(each.layout, []).append(each)
+    return [(store.layout(at), packed_sum(store.counts(rows))) for at, rows in by_layout.items()]
+
+
+def _unpacked(empty: Tally, layout: TallyLayout, blobs: Sequence[bytes]) -> Tally:
+    return empty.with_counts(unpack(blobs), layout.resized(seats=empty.players, cards=empty.cards))

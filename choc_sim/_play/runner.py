@@ -1,43 +1,34 @@
-"""Gets plans played, playing only the games that the store does not hold yet.
+"""Gets plans played: finds the games that the store lacks, and keeps workers busy with them."""
 
-When a run with `precision` looks at its intervals.
-"""
-
+import time
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import ExitStack, closing
-from dataclasses import replace
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
+from .._base.messages import say
 from .backlog import Backlog
-from .dispatch import Dispatcher
 from .folder import STORE_NAME, playing_in
 from .interrupts import insisting_on_interrupts
-from .keys import Match, matches
-from .plan import Plan, Tournament
+from .keys import Matchup, matchups
+from .packing import PackedTally
+from .plan import Plan, Tournament, changed_plays, plan_from_json
 from .progress import Progress
-from .record import Played, Record, Snapshot
-from .store import Store, missing
-from .units import Stretch
+from .record import Played, record_games, record_plan
+from .store import FORMAT, Store, missing
+from .units import UNIT_SECONDS, Assignment, Unit
+from .workers import Pool, ThisProcess, Workers
 
 PrecisionTest = Callable[[Played, Tournament], bool]
 """Whether every variant of the tournament is known as closely as it asks."""
 
 _FIRST_CHECK = 256
-
-
-def next_check(tournament: Tournament, after: int = 0) -> int:
-    """The games per line-up to play up to: 256, 384, 512, 768, 1,024 and so on.
-
-    The counts are fixed, so where a run stops owes nothing to timing or to what was stored.
-    """
-    if tournament.precision is None:
-        return tournament.games
-    power = _FIRST_CHECK
-    while power * 3 // 2 <= after:
-        power *= 2
-    return min(power if power > after else power * 3 // 2, tournament.games)
+# Worker processes take a second or two to start, which a short run would not earn back.
+_WORTH_A_POOL_SECONDS = 3.0
+_TRIAL_SECONDS = 0.1
+_POLL_SECONDS = 0.2
 
 
 class Runner:
@@ -47,6 +38,7 @@ class Runner:
             played = runner.play(plan)
 
     The folder is held until the block ends. Its latest plan is the one that `load` finds.
+    `meanwhile` is called once, if other processes play, while they start.
     """
 
     def __init__(
@@ -57,45 +49,58 @@ class Runner:
         fresh: bool = False,
         cluster: str | None = None,
         quiet: bool = False,
+        meanwhile: Callable[[], object] | None = None,
     ) -> None:
         self.progress = Progress(quiet)
         self._out, self._jobs, self._fresh, self._cluster = out, jobs, fresh, cluster
+        self._meanwhile = meanwhile
         self._renewed: set[bytes] = set()
 
     def __enter__(self) -> Self:
         with ExitStack() as stack:
             # The cluster comes first, so that a wrong address leaves nothing behind.
-            dispatcher = Dispatcher(self._jobs, self._cluster, self.progress)
+            dispatcher = _Dispatcher(self._jobs, self._cluster, self.progress, self._meanwhile)
             self._dispatcher = stack.enter_context(closing(dispatcher))
             if self._out:
                 stack.enter_context(playing_in(self._out))
             self._store = stack.enter_context(closing(Store(self._out and self._out / STORE_NAME)))
+            self._earlier_plan = self._store.read_plan()
             self._opened = stack.pop_all()
+        if self._store.upgraded:
+            self.progress.say(
+                say(
+                    "The store in {folder} now has format {format}, which earlier releases of "
+                    "choc-sim cannot open. All of its games are kept.",
+                    folder=self._out,
+                    format=FORMAT,
+                )
+            )
         return self
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
         with self._opened:
             self.progress.end(finished=error is None)
         if self._out and isinstance(error, KeyboardInterrupt | OSError):
-            how = "run the same command again" + (" without --fresh" if self._fresh else "")
-            error.add_note(f"The games played so far are kept in {self._out}. To carry on, {how}.")
+            error.add_note(_how_to_carry_on(self._out, self._fresh))
 
     def play(self, plan: Plan, is_precise: PrecisionTest | None = None) -> Played:
         """Without `is_precise`, a tournament with `precision` plays the most games that it may."""
-        listed = list(matches(plan))
+        listed = list(matchups(plan))
+        keys = [matchup.key for _, matchup in listed]
         games = {tournament.name: next_check(tournament) for tournament in plan.tournaments}
         unsure = [tournament for tournament in plan.tournaments if tournament.precision]
-        record = Record(plan, [match.key for _, match in listed], games, settled=not unsure)
-        self._begin(record)
+        self._begin(plan, keys, games, settled=not unsure)
         users_bots = any(bot.sources or bot.live for bot in plan.variants[0].bots.values())
         while True:
             backlog = self._backlog(listed, games)
+            if backlog.games_left:
+                self._explain_changed_bots(plan)
             with insisting_on_interrupts():
                 self._dispatcher.play(backlog, self._store, users_bots=users_bots)
-            played = Snapshot(replace(record, settled=True), self._store)
+            played = Played(self._store, plan, keys, games)
             unsure = [each for each in unsure if self._needs_more(played, each, games, is_precise)]
             games |= {each.name: next_check(each, games[each.name]) for each in unsure}
-            replace(record, settled=not unsure).write_games(self._store)
+            record_games(self._store, games, settled=not unsure)
             if not unsure:
                 self._store.commit()
                 return played
@@ -105,30 +110,37 @@ class Runner:
         self._dispatcher.close()
         self.progress.end(finished=True)
 
-    def _begin(self, record: Record) -> None:
+    def _begin(
+        self, plan: Plan, keys: Sequence[bytes], games: Mapping[str, int], settled: bool
+    ) -> None:
         is_first = self._store.read("games") is None
         if self._fresh:
-            self._store.forget(set(record.keys) - self._renewed)
-            self._renewed.update(record.keys)
+            self._store.forget(set(keys) - self._renewed)
+            self._renewed.update(keys)
         if self._out:
-            record.write_plan(self._store)
-        record.write_games(self._store)
+            record_plan(self._store, plan, keys)
+        record_games(self._store, games, settled)
         # An earlier run stays whole until this one has played a unit, which a faulty bot may not.
         if is_first:
             self._store.commit()
 
+    def _explain_changed_bots(self, plan: Plan) -> None:
+        earlier, self._earlier_plan = self._earlier_plan, None
+        for reason in changed_plays(plan_from_json(earlier), plan) if earlier else ():
+            self.progress.say(reason)
+
     def _backlog(
-        self, listed: Sequence[tuple[Tournament, Match]], games: Mapping[str, int]
+        self, listed: Sequence[tuple[Tournament, Matchup]], games: Mapping[str, int]
     ) -> Backlog:
-        distinct: dict[bytes, Match] = {}
+        distinct: dict[bytes, Matchup] = {}
         targets = defaultdict(list)
-        for tournament, match in listed:
-            distinct.setdefault(match.key, match)
-            targets[match.key].append(games[tournament.name])
+        for tournament, matchup in listed:
+            distinct.setdefault(matchup.key, matchup)
+            targets[matchup.key].append(games[tournament.name])
         return Backlog(
-            Stretch(match, gap)
-            for key, match in distinct.items()
-            for gap in missing(self._store.spans(key), set(targets[key]))
+            Assignment(matchup, gap)
+            for key, matchup in distinct.items()
+            for gap in missing(self._store.games(key), set(targets[key]))
         )
 
     def _needs_more(
@@ -143,7 +155,119 @@ class Runner:
         if games[tournament.name] < tournament.games:
             return True
         self.progress.say(
-            f'"{tournament.name}" reached max_games ({tournament.games:,} a line-up) before its '
-            f"precision of {tournament.precision}. Raise max_games to go on."
+            say(
+                '"{tournament}" reached max_games ({games:,} a line-up) before its precision of '
+                "{precision}. Raise max_games to go on.",
+                tournament=tournament.name,
+                games=tournament.games,
+                precision=tournament.precision,
+            )
         )
         return False
+
+
+def next_check(tournament: Tournament, after: int = 0) -> int:
+    """The games per line-up to play up to: with `precision` 256, 384, 512, 768, 1,024 and so on.
+
+    The counts are fixed, so where a run stops owes nothing to timing or to what was stored.
+    """
+    if tournament.precision is None:
+        return tournament.games
+    power = _FIRST_CHECK
+    while power * 3 // 2 <= after:
+        power *= 2
+    return min(power if power > after else power * 3 // 2, tournament.games)
+
+
+def _how_to_carry_on(folder: Path, fresh: bool) -> str:
+    if fresh:
+        return say(
+            "The games played so far are kept in {folder}. "
+            "To carry on, run the same command again without --fresh.",
+            folder=folder,
+        )
+    return say(
+        "The games played so far are kept in {folder}. To carry on, run the same command again.",
+        folder=folder,
+    )
+
+
+class _Dispatcher:
+    """Chooses who plays, hands units out, and commits each to the store as it comes back."""
+
+    def __init__(
+        self,
+        jobs: int | None,
+        cluster: str | None,
+        progress: Progress,
+        meanwhile: Callable[[], object] | None,
+    ) -> None:
+        self._jobs, self._progress, self._meanwhile = jobs, progress, meanwhile
+        self._workers: Workers = ThisProcess()
+        self._out: dict[Future[Any], Unit] = {}
+        self._seconds_alone = 0.0
+        self._may_grow = cluster is None and jobs != 1
+        if cluster is not None:
+            from .cluster import Cluster
+
+            self._workers = Cluster(cluster)
+
+    def close(self) -> None:
+        workers, self._workers = self._workers, ThisProcess()
+        workers.close()
+
+    def play(self, backlog: Backlog, store: Store, *, users_bots: bool) -> None:
+        if backlog.games_left and not self._progress.games:
+            self._progress.wait(say("Starting the engine. The first time, this takes a while."))
+        self._out = {}
+        committed = time.perf_counter()
+        while backlog.games_left:
+            # A user who asks for workers wants to see their bot play in them.
+            self._grow(backlog, at_once=users_bots and bool(self._jobs))
+            self._hand_out(backlog)
+            alone = isinstance(self._workers, ThisProcess)
+            if self._meanwhile and not alone:
+                self._meanwhile()
+                self._meanwhile = None
+            if tallies := self._collect(backlog):
+                if not alone:
+                    self._hand_out(backlog)  # Before waiting for the disk.
+                before, committed = committed, time.perf_counter()
+                self._commit(store, tallies, committed - before)
+            seconds_left = backlog.seconds_left / max(self._workers.count(), 1)
+            self._progress.update(backlog.fraction_done, seconds_left)
+
+    def _grow(self, backlog: Backlog, at_once: bool) -> None:
+        """Start a pool before any game if the work is plainly large, or else once it proves so."""
+        if not self._may_grow:
+            return
+        seconds = self._seconds_alone + max(backlog.seconds_left, backlog.least_seconds_left)
+        if at_once or seconds > _WORTH_A_POOL_SECONDS:
+            self._may_grow = False
+            self._workers = Pool.if_possible(self._jobs) or self._workers
+
+    def _hand_out(self, backlog: Backlog) -> None:
+        count = self._workers.count()
+        seconds = _TRIAL_SECONDS if self._may_grow else UNIT_SECONDS
+        most = count * self._workers.units_each
+        while len(self._out) < most and (unit := backlog.take(count, seconds)):
+            self._out[self._workers.submit(unit)] = unit
+
+    def _collect(self, backlog: Backlog) -> list[PackedTally]:
+        if not self._out:
+            time.sleep(_POLL_SECONDS)  # A cluster with no workers for now.
+        tallies = []
+        for done in wait(self._out, timeout=_POLL_SECONDS, return_when=FIRST_COMPLETED).done:
+            unit = self._out.pop(done)
+            played = self._workers.tallies(unit, done)
+            backlog.settle(unit, played)
+            tallies += played
+        return tallies
+
+    def _commit(self, store: Store, tallies: list[PackedTally], seconds: float) -> None:
+        """The time on the clock is shared among the tallies, so that they add up to the run's."""
+        scale = seconds / max(sum(tally.seconds for tally in tallies), 1e-9)
+        store.add(tally._replace(seconds=tally.seconds * scale) for tally in tallies)
+        store.commit()
+        self._progress.games += sum(tally.games for tally in tallies)
+        self._seconds_alone += min(seconds, UNIT_SECONDS)  # Any more went on compiling.

@@ -1,8 +1,9 @@
 """The SQLite file that holds every tally played in a folder, and what its latest run was.
 
-Which stored ranges of game numbers serve a run, and which games are left to play.
+docs/running.md describes the formats.
 """
 
+import json
 import sqlite3
 import struct
 import zlib
@@ -11,68 +12,38 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from .._base.errors import InputError
+from .._base.messages import say
+from .._game.tally import TallyLayout
+from .packing import PackedTally
+from .plan import without_absolute_paths
 
+FORMAT = 2
 
-class Span(NamedTuple):
-    """Games `first` to `stop` - 1 of a match, tallied in one row of the store."""
+# Format 1 had this one layout and did not write it down. Its rows do not say how many seats and
+# cards they have, so those sizes are left open, for the line-up that is read to fill in.
+FORMAT_1_LAYOUT = """{
+    "fields": {
+        "games": ["replicate"], "wins": ["seat", "replicate"], "draws": ["replicate"],
+        "timeouts": ["replicate"], "turns": ["replicate"], "dry_pools": ["replicate"],
+        "lead_changes": ["replicate"], "comebacks": ["replicate"], "winner_life": ["replicate"],
+        "dealt": ["seat", "card", "replicate"], "dealt_wins": ["seat", "card", "replicate"],
+        "played": ["seat", "card"], "played_wins": ["seat", "card"],
+        "actions": ["seat", "source", "measure"]
+    },
+    "axes": {
+        "replicate": {"replicates": 32}, "seat": {"seats": null}, "card": {"cards": null},
+        "source": {"power": 1, "defence": 1, "series": 32, "cards": null, "abilities": 0},
+        "measure": {"uses": 1, "damage": 1, "heal": 1, "mana": 1}
+    }
+}"""
 
-    first: int
-    stop: int
-    row: int = 0
-    seconds: float = 0.0
-
-
-def best_cover(spans: Sequence[Span], games: int) -> list[Span]:
-    """Spans that do not overlap and hold as many of the first `games` games as any can, in order.
-
-    A tally cannot be cut, so lowering `games` leaves spans that overlap those played before.
-    """
-    usable = [span for span in spans if span.stop <= games]
-    if len(usable) < 2:
-        return usable
-    usable.sort(key=lambda span: span.stop)
-    stops = [span.stop for span in usable]
-    most = [0]  # most[n]: the games that the first n spans can cover.
-    for span in usable:
-        with_it = most[bisect_right(stops, span.first)] + span.stop - span.first
-        most.append(max(most[-1], with_it))
-    chosen, count = [], len(usable)
-    while count:
-        if most[count] == most[count - 1]:
-            count -= 1
-        else:
-            chosen.append(usable[count - 1])
-            count = bisect_right(stops, chosen[-1].first)
-    return chosen[::-1]
-
-
-def unbroken(spans: Sequence[Span], games: int) -> list[Span]:
-    """The best cover, as far as its first gap."""
-    cover, reached = best_cover(spans, games), 0
-    for count, span in enumerate(cover):
-        if span.first != reached:
-            return cover[:count]
-        reached = span.stop
-    return cover
-
-
-def missing(spans: Sequence[Span], targets: Iterable[int]) -> list[range]:
-    """The games to play so that spans add up to exactly each of the targets."""
-    gaps: list[Span] = []
-    for games in sorted(targets):
-        reached = 0
-        for span in (*best_cover([*spans, *gaps], games), Span(games, games)):
-            if reached < span.first:
-                gaps.append(Span(reached, span.first))
-            reached = span.stop
-    return [range(gap.first, gap.stop) for gap in gaps]
-
-
-FORMAT = 1
 _APPLICATION_ID = int.from_bytes(b"CHOC")
+_CREATE_LAYOUTS = (
+    "CREATE TABLE layouts (id INTEGER PRIMARY KEY, checksum INTEGER NOT NULL, data BLOB NOT NULL)"
+)
 # A rollback journal, not a write-ahead log, which fails on network drives and read-only media.
 _SCHEMA = f"""
     PRAGMA page_size = 16384;
@@ -82,8 +53,9 @@ _SCHEMA = f"""
     CREATE TABLE run (name TEXT PRIMARY KEY, checksum INTEGER NOT NULL, data BLOB NOT NULL);
     CREATE TABLE tallies (
         key BLOB NOT NULL, first INTEGER NOT NULL, stop INTEGER NOT NULL, seconds REAL NOT NULL,
-        checksum INTEGER NOT NULL, counts BLOB NOT NULL
+        checksum INTEGER NOT NULL, counts BLOB NOT NULL, layout INTEGER NOT NULL DEFAULT 0
     );
+    {_CREATE_LAYOUTS};
     COMMIT;
 """
 _BUSY_SECONDS = 120
@@ -91,23 +63,29 @@ _BUSY_SECONDS = 120
 _MACHINE_FAULTS = ("BUSY", "CANTOPEN", "FULL", "IOERR", "LOCKED", "NOMEM", "PERM", "READONLY")
 
 
-class Piece(NamedTuple):
-    """The packed tally of some games of one match."""
+class StoredGames(NamedTuple):
+    """Games `first` to `stop` - 1 of a match-up, and where the store has their tally."""
 
-    key: bytes
     first: int
     stop: int
-    seconds: float
-    counts: bytes
+    row: int = 0
+    seconds: float = 0.0
+    layout: int = 0
 
 
 class Store:
-    """Changes take effect together, at `commit`. With no path, the store ends when it closes."""
+    """Changes take effect together, at `commit`. With no path, the store ends when it closes.
+
+    A store of format 1 is read as it is, and upgraded only when it is opened for writing.
+    """
 
     def __init__(self, path: Path | None, *, writing: bool = True) -> None:
+        self.upgraded = False
         self._path = path
         self._entries: dict[str, bytes] = {}
-        self._spans: dict[bytes, list[Span]] = defaultdict(list)
+        self._games: dict[bytes, list[StoredGames]] = defaultdict(list)
+        self._layouts: dict[int, TallyLayout] = {}
+        self._layout_ids: dict[TallyLayout, int] = {}
         with self._explained():
             self._database = sqlite3.connect(path or "", timeout=_BUSY_SECONDS)
         try:
@@ -124,26 +102,33 @@ class Store:
         with self._explained():
             self._database.commit()
 
-    def spans(self, key: bytes) -> Sequence[Span]:
-        return self._spans.get(key, ())
+    def games(self, key: bytes) -> Sequence[StoredGames]:
+        return self._games.get(key, ())
 
-    def counts(self, spans: Iterable[Span]) -> Iterator[bytes]:
+    def layout(self, number: int) -> TallyLayout:
+        """Its sizes for seats and cards may be open: see `FORMAT_1_LAYOUT`."""
+        return self._layouts[number]
+
+    def counts(self, stored: Iterable[StoredGames]) -> Iterator[bytes]:
         query = "SELECT counts FROM tallies WHERE rowid = ?"
-        for span in spans:
+        for games in stored:
             try:
-                yield self._database.execute(query, (span.row,)).fetchone()[0]
+                yield self._database.execute(query, (games.row,)).fetchone()[0]
             except sqlite3.Error as error:
                 raise self._explanation(error) from error
 
-    def add(self, pieces: Iterable[Piece]) -> None:
+    def add(self, tallies: Iterable[PackedTally]) -> None:
+        query = "INSERT INTO tallies VALUES (?,?,?,?,?,?,?)"
         with self._explained():
-            for key, first, stop, seconds, counts in pieces:
-                values = key, first, stop, seconds, _checksum(key, first, stop, counts), counts
-                added = self._database.execute("INSERT INTO tallies VALUES (?,?,?,?,?,?)", values)
-                self._spans[key].append(Span(first, stop, added.lastrowid or 0, seconds))
+            for key, first, stop, seconds, layout, counts in tallies:
+                number = self._layout_id(layout)
+                checksum = _checksum(key, first, stop, number, counts)
+                values = key, first, stop, seconds, checksum, counts, number
+                row = self._database.execute(query, values).lastrowid or 0
+                self._games[key].append(StoredGames(first, stop, row, seconds, number))
 
     def forget(self, keys: Iterable[bytes]) -> None:
-        rows = [(span.row,) for key in keys for span in self._spans.pop(key, ())]
+        rows = [(games.row,) for key in keys for games in self._games.pop(key, ())]
         with self._explained():
             self._database.executemany("DELETE FROM tallies WHERE rowid = ?", rows)
 
@@ -158,46 +143,100 @@ class Store:
                 "REPLACE INTO run VALUES (?,?,?)", (name, zlib.crc32(data), data)
             )
 
-    def _damaged(self, reason: object) -> InputError:
-        return InputError(
-            f"{self._path} is damaged, or is not a store of choc-sim: {reason}. It has been left "
-            "as it is. Restore a copy, move it away to play again, or choose another folder."
-        )
+    def read_plan(self) -> dict[str, Any] | None:
+        data = self.read("plan")
+        return json.loads(zlib.decompress(data)) if data else None
+
+    def write_plan(self, plan: dict[str, Any]) -> None:
+        """Folders get shared, so the store never tells where it was made."""
+        self.write("plan", zlib.compress(json.dumps(without_absolute_paths(plan)).encode(), 1))
 
     def _open(self, writing: bool) -> None:
         if not writing:
             self._database.execute("BEGIN")  # One view of the file, while a run adds to it.
-        if self._pragma("schema_version"):
-            self._check_header()
-            self._index()
-        elif writing:
-            self._database.executescript(_SCHEMA)
+        if not self._pragma("schema_version"):
+            if writing:
+                self._database.executescript(_SCHEMA)
+            return
+        version = self._checked_format()
+        self._index(version)
+        if writing and version == 1:
+            self._upgrade()
+            self._index(FORMAT)  # Rows may have new numbers.
+            self.upgraded = True
 
-    def _check_header(self) -> None:
+    def _checked_format(self) -> int:
         if self._pragma("application_id") != _APPLICATION_ID:
-            raise self._damaged("it is a database of another kind")
-        version = self._pragma("user_version")
-        if version != FORMAT:
+            raise self._damaged(say("it is a database of another kind"))
+        version: int = self._pragma("user_version")
+        if not 1 <= version <= FORMAT:
             raise InputError(
-                f"{self._path} has format {version}, from a newer release of choc-sim; this one "
-                f"reads format {FORMAT}. Upgrade choc-sim, or choose another folder."
+                say(
+                    "{path} has format {found}, from a newer release of choc-sim; this one reads "
+                    "format {known}. Upgrade choc-sim, or choose another folder.",
+                    path=self._path,
+                    found=version,
+                    known=FORMAT,
+                )
             )
         if self._pragma("quick_check(1)") != "ok":
-            raise self._damaged("it fails SQLite's own check")
+            raise self._damaged(say("it fails SQLite's own check"))
+        return version
 
-    def _index(self) -> None:
+    def _index(self, version: int) -> None:
         """Reads the whole file, so that damage shows before anything is added to it."""
-        for name, checksum, data in self._database.execute("SELECT * FROM run"):
-            if zlib.crc32(data) != checksum:
-                raise self._damaged("the description of the run fails its checksum")
-            self._entries[name] = data
-        query = "SELECT rowid, key, first, stop, seconds, checksum, counts FROM tallies"
-        for row, key, first, stop, seconds, checksum, counts in self._database.execute(query):
-            if _checksum(key, first, stop, counts) != checksum:
-                raise self._damaged("a tally fails its checksum")
-            self._spans[key].append(Span(first, stop, row, seconds))
+        self._entries = self._verified("run")
+        layouts = {0: FORMAT_1_LAYOUT.encode()} if version == 1 else self._verified("layouts")
+        self._layouts = {
+            number: TallyLayout.from_json(json.loads(data)) for number, data in layouts.items()
+        }
+        self._layout_ids = {layout: number for number, layout in self._layouts.items()}
+        self._games.clear()
+        column = "0" if version == 1 else "layout"
+        query = f"SELECT rowid, key, first, stop, seconds, checksum, counts, {column} FROM tallies"
+        rows = self._database.execute(query)
+        for row, key, first, stop, seconds, checksum, counts, layout in rows:
+            if _checksum(key, first, stop, layout, counts) != checksum:
+                raise self._damaged(say("a tally fails its checksum"))
+            if layout not in self._layouts:
+                raise self._damaged(say("the layout of a tally is missing"))
+            self._games[key].append(StoredGames(first, stop, row, seconds, layout))
 
-    def _pragma(self, name: str) -> object:
+    def _verified(self, table: str) -> dict[Any, bytes]:
+        rows = self._database.execute(f"SELECT * FROM {table}").fetchall()
+        if any(zlib.crc32(data) != checksum for _, checksum, data in rows):
+            raise self._damaged(say("the description of the run fails its checksum"))
+        return {name: data for name, _, data in rows}
+
+    def _upgrade(self) -> None:
+        """From format 1, changing no tally. SQLite makes each of the two steps all or nothing."""
+        # Earlier plans linger in free pages, with their absolute paths.
+        self._database.execute("VACUUM")
+
+        self._database.execute("PRAGMA secure_delete = ON")  # Or the present one would join them.
+        self._database.execute("BEGIN IMMEDIATE")
+        self._database.execute("ALTER TABLE tallies ADD COLUMN layout INTEGER NOT NULL DEFAULT 0")
+        self._database.execute(_CREATE_LAYOUTS)
+        self._write_layout(0, self._layouts[0])
+        if plan := self.read_plan():
+            self.write_plan(plan)
+        self._database.execute(f"PRAGMA user_version = {FORMAT}")
+        self._database.commit()
+
+    def _layout_id(self, layout: TallyLayout) -> int:
+        number = self._layout_ids.get(layout)
+        if number is None:
+            number = max(self._layouts, default=0) + 1
+            self._write_layout(number, layout)
+            self._layouts[number], self._layout_ids[layout] = layout, number
+        return number
+
+    def _write_layout(self, number: int, layout: TallyLayout) -> None:
+        data = json.dumps(layout.to_json()).encode()
+        query = "INSERT INTO layouts VALUES (?,?,?)"
+        self._database.execute(query, (number, zlib.crc32(data), data))
+
+    def _pragma(self, name: str) -> Any:
         return self._database.execute(f"PRAGMA {name}").fetchone()[0]
 
     @contextmanager
@@ -210,11 +249,72 @@ class Store:
     def _explanation(self, error: Exception) -> Exception:
         if any(fault in getattr(error, "sqlite_errorname", "") for fault in _MACHINE_FAULTS):
             return OSError(
-                f"Cannot use {self._path or 'a temporary file'}: {error}. "
-                "Check that the disk has room and that the folder can be written."
+                say(
+                    "Cannot use {path}: {reason}. "
+                    "Check that the disk has room and that the folder can be written.",
+                    path=self._path or say("a temporary file"),
+                    reason=error,
+                )
             )
         return self._damaged(error)
 
+    def _damaged(self, reason: object) -> InputError:
+        return InputError(
+            say(
+                "{path} is damaged, or is not a store of choc-sim: {reason}. It has been left as "
+                "it is. Restore a copy, move it away to play again, or choose another folder.",
+                path=self._path,
+                reason=reason,
+            )
+        )
 
-def _checksum(key: bytes, first: int, stop: int, counts: bytes) -> int:
-    return zlib.crc32(counts, zlib.crc32(key + struct.pack("<qq", first, stop)))
+
+def _checksum(key: bytes, first: int, stop: int, layout: int, counts: bytes) -> int:
+    """It starts from the layout's id, so with layout 0 it is the checksum of format 1."""
+    return zlib.crc32(counts, zlib.crc32(key + struct.pack("<qq", first, stop), layout))
+
+
+def unbroken(stored: Sequence[StoredGames], games: int) -> list[StoredGames]:
+    """The rows that serve a run of so many games, as far as their first gap."""
+    cover, reached = _best_cover(stored, games), 0
+    for count, each in enumerate(cover):
+        if each.first != reached:
+            return cover[:count]
+        reached = each.stop
+    return cover
+
+
+def missing(stored: Sequence[StoredGames], targets: Iterable[int]) -> list[range]:
+    """The games to play so that rows add up to exactly each of the targets."""
+    gaps: list[StoredGames] = []
+    for games in sorted(targets):
+        reached = 0
+        for each in (*_best_cover([*stored, *gaps], games), StoredGames(games, games)):
+            if reached < each.first:
+                gaps.append(StoredGames(reached, each.first))
+            reached = each.stop
+    return [range(gap.first, gap.stop) for gap in gaps]
+
+
+def _best_cover(stored: Sequence[StoredGames], games: int) -> list[StoredGames]:
+    """Rows that do not overlap and hold as many of the first `games` games as any can, in order.
+
+    A tally cannot be cut, so lowering `games` leaves rows that overlap those played before.
+    """
+    usable = [each for each in stored if each.stop <= games]
+    if len(usable) < 2:
+        return usable
+    usable.sort(key=lambda each: each.stop)
+    stops = [each.stop for each in usable]
+    most = [0]  # most[n]: the games that the first n rows can cover.
+    for each in usable:
+        with_it = most[bisect_right(stops, each.first)] + each.stop - each.first
+        most.append(max(most[-1], with_it))
+    chosen, count = [], len(usable)
+    while count:
+        if most[count] == most[count - 1]:
+            count -= 1
+        else:
+            chosen.append(usable[count - 1])
+            count = bisect_right(stops, chosen[-1].first)
+    return chosen[::-1]

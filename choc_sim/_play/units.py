@@ -6,13 +6,13 @@ from collections.abc import Callable, Hashable, Sequence
 from functools import cache, partial
 from typing import NamedTuple, TypeVar
 
-from .._engine.engine import Engine, Player, warm_up
+from .._engine.engine import Engine, Player
 from .._engine.strategy import Strategy
+from .._game.rules import Rules
 from .._game.tally import Tally
 from .bots.bot import Bot
-from .keys import Match
-from .packing import format_1_layout, pack
-from .store import Piece
+from .keys import Matchup
+from .packing import PackedTally, pack
 
 UNIT_SECONDS = 0.5
 _MOST_KEPT = 32
@@ -20,8 +20,8 @@ _MOST_KEPT = 32
 Thing = TypeVar("Thing")
 
 
-class Stretch(NamedTuple):
-    match: Match
+class Assignment(NamedTuple):
+    matchup: Matchup
     games: range
 
 
@@ -31,7 +31,7 @@ class Unit(NamedTuple):
     So nobody has to know beforehand how fast a bot is, and bots differ 10,000-fold.
     """
 
-    stretches: Sequence[Stretch]
+    assignments: Sequence[Assignment]
     seconds: float = UNIT_SECONDS
 
 
@@ -41,7 +41,7 @@ class Pace:
     def __init__(self) -> None:
         self._rules = ""
         self._games_a_second = 0.0
-        self._shortest_call = float("inf")
+        self._shortest_call = 0.0
 
     def games(self, rules: str, seconds: float) -> int:
         if not self._games_a_second:
@@ -52,52 +52,55 @@ class Pace:
         return max(1, int(self._games_a_second * max(seconds, 5 * self._shortest_call)))
 
     def note(self, rules: str, games: int, seconds: float) -> None:
+        if self._games_a_second:  # The first call may have compiled, which is no fixed cost.
+            self._shortest_call = min(self._shortest_call or seconds, seconds)
         self._rules = rules
         self._games_a_second = games / max(seconds, 1e-6)
-        self._shortest_call = min(self._shortest_call, seconds)
 
 
 class Worker:
     """Plays units, and keeps engines and bots from one to the next."""
 
     def __init__(self) -> None:
-        warm_up()
         self._engines: dict[Hashable, Engine] = {}
         self._strategies: dict[Hashable, Strategy] = {}
         self._paces: dict[Hashable, Pace] = {}
+        self._boards: dict[Hashable, int] = {}
 
-    def play(self, unit: Unit) -> list[Piece]:
-        """One piece for each stretch that was begun. Only the last can fall short."""
+    def play(self, unit: Unit) -> list[PackedTally]:
+        """One tally for each assignment that was begun. Only the last can fall short."""
         deadline = time.perf_counter() + unit.seconds
-        pieces = []
-        for stretch in unit.stretches:
-            pieces.append(self._play_until(deadline, *stretch))
+        tallies = []
+        for assignment in unit.assignments:
+            tallies.append(self._play_until(deadline, *assignment))
             if time.perf_counter() >= deadline:
                 break
-        return pieces
+        return tallies
 
-    def _play_until(self, deadline: float, match: Match, games: range) -> Piece:
+    def _play_until(self, deadline: float, matchup: Matchup, games: range) -> PackedTally:
         started = now = time.perf_counter()
-        rules, bots, seed = match.setting
+        key, rules, bots, seed, lineup, blank = matchup
         engine = _kept(self._engines, (rules.fingerprint, seed), partial(Engine, rules, seed))
         players = [
             Player(character, self._strategy(bots[name]), name)
-            for character, name in zip(*match.lineup, strict=True)
+            for character, name in zip(*lineup, strict=True)
         ]
-        seated = sorted(bots[name].fingerprint for name in match.lineup.strategies)
+        seated = sorted(bots[name].fingerprint for name in lineup.strategies)
         pace = _kept(self._paces, tuple(seated), Pace)
         total: Tally | None = None
         left = games
         while total is None or (left and now < deadline):
             some = left[: pace.games(rules.fingerprint, deadline - now)]
-            tally = engine.tally(players, some, match.blank)
+            tally = engine.tally(players, some, blank)
             total = tally if total is None else total + tally
             before, now = now, time.perf_counter()
             pace.note(rules.fingerprint, len(some), now - before)
             left = left[len(some) :]
-        stop = games.stop - len(left)
-        counts = total.layout.rearranged(total.counts, format_1_layout(total.players, total.cards))
-        return Piece(match.key, games.start, stop, now - started, pack(counts))
+        # Boards are padded far beyond their usual length, which is not worth storing.
+        series = _kept(self._boards, rules.fingerprint, partial(_longest_board, rules))
+        layout = total.layout.resized(series=series)
+        counts = pack(total.layout.rearranged(total.counts, layout))
+        return PackedTally(key, games.start, games.stop - len(left), now - started, layout, counts)
 
     def _strategy(self, bot: Bot) -> Strategy:
         return _kept(self._strategies, bot.fingerprint, partial(_built, bot))
@@ -112,6 +115,10 @@ def _kept(kept: dict[Hashable, Thing], key: Hashable, make: Callable[[], Thing])
     return kept[key]
 
 
+def _longest_board(rules: Rules) -> int:
+    return max(len(rules.character(name).series) for name in rules.characters)
+
+
 def _built(bot: Bot) -> Strategy:
     strategy = bot.build()  # First, since it may add to sys.path.
     bot.check_installed()
@@ -123,7 +130,7 @@ _one_at_a_time = threading.Lock()
 _worker = cache(Worker)
 
 
-def play_unit(unit: Unit) -> list[Piece]:
+def play_unit(unit: Unit) -> list[PackedTally]:
     """What a worker process is asked to do."""
     with _one_at_a_time:
         return _worker().play(unit)

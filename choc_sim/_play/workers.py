@@ -1,25 +1,28 @@
-"""What the runner needs of a set of workers, and the simplest set: this process alone.
-
-Worker processes on this machine, from joblib. They outlive neither the run nor its process.
-"""
+"""Who plays the units: this process alone, or a pool of processes on this machine."""
 
 import multiprocessing
 import os
 import pickle
 import signal
 import threading
-import time
+import traceback
+import warnings
 from collections import Counter
-from concurrent.futures import BrokenExecutor, Future
-from contextlib import suppress
-from multiprocessing.connection import Connection, wait
-from typing import Any, Protocol
+from collections.abc import Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack, suppress
+from multiprocessing.connection import Connection
+from queue import SimpleQueue
+from typing import Any, Protocol, Self
 
-from joblib.externals.loky import ProcessPoolExecutor
-
+from .._base.errors import InputError
+from .._base.messages import say
 from .interrupts import holding_interrupts
-from .store import Piece
+from .packing import PackedTally
 from .units import Unit, Worker, play_unit
+
+_ATTEMPTS = 4
+_MOST_ON_WINDOWS = 60  # It cannot wait on more.
 
 
 class Workers(Protocol):
@@ -31,7 +34,7 @@ class Workers(Protocol):
 
     def submit(self, unit: Unit) -> Future[Any]: ...
 
-    def pieces(self, unit: Unit, done: Future[Any]) -> list[Piece]:
+    def tallies(self, unit: Unit, done: Future[Any]) -> list[PackedTally]:
         """What the unit played: nothing if it was lost and should be tried again."""
 
     def close(self) -> None:
@@ -47,108 +50,173 @@ class ThisProcess:
     def count(self) -> int:
         return 1
 
-    def submit(self, unit: Unit) -> Future[list[Piece]]:
-        done: Future[list[Piece]] = Future()
+    def submit(self, unit: Unit) -> Future[list[PackedTally]]:
+        done: Future[list[PackedTally]] = Future()
         done.set_result(self._worker.play(unit))
         return done
 
-    def pieces(self, unit: Unit, done: Future[list[Piece]]) -> list[Piece]:
+    def tallies(self, unit: Unit, done: Future[list[PackedTally]]) -> list[PackedTally]:
         return done.result()
 
     def close(self) -> None:
         pass
 
 
-def crash_message(unit: Unit) -> str:
-    return (
-        f"Workers keep dying, last while playing {unit.stretches[0].match.lineup}. "
-        "A bot may be crashing, or memory may be running out: try fewer workers."
+class Pool:
+    """Worker processes from joblib. They outlive neither the run nor its process.
+
+    Each runs one joblib task for as long as it lives, and gets units down a pipe of its own. A task
+    for each unit would not do: joblib draws tasks ahead of their results, while our units are cut
+    to the speed just measured, and it waits for ever on a worker that dies halfway through an
+    answer. A pipe with one writer just ends.
+    """
+
+    units_each = 1
+    # joblib keeps one set of processes for the whole program, and a pool occupies all of them.
+    _in_use = threading.Lock()
+
+    def __init__(self, jobs: int) -> None:
+        self._jobs = jobs
+        self._losses: Counter[tuple[bytes, int]] = Counter()
+        self._running = ExitStack()
+        try:
+            self._start()
+        except BaseException:
+            self.close()
+            raise
+
+    @classmethod
+    def if_possible(cls, jobs: int | None) -> Self | None:
+        """None with one job, inside a process that may start none, or beside another pool."""
+        import joblib
+
+        jobs = jobs or every_core()
+        with joblib.parallel_config(backend="loky"):
+            jobs = joblib.effective_n_jobs(min(jobs, _MOST_ON_WINDOWS) if os.name == "nt" else jobs)
+        return cls(jobs) if jobs > 1 and cls._in_use.acquire(blocking=False) else None
+
+    def count(self) -> int:
+        return self._jobs
+
+    def submit(self, unit: Unit) -> Future[bytes | None]:
+        if self._broken.is_set():
+            self._running.close()
+            self._start()
+        # Pickled here, so that a bot that cannot travel says so itself.
+        return self._couriers.submit(self._exchange, pickle.dumps(unit))
+
+    def tallies(self, unit: Unit, done: Future[bytes | None]) -> list[PackedTally]:
+        if (pickled := done.result()) is None:
+            matchup, games = unit.assignments[0]
+            self._losses[matchup.key, games.start] += 1
+            if self._losses[matchup.key, games.start] >= _ATTEMPTS:
+                raise keep_dying(unit)
+            return []
+        answer: list[PackedTally] | BaseException = pickle.loads(pickled)
+        if isinstance(answer, BaseException):
+            raise answer
+        return answer
+
+    def close(self) -> None:
+        try:
+            self._running.close()
+        finally:
+            self._in_use.release()
+
+    def _start(self) -> None:
+        from joblib import Parallel, delayed
+
+        ours, theirs = zip(*(multiprocessing.Pipe() for _ in range(self._jobs)), strict=True)
+        # Nothing is sent on this one: the system closes our end however this process stops.
+        lifeline, held = multiprocessing.Pipe(duplex=False)
+        self._broken = threading.Event()
+        self._idle: SimpleQueue[Connection] = SimpleQueue()
+        for pipe in ours:
+            self._idle.put(self._running.enter_context(pipe))
+        self._couriers = self._running.enter_context(ThreadPoolExecutor(self._jobs))
+        self._running.enter_context(held)
+        parallel = Parallel(
+            self._jobs,
+            backend="loky",
+            return_as="generator",
+            batch_size=1,
+            max_nbytes=None,
+            initializer=_start_worker,
+            initargs=(lifeline, theirs),
+        )
+        with holding_interrupts():
+            tasks = parallel(delayed(_serve)(number) for number in range(self._jobs))
+            self._running.callback(_abandon, tasks)
+            for pipe in (lifeline, *theirs):
+                pipe.close()
+
+    def _exchange(self, pickled: bytes) -> bytes | None:
+        """None if the worker has died. Then joblib ends the others, and all must start again."""
+        pipe = self._idle.get()
+        try:
+            pipe.send_bytes(pickled)
+            return pipe.recv_bytes()
+        except (EOFError, OSError):
+            self._broken.set()
+            return None
+        finally:
+            self._idle.put(pipe)
+
+
+def every_core() -> int:
+    """The cores that this process may use, which in a container are not all of the machine's."""
+    from joblib import cpu_count
+
+    return int(cpu_count())
+
+
+def keep_dying(unit: Unit) -> ChildProcessError:
+    return ChildProcessError(
+        say(
+            "Workers keep dying, last while playing {lineup}. "
+            "A bot may be crashing, or memory may be running out: try fewer workers.",
+            lineup=unit.assignments[0].matchup.lineup,
+        )
     )
 
 
-_ATTEMPTS = 4
-_STUCK_SECONDS = 1.0
-_MOST_ON_WINDOWS = 60  # It cannot wait on more.
-_THREAD_LIMITS = "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"
+def _abandon(tasks: Any) -> None:
+    """Closing its generator makes joblib kill the workers, and warn of the unfinished tasks."""
+    with warnings.catch_warnings(action="ignore", category=UserWarning):
+        tasks.close()
 
 
-class Pool:
-    units_each = 1
+# The rest runs in the workers.
 
-    def __init__(self, jobs: int) -> None:
-        self._jobs = min(jobs, _MOST_ON_WINDOWS) if os.name == "nt" else jobs
-        self._losses: Counter[tuple[bytes, int]] = Counter()
-        # Nothing is sent: the system closes our end however this process stops.
-        self._lifeline, self._our_end = multiprocessing.Pipe(duplex=False)
-        self._executor = self._new_executor()
-        self._healthy_at = time.monotonic()
-
-    def count(self) -> int:
-        with suppress(AttributeError):  # A later joblib may differ inside, and need no help.
-            self._free_reader()
-        return self._jobs
-
-    def submit(self, unit: Unit) -> Future[list[Piece]]:
-        # Pickled here, so that a bot that cannot travel says so itself.
-        pickled = pickle.dumps(unit)
-        try:
-            return self._submit(pickled)
-        except BrokenExecutor:
-            self._executor.shutdown(kill_workers=True)
-            self._executor = self._new_executor()
-            return self._submit(pickled)
-
-    def pieces(self, unit: Unit, done: Future[list[Piece]]) -> list[Piece]:
-        try:
-            return done.result()
-        except BrokenExecutor as error:
-            match, games = unit.stretches[0]
-            self._losses[match.key, games.start] += 1
-            if self._losses[match.key, games.start] >= _ATTEMPTS:
-                raise ChildProcessError(crash_message(unit)) from error
-            return []
-
-    def close(self) -> None:
-        self._executor.shutdown(kill_workers=True)
-        self._our_end.close()
-        self._lifeline.close()
-
-    def _submit(self, pickled: bytes) -> Future[list[Piece]]:
-        with holding_interrupts():
-            future: Future[list[Piece]] = self._executor.submit(_play, pickled)
-        return future
-
-    def _free_reader(self) -> None:
-        """If a worker dies halfway through an answer, the executor waits for the rest for ever.
-
-        Once nobody is left to write, it sees that it is broken. It has no public way to do this.
-        """
-        workers = list(self._executor._processes.values())
-        if not (workers and wait([worker.sentinel for worker in workers], timeout=0)):
-            self._healthy_at = time.monotonic()
-        elif time.monotonic() - self._healthy_at > _STUCK_SECONDS:
-            for worker in workers:
-                worker.terminate()
-            self._executor._result_queue._writer.close()
-
-    def _new_executor(self) -> ProcessPoolExecutor:
-        one_thread = {name: os.environ.get(name, "1") for name in _THREAD_LIMITS}
-        return ProcessPoolExecutor(
-            self._jobs, initializer=_start_worker, initargs=(self._lifeline,), env=one_thread
-        )
+_pipes: list[Connection] = []
 
 
-def _play(pickled: bytes) -> list[Piece]:
-    return play_unit(pickle.loads(pickled))
-
-
-def _start_worker(lifeline: Connection) -> None:
+def _start_worker(lifeline: Connection, pipes: Sequence[Connection]) -> None:
     # A terminal sends Ctrl-C to every process, and only the parent should answer it.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, args=(lifeline,), daemon=True).start()
+    _pipes.extend(pipes)
 
 
 def _end_with_parent(lifeline: Connection) -> None:
     with suppress(EOFError, OSError):
         lifeline.recv_bytes()
     os._exit(1)
+
+
+def _serve(number: int) -> None:
+    pipe = _pipes.pop(number)
+    for other in _pipes:
+        other.close()
+    with pipe:
+        while True:
+            pipe.send_bytes(pickle.dumps(_answer(pipe.recv_bytes())))
+
+
+def _answer(pickled: bytes) -> list[PackedTally] | BaseException:
+    try:
+        return play_unit(pickle.loads(pickled))
+    except BaseException as error:
+        if not isinstance(error, InputError):  # A fault of ours, whose traceback would be lost.
+            error.add_note(traceback.format_exc())
+        return error

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from choc_sim import Rules
 from choc_sim._game.tally import DAMAGE, HEAL, MANA, Tally, TallyLayout
 
 
@@ -74,3 +75,9 @@ def test_only_known_counts_can_rule_a_game_out(field, fits):
     game = Tally.empty(2, 3)
     getattr(game, field)[0, 0] = 10**6
     assert as_stored_without(numbered(), field="life_lost").could_include(game) == fits
+
+
+def test_rules_with_abilities_have_a_source_for_each_on_and_each_token():
+    plain = Rules.default()
+    poisoned = Rules(**plain.model_dump() | {"tokens": {"poison": {}, "ward": {}}})
+    assert [Tally.empty_for(rules, 2).abilities for rules in (plain, poisoned)] == [0, 4]

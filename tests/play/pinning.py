@@ -11,16 +11,17 @@ import tempfile
 from pathlib import Path
 
 import choc_sim
+from choc_sim._game.tally import TallyLayout
 from choc_sim._play.folder import STORE_NAME
-from choc_sim._play.keys import sections
-from choc_sim._play.packing import format_1_layout
+from choc_sim._play.keys import schedule
 from choc_sim._play.planning import make_plan
 from choc_sim._play.runner import Runner
-from choc_sim._play.store import FORMAT
+from choc_sim._play.store import FORMAT, FORMAT_1_LAYOUT
 from choc_sim._version import ENGINE_VERSION
 
 HERE = Path(__file__).parent
 PINNED = HERE / "pinned.json"
+FIXED_LAYOUT = TallyLayout.from_json(json.loads(FORMAT_1_LAYOUT))
 
 
 def outcomes():
@@ -29,11 +30,11 @@ def outcomes():
     for plan in map(make_plan, sorted(HERE.glob("pinned*.toml"))):
         with Runner(jobs=1, quiet=True) as runner:
             played = runner.play(plan)
-        for variant, tournament, blank in sections(plan):
+        for variant, tournament, blank in schedule(plan):
             digest = digests.setdefault(f"{variant.name}: {tournament.name}", hashlib.sha256())
             tally = played.tallies(variant, tournament, blank)
             # In a layout that never changes, so that one more counter is no change of outcome.
-            fixed = format_1_layout(tally.players, tally.cards)
+            fixed = FIXED_LAYOUT.resized(seats=tally.players, cards=tally.cards)
             digest.update(tally.layout.rearranged(tally.counts, fixed).astype("<i8").tobytes())
     return {name: digest.hexdigest()[:16] for name, digest in digests.items()}
 
@@ -48,16 +49,21 @@ def counts(results):
     ).splitlines()
 
 
-def store_a_run(folder):
-    experiment = choc_sim.Experiment(
-        games=40,
+def stored_experiment(version):
+    """The run in the folder of that format. Each carries on the one before, with more games."""
+    return choc_sim.Experiment(
+        games=40 * version,
         card_worth=True,
         set={f"cards.{name}.count": 0 for name in list(choc_sim.Rules.default().cards)[3:]},
         sweep={"game.power_cost": [4, 5]},
         tournament=[{"seats": ["brute:greedy", "rogue:hoarder"]}],
     )
+
+
+def store_a_run(folder):
     with tempfile.TemporaryDirectory() as out:
-        results = choc_sim.run(experiment, out=out, jobs=1)
+        shutil.copy(HERE / f"format_{FORMAT - 1}" / STORE_NAME, out)
+        results = choc_sim.run(stored_experiment(FORMAT), out=out, jobs=1)
         folder.mkdir()
         shutil.copy(Path(out, STORE_NAME), folder)
     (folder / "counts.txt").write_text("\n".join(counts(results)) + "\n", encoding="utf-8")

@@ -76,7 +76,7 @@ def test_another_engine_version_reuses_nothing(again, monkeypatch):
     assert again.games_played_by() == ALL
 
 
-def test_a_match_in_two_tournaments_is_played_once_and_counted_in_each(lab):
+def test_a_matchup_in_two_tournaments_is_played_once_and_counted_in_each(lab):
     seats = 'seats = ["brute:greedy", "rogue:greedy"]'
     lab.write(
         "duels.toml", f"games = 90\n[[tournament]]\n{seats}\n[[tournament]]\n{seats}\ngames = 40"
@@ -123,3 +123,11 @@ def test_a_senseless_number_of_jobs_is_refused(lab, jobs):
     result = lab.run("--jobs", jobs)
     assert (result.exit_code, lab.out.exists()) == (2, False)
     assert "jobs" in result.stderr
+
+
+def test_a_built_in_bot_that_plays_differently_is_played_anew_with_a_reason(again, monkeypatch):
+    monkeypatch.setattr("choc_sim._play.bots.code.play_stamp", lambda name: "a later play")
+    said = again.run().stderr
+    assert "The play of greedy has changed since the last run" in said
+    assert f"Played {ALL // 2:,} games" in said
+    assert "has changed" not in again.run("--games", 601).stderr

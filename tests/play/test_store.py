@@ -1,5 +1,6 @@
 """A folder that is damaged, busy, newer or somebody else's is refused, and left as it is."""
 
+import errno
 import shutil
 import sqlite3
 from contextlib import closing
@@ -10,13 +11,18 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import choc_sim
+from choc_sim._engine.engine import Engine
+from choc_sim._game.tally import Tally
 from choc_sim._play.packing import pack, packed_sum, unpack
+from choc_sim._play.planning import make_plan
 from choc_sim._play.runner import Runner
-from choc_sim._play.store import Span, missing, unbroken
+from choc_sim._play.store import FORMAT, StoredGames, missing, unbroken
+from tests.engine.translating import players_of
 from tests.play.lab import command
 
 seeded = settings(derandomize=True, deadline=None, max_examples=60, database=None)
 counts = st.lists(st.integers(0, 300) | st.integers(0, 2**60), min_size=1, max_size=20)
+PLAIN = {"power": {"damage": 10}, "defence": [{}] * 6}
 
 
 @seeded
@@ -34,12 +40,32 @@ def test_packed_counts_come_back_and_add_up(rows):
     st.sets(st.integers(1, 40), min_size=1, max_size=3),
 )
 def test_once_the_missing_games_are_played_each_counts_exactly_once(stored, targets):
-    spans = [Span(first, first + length) for first, length in stored]
-    spans += [Span(gap.start, gap.stop) for gap in missing(spans, targets)]
-    assert not missing(spans, targets)
+    rows = [StoredGames(first, first + length) for first, length in stored]
+    rows += [StoredGames(gap.start, gap.stop) for gap in missing(rows, targets)]
+    assert not missing(rows, targets)
     for games in targets:
-        counted = [game for span in unbroken(spans, games) for game in range(*span[:2])]
+        counted = [game for row in unbroken(rows, games) for game in range(*row[:2])]
         assert counted == list(range(games))
+
+
+def test_any_chunk_of_line_ups_comes_back_as_the_engine_counted_it():
+    boards = {
+        "add": {
+            "characters.plain": {**PLAIN, "series": {"extra": {"pattern": "pair", "damage": 3}}}
+        }
+    }
+    cast = [{"characters": ["plain", "brute", "mystic"], "strategies": ["greedy"]}]
+    plan = make_plan(choc_sim.Experiment(games=300, tournament=cast, **boards))
+    [variant], [tournament] = plan.variants, plan.tournaments
+    with Runner(jobs=1, quiet=True) as runner:
+        played = runner.play(plan)
+    engine = Engine(variant.rules, plan.seed)
+    for chunk in (slice(None), slice(1, 3), slice(5, 99)):
+        seated = [players_of(str(lineup).split(" vs ")) for lineup in tournament.lineups[chunk]]
+        counted = Tally.stack([engine.tally(players, range(300)) for players in seated])
+        assert np.array_equal(
+            played.tallies(variant, tournament, None, chunk).counts, counted.counts
+        )
 
 
 def executing(statement):
@@ -66,8 +92,11 @@ def flip_a_bit_of_a_tally(path):
         (executing("UPDATE tallies SET counts = 'text'"), "damaged"),
         (executing("UPDATE run SET data = x'00' WHERE name = 'plan'"), "damaged"),
         (executing("DROP TABLE tallies"), "damaged"),
+        (executing("UPDATE tallies SET layout = layout + 1"), "damaged"),
+        (executing("UPDATE layouts SET data = x'7b7d'"), "damaged"),
+        (executing("DELETE FROM layouts"), "damaged"),
         (executing("PRAGMA application_id = 0"), "another kind"),
-        (executing("PRAGMA user_version = 2"), "newer release"),
+        (executing(f"PRAGMA user_version = {FORMAT + 1}"), "newer release"),
     ],
 )
 def test_a_store_that_cannot_be_trusted(lab, finished, damage, words):
@@ -108,6 +137,16 @@ def test_other_files_stay_and_only_our_own_drafts_are_cleared(lab):
     lab.games_played_by("--fresh")
     assert [path.read_bytes() for path in mine] == [b"kept", b"kept"]
     assert not draft.exists()
+
+
+def test_report_on_a_read_only_folder_says_how_to_write_elsewhere(finished, monkeypatch):
+    def refuse(lock):
+        raise OSError(errno.EROFS, "Read-only file system")
+
+    monkeypatch.setattr("filelock.FileLock.acquire", refuse)
+    result = command("report", finished.out)
+    assert result.exit_code == 2
+    assert "is read-only. Copy it" in result.stderr
 
 
 def test_a_file_is_no_output_folder(lab):

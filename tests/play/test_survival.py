@@ -10,6 +10,8 @@ import pytest
 
 import choc_sim
 from choc_sim._play.interrupts import insisting_on_interrupts
+from choc_sim._play.planning import make_plan
+from choc_sim._play.runner import Runner
 from tests.play.lab import command, eventually
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
@@ -69,6 +71,27 @@ def test_ctrl_c(lab, finished):
     assert_carries_on(lab, finished)
 
 
+def test_ctrl_c_while_workers_load(lab):
+    listening = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with lab.start("--jobs", 2, start_new_session=True, preexec_fn=listening) as process:
+        eventually(lambda: len(loading_workers(process)) == 2)
+        workers = loading_workers(process)
+        os.killpg(process.pid, signal.SIGINT)
+        assert process.wait() == 130
+        assert not any(map(is_alive, workers))
+        assert "Traceback" not in process.stderr.read()
+
+
+def loading_workers(process):
+    """Python has started in them, and they have got as far as NumPy."""
+    return [
+        child.pid
+        for child in psutil.Process(process.pid).children()
+        if "LokyProcess" in " ".join(child.cmdline())
+        and any("numpy" in each.path for each in child.memory_maps())
+    ]
+
+
 def test_kill_9(lab, finished):
     with under_way(lab) as process:
         assert "Another run" in lab.run().stderr
@@ -80,7 +103,7 @@ def test_kill_9(lab, finished):
 def test_a_full_disk(lab, finished):
     import resource
 
-    full = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (100_000, 100_000))
+    full = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (120_000, 120_000))
     with lab.start("--jobs", 1, preexec_fn=full) as process:
         _, message = process.communicate()
     assert process.returncode == 1
@@ -110,6 +133,21 @@ def test_workers_that_keep_dying_end_the_run(lab, monkeypatch):
     result = lab.run("--jobs", 2)
     assert result.exit_code == 1
     assert "Workers keep dying" in result.stderr
+
+
+def test_a_bot_that_raises_in_a_worker_is_named(lab):
+    lab.edit("saver.py", "thresholds.MANA", "thresholds.MISSING")
+    result = lab.run("--jobs", 2)
+    assert result.exit_code == 2
+    assert "saver.py, line 15" in result.stderr
+    assert "Traceback" not in result.stderr
+
+
+def test_a_run_beside_another_with_a_pool_plays_alone(lab, finished):
+    with Runner(jobs=2, quiet=True) as runner:
+        runner.play(make_plan(lab.file, games=10))
+        assert lab.games_played_by("--jobs", 2) == GAMES
+    assert lab.tables() == finished.tables()
 
 
 def test_an_interrupt_that_is_swallowed_comes_again():

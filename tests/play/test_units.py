@@ -4,53 +4,92 @@ import io
 
 import pytest
 
+import choc_sim
 from choc_sim._play import progress
-from choc_sim._play.backlog import Backlog
-from choc_sim._play.dispatch import estimate_seconds
-from choc_sim._play.keys import matches
+from choc_sim._play.backlog import Backlog, estimate_seconds
+from choc_sim._play.keys import matchups
+from choc_sim._play.packing import PackedTally
 from choc_sim._play.planning import make_plan
-from choc_sim._play.store import Piece
-from choc_sim._play.units import Pace, Stretch, Worker
+from choc_sim._play.units import Assignment, Pace, Worker
+from choc_sim._play.workers import Pool
 
 
-def pieces_of(unit, games_a_second):
+def tallies_of(unit, games_a_second):
     """What a worker of that speed would play in the unit's time."""
-    room, pieces = int(games_a_second * unit.seconds), []
-    for match, games in unit.stretches:
+    room, tallies = int(games_a_second * unit.seconds), []
+    for matchup, games in unit.assignments:
         if some := games[:room]:
-            pieces.append(Piece(match.key, some.start, some.stop, len(some) / games_a_second, b""))
+            tallies.append(
+                PackedTally(
+                    matchup.key, some.start, some.stop, len(some) / games_a_second, None, b""
+                )
+            )
             room -= len(some)
-    return pieces
+    return tallies
 
 
 @pytest.mark.parametrize("workers", [1, 2, 16])
 @pytest.mark.parametrize("games_a_second", [200, 50_000])
 def test_every_game_is_dealt_once_and_the_workers_finish_together(lab, workers, games_a_second):
-    listed = [match for _, match in matches(make_plan(lab.file))]
-    backlog = Backlog(Stretch(match, range(2000)) for match in listed)
+    listed = [matchup for _, matchup in matchups(make_plan(lab.file))]
+    backlog = Backlog(Assignment(matchup, range(2000)) for matchup in listed)
     played, out, now = [], [], 0.0
     while backlog.games_left:
         while len(out) < workers and (unit := backlog.take(workers, 0.5)):
-            pieces = pieces_of(unit, games_a_second)
-            out.append((now + sum(piece.seconds for piece in pieces), unit, pieces))
+            tallies = tallies_of(unit, games_a_second)
+            out.append((now + sum(tally.seconds for tally in tallies), unit, tallies))
         out.sort(key=lambda finishing: finishing[0])
-        now, unit, pieces = out.pop(0)
-        backlog.settle(unit, pieces)
-        played += [(piece.key, game) for piece in pieces for game in range(piece.first, piece.stop)]
+        now, unit, tallies = out.pop(0)
+        backlog.settle(unit, tallies)
+        played += [
+            (tally.key, game) for tally in tallies for game in range(tally.first, tally.stop)
+        ]
     assert len(played) == len(set(played)) == 2000 * len(listed)
     assert now <= len(played) / games_a_second / workers + 0.5
 
 
+@pytest.mark.parametrize("workers", [1, 4])
+def test_workers_that_compile_first_do_not_inflate_the_time_left(lab, workers):
+    lab.edit("duels.toml", ', "saver.py"', "")
+    backlog = Backlog(Assignment(each, range(10**6)) for _, each in matchups(make_plan(lab.file)))
+    for unit in [backlog.take(workers, 0.5) for _ in range(workers)]:
+        backlog.settle(unit, [tally._replace(seconds=5) for tally in tallies_of(unit, 2)])
+        assert backlog.seconds_left == 0
+    for _ in range(3):
+        unit = backlog.take(workers, 0.5)
+        backlog.settle(unit, tallies_of(unit, 10**5))
+    assert backlog.seconds_left == pytest.approx(backlog.games_left / 10**5)
+
+
+@pytest.mark.parametrize(("games", "asked"), [(10, False), (10**7, True)])
+def test_a_pool_is_started_before_any_game_only_if_the_work_is_plainly_large(
+    lab, monkeypatch, games, asked
+):
+    class FirstError(Exception):
+        pass
+
+    def stop(what):
+        raise FirstError(what)
+
+    monkeypatch.setattr(Pool, "if_possible", lambda jobs: stop("pool"))
+    monkeypatch.setattr(Worker, "play", lambda worker, unit: stop("game"))
+    with pytest.raises(FirstError, match="pool" if asked else "game"):
+        choc_sim.run(lab.file, games=games)
+
+
 def test_workers_take_different_characters_so_that_each_set_is_prepared_once(lab):
     lab.edit("duels.toml", '"greedy", ', "")
-    backlog = Backlog(Stretch(match, range(10)) for _, match in matches(make_plan(lab.file)))
-    firsts = [backlog.take(100, 0.5).stretches[0].match for _ in range(3)]
-    assert len({frozenset(match.lineup.characters) for match in firsts}) == 3
+    backlog = Backlog(
+        Assignment(matchup, range(10)) for _, matchup in matchups(make_plan(lab.file))
+    )
+    firsts = [backlog.take(100, 0.5).assignments[0].matchup for _ in range(3)]
+    assert len({frozenset(matchup.lineup.characters) for matchup in firsts}) == 3
 
 
 @pytest.mark.parametrize(("fixed", "each"), [(1e-4, 1e-7), (0.01, 1e-3), (0.8, 1e-6), (0, 0.2)])
 def test_calls_grow_until_their_fixed_cost_is_small_but_stay_short(fixed, each):
     pace = Pace()
+    pace.note("rules", pace.games("rules", 0.5), 5)  # It compiled.
     for _ in range(12):
         games = pace.games("rules", 0.5)
         pace.note("rules", games, fixed + games * each)
@@ -60,8 +99,8 @@ def test_calls_grow_until_their_fixed_cost_is_small_but_stay_short(fixed, each):
 
 def test_the_estimate_counts_each_distinct_game_at_the_measured_speed(lab, monkeypatch):
     def play(worker, unit):
-        [(match, games)] = unit.stretches
-        return [Piece(match.key, 0, len(games), len(games) * 0.01, b"")]
+        [(matchup, games)] = unit.assignments
+        return [PackedTally(matchup.key, 0, len(games), len(games) * 0.01, None, b"")]
 
     monkeypatch.setattr(Worker, "play", play)
     lab.edit("duels.toml", "[sweep]", "[variants.same]\n[sweep]")

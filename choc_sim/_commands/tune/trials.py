@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from ..._base import limits
 from ..._game.tally import REPLICATES
-from ..._play.keys import matches
+from ..._play.keys import matchups
 from ..._play.plan import Plan
 from ..._play.runner import Runner
 from .goals import Gauge, Reading
@@ -60,9 +60,9 @@ class Trials:
         if not points:
             return []
         plan = self._planned(points, look, seed)
-        wanted = dict.fromkeys((match.key for _, match in matches(plan)), 0)
-        for tournament, match in matches(plan):
-            wanted[match.key] = max(wanted[match.key], tournament.games)
+        wanted = dict.fromkeys((matchup.key for _, matchup in matchups(plan)), 0)
+        for tournament, matchup in matchups(plan):
+            wanted[matchup.key] = max(wanted[matchup.key], tournament.games)
         new = {key: games for key, games in wanted.items() if games > self._counted.get(key, 0)}
         price = sum(games - self._counted.get(key, 0) for key, games in new.items())
         if self.spent + price > limit:
