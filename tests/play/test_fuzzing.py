@@ -1,61 +1,115 @@
-"""Whatever the input, it either plays or is refused with an InputError."""
+"""Generated input, most of it valid. What is valid plays; the rest gets an InputError."""
 
+import json
 import tomllib
-from contextlib import suppress
+from collections import Counter
+from datetime import date
+from functools import reduce
+from random import Random
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+import tomlkit
 
 from choc_sim import Experiment, InputError, Rules
+from choc_sim._base import limits
 from choc_sim._engine.engine import Engine, Player
 from choc_sim._game.rules import DEFAULT_FILE
+from choc_sim._play.plan import plan_from_json, plan_to_json
 from choc_sim._play.planning import make_plan
-from choc_sim.strategies.greedy import Greedy
-from tests.play.test_planning import FULL
 
-fuzzing = settings(derandomize=True, deadline=None, database=None, max_examples=150)
+CASES = 200
+GAMES = 16
+SHIPPED = Rules.default()
+CHARACTERS = list(SHIPPED.characters)
 
-RULES = DEFAULT_FILE.read_text(encoding="utf-8")
-WORDS = """* 0 1 2 7 min max step game readings series characters cards bots careful brute rogue jab
-power defence damage heal cost block faces pattern pair full_house kind blank attack amount count
-hand_size start_mana start_life reserve strategy greedy name brute:greedy"""
-STEMS = """game readings series series.* characters characters.* characters.brute.power cards
-cards.* characters.rogue.defence.6 characters.rogue.series cards.jab bots.careful"""
-
-words = st.sampled_from(WORDS.split()) | st.text(max_size=3)
-paths = st.builds(
-    lambda stem, rest: ".".join([stem, *rest]),
-    st.sampled_from(STEMS.split()) | words,
-    st.lists(words, max_size=2),
-)
-values = st.recursive(
-    st.integers(0, 6)
-    | st.integers()
-    | st.floats()
-    | st.booleans()
-    | st.dates()
-    | st.none()
-    | words,
-    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(words, inner, max_size=3),
-    max_leaves=4,
-)
-tables = st.dictionaries(paths, values, min_size=1, max_size=2)
-scraps = st.sampled_from([*"[]{}=,.\"'#\\\n *é“\x00", "[[", '"""', "1e999", "-"]) | words
-
-
-def play(rules, characters):
-    players = [Player(name, Greedy(), "greedy") for name in characters]
-    assert Engine(rules, 0).tally(players, range(4)).games.sum() == 4
+# Paths that no two values make conflict, with the lowest and the highest that each takes.
+NUMBERS = {
+    "game.start_life": (1, limits.AMOUNT),
+    "game.mana_pool": (0, limits.AMOUNT),
+    "game.power_cost": (1, limits.AMOUNT),
+    "game.rolls": (1, limits.ROLLS),
+    "game.extra_rolls": (1, limits.ROLLS),
+    "game.hand_size": (1, 8),
+    "game.max_turns": (1, 600),
+    "cards.jab.count": (1, 40),
+    "cards.jab.amount": (0, limits.AMOUNT),
+    **{f"characters.{name}.start_life": (1, limits.AMOUNT) for name in CHARACTERS},
+    **{f"characters.{name}.power.damage": (0, limits.AMOUNT) for name in CHARACTERS},
+    **{f"characters.{name}.power.heal": (0, limits.AMOUNT) for name in CHARACTERS},
+    **{f"characters.{name}.defence.6.block": (0, limits.AMOUNT) for name in CHARACTERS},
+    **{f"series.{name}.damage": (0, limits.AMOUNT) for name in SHIPPED.series},
+}
+FLAGS = [f"readings.{name}" for name, value in SHIPPED.readings if isinstance(value, bool)]
+WORDS = """* 0 7 min max game readings series characters cards bots careful brute jab power defence
+damage cost faces pattern pair kind blank attack count reserve strategy greedy brute:greedy"""
+ODD_VALUES = [
+    *(-1, 0, 3, 10**30, 2.5, float("nan"), float("inf"), True, None, date(2000, 1, 1), "", "é\0"),
+    *([], [1], [[1]], ["brute"], {}, {"min": 1}, {"damage": 1}, {"min": 2, "max": 3}),
+    *WORDS.split(),
+]
+SCRAPS = [*"[]{}=,.\"'#\\\n *é“\x00", "[[", '"""', "1e999", "-", *WORDS.split()]
 
 
-def play_rules(rules):
-    play(rules, [next(iter(rules.characters))] * 2)
+def number(luck, path):
+    """Mostly a plausible value, and now and then the highest allowed."""
+    low, high = NUMBERS[path]
+    return high if luck.random() < 0.05 else luck.randint(low, min(high, 30))
 
 
-def play_experiment(experiment):
-    plan = make_plan(experiment)
-    play(plan.variants[-1].rules, plan.tournaments[-1].lineups[-1].characters)
+def changes(luck, paths):
+    return {path: number(luck, path) for path in paths}
+
+
+def value_at(rules, path):
+    def enter(table, key):
+        return table[int(key) - 1] if isinstance(table, list) else table[key]
+
+    return reduce(enter, path.split("."), rules.model_dump(mode="json"))
+
+
+def valid_rules(luck):
+    """The keys of a rules file, and values that the rules must then have."""
+    keys = tomllib.loads(DEFAULT_FILE.read_text(encoding="utf-8"))
+    wanted = changes(luck, luck.sample(list(NUMBERS), 8))
+    if luck.random() < 0.2:
+        wanted[luck.choice(FLAGS)] = luck.random() < 0.5
+    for path, value in wanted.items():
+        *way, last = path.split(".")
+        table = keys
+        for key in way:
+            table = table[int(key) - 1] if isinstance(table, list) else table[key]
+        table[last] = value
+    return keys, wanted
+
+
+def valid_experiment(luck):
+    """The keys of an experiment file, and values that its last variant must then have."""
+    paths = luck.sample(list(NUMBERS), 7)
+    fixed, named = changes(luck, paths[:3]), changes(luck, paths[3:5])
+    if luck.random() < 0.2:
+        named[luck.choice(FLAGS)] = luck.random() < 0.5
+    sweep = {path: sorted({number(luck, path), number(luck, path)}) for path in paths[5:]}
+    swept = {path: values[-1] for path, values in sweep.items()}
+    if luck.random() < 0.3:
+        sweep["bots.careful.reserve"] = {"min": 1, "max": 2}
+    players = luck.choice([2, 2, 3])
+    cast = luck.sample([*CHARACTERS, "Fée"], 3)
+    strategies = luck.sample(["greedy", "random", "hoarder", "careful"], 3)
+    seats = [f"{name}:{bot}" for name, bot in zip(cast, strategies, strict=True)]
+    tournament = {"players": players, "characters": cast, "strategies": strategies[:2]}
+    tournament |= {key: luck.random() < 0.5 for key in ("mix", "mirrors")}
+    keys = {
+        "seed": luck.randrange(limits.SEED),
+        **luck.choice([{"games": 100}, {"precision": 0.01}]),
+        "add": {"characters.Fée": {"power": {"damage": 9}, "defence": [{}, {}, {}, {}, {}, {}]}},
+        "set": fixed,
+        "sweep": sweep,
+        "variants": {"other": named},
+        "bots": {"careful": {"strategy": "hoarder", "reserve": luck.randint(0, 9)}},
+        "tournament": [luck.choice([tournament, {"seats": seats[:players]}])],
+        "tune": {"vary": {"game.rolls": {"min": 1, "max": 3}}},
+    }
+    return keys, fixed | named | swept
 
 
 def slots(data):
@@ -65,54 +119,91 @@ def slots(data):
             yield from slots(value)
 
 
-@pytest.fixture(scope="module")
-def file(tmp_path_factory):
-    return tmp_path_factory.mktemp("fuzzing") / "file.toml"
+def with_odd_value(luck, keys):
+    holder, key = luck.choice(list(slots(keys)))
+    holder[key] = luck.choice(ODD_VALUES)
+    return keys
 
 
-LOADERS = pytest.mark.parametrize("kind", ["rules", "experiment"])
+def with_odd_key(luck, keys):
+    holder, key = luck.choice([slot for slot in slots(keys) if isinstance(slot[0], dict)])
+    parts = key.split(".")
+    parts[luck.randrange(len(parts))] = luck.choice(WORDS.split())
+    holder[".".join(parts)] = holder.pop(key)
+    return keys
 
 
-@LOADERS
-@fuzzing
-@given(data=st.data())
-def test_damaged_text(file, kind, data):
-    text = (
-        "\n".join(line.partition("#")[0] for line in RULES.split("\n")) if kind == "rules" else FULL
-    )
-    for _ in range(data.draw(st.integers(1, 3))):
-        at = data.draw(st.integers(0, len(text)))
-        text = text[:at] + data.draw(scraps) + text[at + data.draw(st.integers(0, 4)) :]
-    file.write_text(text, encoding="utf-8")
-    with suppress(InputError):
-        play_rules(Rules.from_file(file)) if kind == "rules" else play_experiment(file)
+def with_a_scrap(luck, keys):
+    text = tomlkit.dumps(keys)
+    if luck.random() < 0.3:  # Where people add things: at the end of a line.
+        place = luck.choice([at for at, letter in enumerate(text) if letter == "\n"])
+        return text[:place] + luck.choice([" ", "\r", " # é", "0", ",", ";"]) + text[place:]
+    place = luck.randrange(len(text))
+    return text[:place] + luck.choice(SCRAPS) + text[place + luck.randint(0, 4) :]
 
 
-@fuzzing
-@given(content=st.binary(max_size=20))
-def test_any_bytes(file, content):
-    file.write_bytes(content)
-    with pytest.raises(InputError):
-        Rules.from_file(file)
+def plan_of(kind, written, file):
+    """`written` is keys for Python, or the text of a file."""
+    if isinstance(written, str):
+        file.write_text(written, encoding="utf-8")
+    if kind == "experiment":
+        return make_plan(file if isinstance(written, str) else Experiment(**written))
+    rules = Rules.from_file(file) if isinstance(written, str) else Rules(**written)
+    cast = list(rules.characters)[:2]
+    return make_plan(Experiment(rules=rules, tournament={"characters": cast, "mirrors": True}))
 
 
-@LOADERS
-@fuzzing
-@given(data=st.data())
-def test_any_value_anywhere(kind, data):
-    keys = tomllib.loads(RULES if kind == "rules" else FULL.replace(".*.", '."*".'))
-    holder, key = data.draw(st.sampled_from(list(slots(keys))))
-    holder[key] = data.draw(values)
-    with suppress(InputError):
-        play_rules(Rules(**keys)) if kind == "rules" else play_experiment(Experiment(**keys))
+def structure(rules):
+    return rules.readings, list(rules.series), [card.kind for card in rules.cards.values()]
 
 
-@pytest.mark.parametrize("table", ["add", "set", "sweep", "variants", "tune"])
-@fuzzing
-@given(entries=tables)
-def test_any_path(table, entries):
-    lists = {path: [value] for path, value in entries.items()}
-    forms = {"sweep": lists, "variants": {"one": entries}, "tune": {"vary": lists}}
-    keys = {"bots": {"careful": {"strategy": "hoarder"}}, "tournament": {"players": 3}}
-    with suppress(InputError):
-        play_experiment(Experiment(**keys, **{table: forms.get(table, entries)}))
+def play(plan):
+    """Whether it was played. Each further structure of rules would be compiled for."""
+    variant, lineup = plan.variants[-1], plan.tournaments[-1].lineups[-1]
+    if structure(variant.rules) != structure(SHIPPED):
+        return False
+    players = [
+        Player(character, variant.bots[name].build(), name)
+        for character, name in zip(*lineup, strict=True)
+    ]
+    tally = Engine(variant.rules, plan.seed).tally(players, range(GAMES))
+    assert tally.wins.sum() + tally.draws.sum() + tally.timeouts.sum() == GAMES
+    assert GAMES <= tally.turns.sum() <= GAMES * variant.rules.game.max_turns
+    return True
+
+
+@pytest.mark.parametrize("kind", ["rules", "experiment"])
+def test_valid_input_means_what_it_says_and_plays(kind, tmp_path):
+    played = 0
+    for seed in range(CASES):
+        keys, wanted = (valid_rules if kind == "rules" else valid_experiment)(Random(seed))
+        plan = plan_of(kind, keys if seed % 4 else tomlkit.dumps(keys), tmp_path / "file.toml")
+        assert {path: value_at(plan.variants[-1].rules, path) for path in wanted} == wanted, seed
+        if seed % 8 == 0:
+            assert plan_from_json(json.loads(json.dumps(plan_to_json(plan)))) == plan, seed
+        played += play(plan)
+    assert played > 0.8 * CASES
+
+
+@pytest.mark.parametrize("damage", [with_odd_value, with_odd_key, with_a_scrap])
+@pytest.mark.parametrize("kind", ["rules", "experiment"])
+def test_damaged_input_plays_or_is_refused(kind, damage, tmp_path):
+    fates = Counter()
+    for seed in range(CASES // 4):
+        luck = Random(seed)
+        keys, _ = (valid_rules if kind == "rules" else valid_experiment)(luck)
+        try:
+            plan = plan_of(kind, damage(luck, keys), tmp_path / "file.toml")
+        except InputError:
+            fates["refused"] += 1
+        else:
+            fates["played"] += play(plan)
+    assert fates["refused"] > CASES // 8
+    assert fates["played"] > 0
+
+
+def test_any_bytes_are_refused(tmp_path):
+    for seed in range(CASES // 4):
+        (tmp_path / "file.toml").write_bytes(Random(seed).randbytes(seed % 20))
+        with pytest.raises(InputError):
+            Rules.from_file(tmp_path / "file.toml")

@@ -60,7 +60,7 @@ def test_another_object_is_refused(patient_run, bots, message):
         choc_sim.replay(patient_run[1], bots=bots)
 
 
-def test_a_changed_built_in_bot_is_refused(patient_run, monkeypatch):
+def test_a_missing_module_is_refused(patient_run, monkeypatch):
     monkeypatch.setattr("choc_sim._play.bots.bot.module_stamps", lambda modules: {})
     with pytest.raises(BotError, match=r"strategies\.greedy, which has changed"):
         choc_sim.replay(patient_run[0])
