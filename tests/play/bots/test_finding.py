@@ -131,8 +131,7 @@ class Fast(choc_sim.Strategy):
     write(tmp_path, fast=source)
     for most in (1, 2):
         bot = find_bot("fast.py", {}, write(tmp_path, limits=f"MOST = {most}"))
-        assert bot.build().most() == most
-        assert bot.build().aliased.stats.cache_path is None
+        assert (bot.build().most(), bot.build().aliased()) == (most, most)
 
 
 def test_compiled_code_follows_an_edit_in_a_subfolder(tmp_path):

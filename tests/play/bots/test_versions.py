@@ -62,6 +62,10 @@ def test_a_new_comment_changes_no_fingerprint(tmp_path, monkeypatch):
     assert find_bot("greedy", {}, tmp_path).fingerprint == before
 
 
+def fresh_rules():
+    return Rules.from_file(DEFAULT_FILE)
+
+
 def holding(thing):
     bot = Greedy()
     bot.held = thing
@@ -105,10 +109,6 @@ View cached check_strategy compiled load replay run solve tune"""
 )
 def test_an_object_keeps_its_released_fingerprint(make, released):
     assert bot_from_object(make()).fingerprint == released
-
-
-def fresh_rules():
-    return Rules.from_file(DEFAULT_FILE)
 
 
 def test_a_later_field_counts_once_it_leaves_its_default():
