@@ -7,6 +7,7 @@ import pytest
 from typer.testing import CliRunner
 
 from choc_sim import Rules
+from choc_sim._base.validation import is_section
 from choc_sim._commands import schemas
 from choc_sim._commands.cli import app
 from choc_sim._game import components as sections
@@ -44,7 +45,7 @@ def test_every_experiment_plays_the_written_rules(project):
 
 def test_the_rules_file_teaches_every_key(project):
     words = set(re.findall(r"\w+", (project / "rules.toml").read_text(encoding="utf-8")))
-    tables = [Rules, *(kind for kind in vars(sections).values() if hasattr(kind, "model_fields"))]
+    tables = [Rules, *(kind for kind in vars(sections).values() if is_section(kind))]
     assert {key for table in tables for key in table.model_fields} | {*sections.PATTERNS} <= words
 
 
