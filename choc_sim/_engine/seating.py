@@ -115,7 +115,7 @@ def _enter_list(table: Any, cards: Sequence[int]) -> None:
 
 @lru_cache(maxsize=4096)
 def _odds(board: tuple[Series, ...], worths: tuple[float, ...], rolls: int) -> NDArray[np.float64]:
-    chances = series_chances(rolls_meeting(board), np.array([worths], np.float64), rolls)[0]
+    chances = series_chances(rolls_meeting(board), np.array([worths], np.float64), rolls).ravel()
     return np.minimum(np.rint(np.cumsum(chances[::-1])[::-1] * CERTAIN), CERTAIN)
 
 
