@@ -11,14 +11,14 @@ from typing import Literal, NamedTuple
 import numpy as np
 import pandas as pd
 
-from .._game.tally import DAMAGE, DEFENCE, FIRST_CARD, FIRST_SERIES, HEAL, POWER
+from .._game.tally import DEFENCE, FIRST_CARD, FIRST_SERIES, POWER
 from .._play.record import Played
 from . import facts
 from .estimates import Estimate, Flags, Floats, ratio
 from .facts import Fact, Part, Setting
 from .pools import Layout
 from .tables import opening_lift, references, worth
-from .totals import Totals
+from .totals import Totals, life_moved
 from .verdicts import BALANCED, TOO_STRONG, TOO_WEAK, UNDECIDED, Contest, Judge, reservations
 
 # Strongest first. None stands for a user's bot, until games against the others place it.
@@ -365,7 +365,7 @@ def _surely_narrower(edges: Estimate, others: Estimate, comparisons: int) -> Fla
 def _life_swings(totals: Totals) -> dict[Part, Floats]:
     """Damage dealt and life gained in a game, less an opponent's, by (variant, character pool)."""
     pools, players = totals.layout.by_character, totals.layout.tournament.players
-    own = totals.of(pools, "actions")[..., [DAMAGE, HEAL]].sum(axis=-1)
+    own = life_moved(totals.of(pools, "actions"))
     table, rules = totals.of(pools, "table_life"), totals.variants[0].rules
     if rules.has_abilities:  # Nothing else costs a player its own life.
         own = own - totals.of(pools, "life_lost")

@@ -72,9 +72,11 @@ class Pools:
         totals: dict[str, Numbers] = {}
         for run, named in chunks:
             for name, counts in named.items():
-                empty = np.zeros((len(counts), len(self.keys), *counts.shape[3:]), np.int64)
-                so_far = totals.get(name, empty)
-                totals[name] = so_far.astype(np.result_type(so_far, counts, *weights[:1]))
+                if name not in totals:
+                    shape = (len(counts), len(self.keys), *counts.shape[3:])
+                    totals[name] = np.zeros(shape, np.float64 if weights else np.int64)
+                if counts.dtype.kind == "f":  # Some of them were never counted, and are NaN.
+                    totals[name] = totals[name].astype(np.float64)
             for pool, (lineups, seats) in enumerate(self._indices):
                 first, stop = lineups.searchsorted([run.start, run.stop])
                 if first == stop:

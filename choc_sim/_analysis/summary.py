@@ -48,7 +48,8 @@ def _columns(metric: Metric, totals: Totals) -> Iterator[tuple[str, Numbers]]:
             spans = pools_of(metric, layout).spans()
             yield metric.name, np.stack([distances[:, span].max(axis=1) for _, span in spans], 1)
         case Mean():
-            yield metric.name, estimate(metric, totals).value
+            count, per = (totals.of(layout.by_game, name) for name in (metric.field, metric.per))
+            yield metric.name, ratio(count.sum(axis=-1), per.sum(axis=-1))
         case Uses():
             uses = totals.of(layout.by_strategy, "actions")[..., metric.source, USES]
             yield metric.name, ratio(uses, totals.games(layout.by_game))

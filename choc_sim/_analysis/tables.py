@@ -114,17 +114,14 @@ def characters(
 
 def record(totals: Totals, pools: Pools) -> dict[str, Numbers]:
     """The columns from `games` to `ci_high`."""
-    outcomes, rate = totals.outcomes, totals.win_rate(pools)
-    low, high = rate.rate_interval(independent=pools.single)
-    return {
-        "games": pools.total(outcomes.games),
-        "wins": pools.total(outcomes.wins),
-        "draws": pools.total(outcomes.draws),
-        "timeouts": pools.total(outcomes.timeouts),
-        "win_rate": rate.value,
-        "ci_low": low,
-        "ci_high": high,
+    counts = {
+        name: getattr(totals.outcomes, name) for name in ("games", "wins", "draws", "timeouts")
     }
+    pooled = pools.total(np.stack(list(counts.values()), axis=-1))
+    rate = totals.win_rate(pools)
+    low, high = rate.rate_interval(independent=pools.single)
+    columns = dict(zip(counts, np.moveaxis(pooled, -1, 0), strict=True))
+    return columns | {"win_rate": rate.value, "ci_low": low, "ci_high": high}
 
 
 def is_precise(played: Played, tournament: Tournament) -> bool:

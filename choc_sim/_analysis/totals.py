@@ -27,7 +27,7 @@ Content = TypeVar("Content")
 _DERIVED: dict[str, Callable[[Tally], Numbers]] = {
     "games_won": lambda tally: tally.wins.sum(axis=2),
     "table_wins": lambda tally: tally.wins,
-    "table_life": lambda tally: tally.actions[..., [DAMAGE, HEAL]].sum(axis=(2, -1)),
+    "table_life": lambda tally: life_moved(tally.actions).sum(axis=2),
     "table_life_lost": lambda tally: tally.life_lost.sum(axis=2),
 }
 
@@ -138,15 +138,23 @@ def totals_of(played: Played, layout: Layout) -> Iterator[Totals]:
             yield Totals(played, layout, variants[start : start + size])
 
 
+def life_moved(actions: Numbers) -> Numbers:
+    """Damage dealt plus life healed, by source."""
+    return np.asarray(actions[..., DAMAGE] + actions[..., HEAL])
+
+
 def has_any(moments: Moments) -> bool:
     return any(vars(moments).values())
 
 
 def _sources(rules: Rules) -> Hashable:
     """What decides the rows of the cards and the actions."""
-    own = ((tuple(entry.series), has_any(entry.on)) for entry in rules.characters.values())
-    abilities = rules.has_abilities, has_any(rules.game.on), tuple(rules.tokens)
-    return tuple(rules.cards), tuple(rules.series), abilities, *own
+    entries = rules.characters.values()
+    plain = tuple(rules.cards), tuple(rules.series), *(tuple(entry.series) for entry in entries)
+    if not rules.has_abilities:
+        return plain
+    moments = rules.game.on, *(entry.on for entry in entries)
+    return plain, tuple(rules.tokens), *map(has_any, moments)
 
 
 def _lineup_bytes(layout: Layout, variants: Sequence[Variant]) -> int:
