@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 
 from choc_sim._present.terminal import print_summary
 from tests.analysis.runs import TRIPLET, results_of
+from tests.present.cases import PAIR, case
 
 NAMES = ["[red]x[/red]", "<b>$1$", ":smile: 龍"]
 
@@ -59,8 +60,7 @@ def test_early_in_a_partial_run_the_line_ups_are_shown():
 
 
 def test_a_large_sweep_stays_short_and_narrow():
-    sweep = {"game.power_cost": list(range(1, 21)), "game.start_life": list(range(10, 35))}
-    results = results_of(games=8, sweep=sweep, tournament=[{"characters": ["brute", "healer"]}])
+    results = case("many variants")
     lines = repr(results).splitlines()
     assert "500 variants" in lines[1]
     assert len(lines) < 60
@@ -70,7 +70,9 @@ def test_a_large_sweep_stays_short_and_narrow():
 
 def test_a_variant_that_nobody_wins_is_not_ranked_as_even():
     results = results_of(
-        games=50, sweep={"game.max_turns": [500, 1, 2, *range(60, 71)]}, tournament=[{}]
+        games=50,
+        sweep={"game.max_turns": [500, 1, 2, *range(60, 71)]},
+        tournament=[{"characters": PAIR}],
     )
     ranked = repr(results).split("by variant")[1].split("Margins")[0]
     assert re.findall(r"^(\d+) ", ranked, re.MULTILINE) == ["500", *map(str, range(60, 71))]
