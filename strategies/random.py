@@ -27,8 +27,11 @@ class Random(Strategy):
     def use_shield(self, view: View) -> ArrayLike:
         return view.random() < 0.5
 
+    def use_option(self, view: View) -> ArrayLike:
+        return view.random() < 0.5
+
     def choose_victim(self, view: View) -> ArrayLike:
-        opponents = np.sign(view.all_life)
+        opponents = view.in_game.astype(np.int32)
         opponents[view.seat] = 0
         return _draw_lot(view, opponents)
 

@@ -1,80 +1,182 @@
-"""Puts a decision to a strategy, and checks its answer."""
+"""Puts questions to a strategy, before a game and during it, and checks its answers."""
 
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from .._base import limits
 from .._base.errors import BotError
+from .._base.messages import say
+from .._game import luck
+from .._game.aim import Aim
 from .._game.dice import rolls_meeting, series_chances
-from . import batch
-from .blame import illegal, raised
-from .kernels.answers import ALL_LEGAL, first_illegal, narrow, roll_for_worths
-from .match import Match
-from .memory import Memory
-from .seating import DECISIONS
+from .._game.interpreter import Interpreter
+from .._game.lanes import Lanes, Width
+from .._game.rulebook import Character, Rulebook
+from .._game.seating import KINDS, Habits, odds_of
+from .._game.state import CLAIMED, NONE, Decision
+from .batch import Asking, Batch
+from .blame import blaming_decision, illegal, raised
+from .strategy import Strategy
 from .view import View
 
+METHODS: dict[Decision, str] = {
+    "power": "use_power",
+    "aim": "choose_aim",
+    "card": "choose_card",
+    "extra aim": "choose_aim",
+    "victim": "choose_victim",
+    "shield": "use_shield",
+    "option": "use_option",
+}
 
-def ask(match: Match, memory: Memory) -> NDArray[Any]:
-    """Replace the batch's default answers with the deciding strategy's, which are also returned."""
-    view, phase = View(match, memory), memory.phase.item()
-    player, decision, lanes = match.players[view.seat], DECISIONS[phase], len(view)
+
+class Player(NamedTuple):
+    character: str
+    strategy: Strategy
+    name: str
+    """What error messages call the strategy."""
+
+
+class Answers(NamedTuple):
+    """By waiting game."""
+
+    given: NDArray[np.int8]
+    worths: NDArray[Any] | None = None
+    """Shape (series, games), if the strategy gave these in place of an aim."""
+
+
+def habits_of(player: Player, rules: Rulebook, character: Character) -> Habits:
+    overridden = (
+        decision
+        for decision, method in METHODS.items()
+        if getattr(getattr(player.strategy, method), "__func__", None) is not vars(Strategy)[method]
+    )
+    own: Any = rules.only([character.name])
+    aims, card_order = _aims(player, own, character), _card_order(player, own, character)
+    return Habits(aims, card_order, frozenset(overridden))
+
+
+def ask(player: Player, batch: Batch, question: Asking) -> Answers:
+    """Replace the default answers of the waiting games with the strategy's."""
+    view, method = View(batch, question), METHODS[question.decision]
     try:
-        answers = np.asarray(getattr(player.strategy, decision)(view))
+        answers = np.asarray(getattr(player.strategy, method)(view))
     except (Exception, SystemExit) as error:
-        raise raised(player.name, decision, error) from error
+        raise raised(player.name, method, error) from error
 
     def refuse(answer: str) -> BotError:
-        return illegal(player.name, player.strategy, decision, answer, _allowed(match, view, phase))
+        return illegal(
+            player.name, player.strategy, method, answer, _allowed(batch, question, view)
+        )
 
-    if phase in batch.AIM_PHASES and answers.shape == (len(view.character.series), lanes):
+    if method == "choose_aim" and answers.shape == (len(view.character.series), len(view)):
         if answers.dtype.kind not in "fiu" or not np.isfinite(answers[:, view.asked]).all():
-            raise refuse("worths that are not all finite numbers")
-        _roll_for_worths(memory, view, answers)
-    elif answers.shape not in ((), (lanes,)):
-        raise refuse(f"an array of shape {answers.shape}")
+            raise refuse(say("worths that are not all finite numbers"))
+        accepted = Answers(_rolled_for(answers, batch, question, view), answers)
+    elif answers.shape not in ((), (len(view),)):
+        raise refuse(say("an array of shape {shape}", shape=answers.shape))
     elif answers.dtype.kind not in "biu":
-        raise refuse(repr(answers.item()) if answers.ndim == 0 else f"{answers.dtype} values")
-    elif (lane := _accept(memory, phase, answers, lanes)) != ALL_LEGAL:
-        answer = answers[lane] if answers.ndim else answers
-        raise refuse(f"{answer} in game {memory.first_game + memory.game[lane]}")
-    return answers
-
-
-def _accept(memory: Memory, phase: int, answers: NDArray[Any], lanes: int) -> int:
-    if phase not in batch.YES_OR_NO_PHASES:
-        if answers.itemsize == 1 or answers.dtype == np.int16:
-            memory.answer[:lanes] = answers
-        else:
-            numbers = answers if answers.ndim else np.full(lanes, answers)
-            narrow(memory.batches, np.require(numbers, np.int64, ["C", "W"]))
-        return first_illegal(memory.batches)
-    if answers.dtype.kind == "b":
-        memory.answer[:lanes] = answers
-        return ALL_LEGAL
-    memory.answer[:lanes] = answers != 0
-    wrong = np.flatnonzero((answers != 0) & (answers != 1) & (memory.asked[:lanes] != 0))
-    return int(wrong[0]) if len(wrong) else ALL_LEGAL
-
-
-def _roll_for_worths(memory: Memory, view: View, worths: NDArray[Any]) -> None:
-    game = view.rules.game
-    met = rolls_meeting(view.character.series.values())
-    rolls = game.extra_rolls if view.extra_dice else game.rolls
-    chances = np.zeros(worths.T.shape)
-    chances[view.asked] = series_chances(met, worths.T[view.asked], rolls)
-    roll_for_worths(memory.batches, chances)
-
-
-def _allowed(match: Match, view: View, phase: int) -> str:
-    if phase in batch.YES_OR_NO_PHASES:
-        answer = "True or False"
-    elif phase in batch.AIM_PHASES:
-        answer = f"the position of an aim, from 0 to {len(match.seats[view.seat].aims) - 1}"
-    elif phase == batch.VICTIM:
-        answer = "the seat of a living opponent, counted from 0"
+        values = say("{type} values", type=answers.dtype)
+        raise refuse(values if answers.ndim else repr(answers.item()))
     else:
-        skip = ", or SKIP" if view.rules.readings.card_optional else ""
-        answer = f"the row of view.hand of a card that is held{skip}"
-    return f"{answer}: one value, or an array of shape (len(view),), here ({len(view)},)"
+        accepted = Answers(_as_bytes(answers, len(view)))
+        is_yes_or_no = answers.dtype.kind == "b" and method.startswith("use_")
+        if not is_yes_or_no and (wrong := batch.illegal(question, accepted.given)).any():
+            lane = wrong.argmax()
+            answer, game = (
+                answers[lane] if answers.ndim else answers,
+                batch.games_of(question)[lane],
+            )
+            raise refuse(say("{answer} in game {game}", answer=answer, game=game))
+    batch.answer(question, accepted.given)
+    return accepted
+
+
+def _as_bytes(answers: NDArray[Any], games: int) -> NDArray[np.int8]:
+    """An answer that no byte holds must not wrap round to a legal one."""
+    given = np.empty(games, np.int8)
+    if not np.can_cast(answers.dtype, np.int8):
+        answers = np.minimum(answers, 127)
+        answers = np.maximum(answers, NONE - 1) if answers.dtype.kind == "i" else answers
+    given[:] = answers
+    return given
+
+
+def _rolled_for(
+    worths: NDArray[Any], batch: Batch, question: Asking, view: View
+) -> NDArray[np.int8]:
+    """Solve the dice for each game's own worths, and answer with the series that its luck gives."""
+    asked, board = view.asked, view.character.series.values()
+    roll = _dice_luck(batch, question)
+    dice = np.stack([view.rolls, view.wilds], axis=1)
+    series = np.full(len(view), CLAIMED + NONE, np.int8)
+    for rolls, wilds in np.unique(dice[asked], axis=0).tolist():
+        games = asked & (dice[:, 0] == rolls) & (dice[:, 1] == wilds)
+        chances = series_chances(rolls_meeting(board, wilds), worths.T[games], rolls)
+        series[games] += (roll[games, None] < odds_of(chances)).sum(axis=1, dtype=np.int8)
+    return series
+
+
+def _dice_luck(batch: Batch, question: Asking) -> NDArray[np.int32]:
+    state = batch.state
+    keys = [state[half][question.blocks].ravel() for half in ("key_low", "key_high")]
+    machine = Interpreter(len(keys[0]), {})
+    purpose = luck.SERIES if question.decision == "aim" else luck.EXTRA_SERIES
+    salt = luck.salt(machine.number(int(state["step"][question.blocks[0]])), purpose)
+    low, high = (Lanes(machine, Width(32), half) for half in keys)
+    return np.asarray((luck.uniform(low, high, salt) >> 1).raw)
+
+
+def _allowed(batch: Batch, question: Asking, view: View) -> str:
+    match METHODS[question.decision]:
+        case "choose_aim":
+            last = len(batch.lineup.seats[question.seat].habits.aims) - 1
+            answer = say("the position of an aim, from 0 to {last}", last=last)
+        case "choose_victim":
+            answer = say("the seat of a living opponent, counted from 0")
+        case "choose_card" if view.rules.readings.card_optional:
+            answer = say("the row of view.hand of a card that is held, or SKIP")
+        case "choose_card":
+            answer = say(
+                "the row of view.hand of a card that is held (-1 is SKIP, which needs "
+                "readings.card_optional = true)"
+            )
+        case _:
+            answer = say("True or False")
+    return say(
+        "{answer}: one value, or an array of shape (len(view),), here ({games},)",
+        answer=answer,
+        games=len(view),
+    )
+
+
+def _aims(player: Player, rules: Any, character: Character) -> tuple[Aim, ...]:
+    with blaming_decision(player.name, "aims"):
+        aims = player.strategy.aims(rules, character)
+    listed = isinstance(aims, Sequence) and all(isinstance(aim, Aim) for aim in aims)
+    if not listed or not 1 <= len(aims) <= limits.AIMS:
+        allowed = say("a list of 1 to {most} Aim objects", most=limits.AIMS)
+        raise illegal(player.name, player.strategy, "aims", f"{aims!r:.80}", allowed)
+    for aim in aims:
+        if unknown := aim.bonus.keys() - character.series.keys():
+            answer = say("a bonus for {series!r}", series=min(unknown))
+            allowed = say(
+                "a bonus only for {character}'s series: {series}",
+                character=character.name,
+                series=", ".join(character.series),
+            )
+            raise illegal(player.name, player.strategy, "aims", answer, allowed)
+    return tuple(aims)
+
+
+def _card_order(player: Player, rules: Any, character: Character) -> list[str]:
+    with blaming_decision(player.name, "card_order"):
+        kinds = list(player.strategy.card_order(rules, character))
+    known = (*KINDS, "skip")
+    if any(kind not in known for kind in kinds):
+        allowed = say("a list of kinds: {kinds}", kinds=", ".join(known))
+        raise illegal(player.name, player.strategy, "card_order", repr(kinds), allowed)
+    return kinds

@@ -1,175 +1,168 @@
-"""The memory of a batch: the rules as tables, and rows that hold one small integer per game.
+"""Blocks of games in memory, played until they end or until a strategy must be asked."""
 
-A batch is one NumPy record, so a kernel takes a single pointer, names its fields, and is compiled
-knowing where each lies. A game occupies one *lane*: the same position in every row.
-"""
-
-from typing import Any, get_args
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from .._base import limits
-from .._game.rules import CardKind
-from .._game.tally import FIRST_CARD, MANA, REPLICATES
+from .._game import luck
+from .._game.lanes import BLOCK
+from .._game.records import blank
+from .._game.seating import Numbers
+from .._game.state import DECISIONS, STAGES, Decision, Totals
+from .kernel import FINISHED, MOST_BLOCKS, Job, Kernel
+from .lineup import ReadyLineup
 
-Batch = Any
-Row = Any
+MOST_WAITING = 1024
+"""How many blocks a batch holds at once."""
 
-CAPACITY = 16_384
-# Lanes in use are a multiple of this, so that no vector loop needs a scalar tail.
-STRIPE = 128
-# Rows a power of two apart would compete for the same few cache sets.
-_LANES = CAPACITY + 192
+_MOST_KERNELS = 4
 
-NOBODY = NONE = -1
-FACES = 6
-# The bits of `marks`. Below these, each seat has one that says it was behind at mid-game.
-MID_GAME, DRY_POOL = 0x10, 0x20
-KINDS: tuple[str, ...] = get_args(CardKind)
-ATTACK, SHIELD, EXTRA_DICE, STEAL = map(KINDS.index, ("attack", "shield", "extra_dice", "steal"))
+Ints = NDArray[np.int32]
 
-# The phases of a turn. Each but the first carries out the decision that it is named after.
-BEGIN, POWER_OR_DICE, AIM, CARD, EXTRA_AIM, VICTIM, SHIELD_OR_NOT, END = range(8)
-YES_OR_NO_PHASES = (POWER_OR_DICE, SHIELD_OR_NOT)
-AIM_PHASES = (AIM, EXTRA_AIM)
-
-_PLAYERS, _CARDS = limits.PLAYERS, limits.CARD_TYPES
-_CARD_BYTES = _CARDS // 8
-# Kernels tally each defence face apart, after the other sources.
-FIRST_FACE = FIRST_CARD + _CARDS
-
-
-def _record(fields: dict[str, Any]) -> np.dtype[np.void]:
-    return np.dtype(list(fields.items()), align=True)
-
-
-# What each entry of a list gives: of a character's powers (one), series, cards or defence faces.
-# Sure damage is that of a power or an unblockable series. A face's damage is its counter.
-EFFECTS = ("damage", "sure_damage", "heal", "mana", "steal", "drain", "block", "block_percent")
-PAYOUTS = _record({"size": "i8"} | dict.fromkeys(EFFECTS, ("i2", _CARDS)))
-
-SEAT = _record(
-    {
-        "start_life": "i2",
-        "most_life": "i2",
-        "power_cost": "i2",
-        "takes_mana": "?",  # whether its power or a face steals or drains
-        "power": PAYOUTS,
-        "series": PAYOUTS,
-        "cards": PAYOUTS,
-        "faces": PAYOUTS,
-        "kind": ("i1", _CARDS),
-        # For each extra-dice card, a bound on what any series pays; 0 for other cards.
-        "extra_dice_bound": ("i2", _CARDS),
-        # Cards from most to least liked, and the shields among them; each ends at NONE.
-        "card_order": ("i1", _CARDS + 1),
-        "shields": ("i1", _CARDS + 1),
-        # By phase: whether the strategy is asked, or the default answer stands.
-        "decides": ("u1", END + 1),
-        "aims": "i8",
-        # By (extra dice or not, aim, series): the chance of this series or a later one, of 2**31.
-        "odds": ("i4", (2, limits.AIMS, limits.SERIES + 6)),
-    }
+_IN_ORDER, _ONLY_THE_FIRST = (
+    np.arange(MOST_WAITING, dtype=np.int64),
+    np.zeros(MOST_BLOCKS, np.int64),
 )
-
-COMMON_RULES = _record(
-    dict.fromkeys(("hand_size", "mana_pool", "max_turns", "card_types"), "i2")
-    | {"start_mana": ("i2", _PLAYERS), "copies": ("i2", _CARDS), "stands": ("u1", _CARDS)}
-    | dict.fromkeys(
-        (
-            "card_optional",
-            "block_covers_card",
-            "defence_on_miss",
-            "defence_after_power",
-            "dying_counter",
-            "standing_shield",
-        ),
-        "?",
-    )
-)
-
-# The fields of a `Tally`, at their largest.
-COUNTS = _record(
-    dict.fromkeys(
-        ("games", "draws", "timeouts", "turns", "dry_pools", "lead_changes", "comebacks"),
-        ("i8", REPLICATES),
-    )
-    | {
-        "winner_life": ("i8", REPLICATES),
-        "wins": ("i8", (_PLAYERS, REPLICATES)),
-        "dealt": ("i8", (_PLAYERS, _CARDS, REPLICATES)),
-        "dealt_wins": ("i8", (_PLAYERS, _CARDS, REPLICATES)),
-        "played": ("i8", (_PLAYERS, _CARDS)),
-        "played_wins": ("i8", (_PLAYERS, _CARDS)),
-        "actions": ("i8", (_PLAYERS, MANA + 1, FIRST_FACE + FACES)),
-        "lengths": ("i8", limits.TURNS + 1),
-    }
-)
+# The luck of a strategy depends on these numbers. A new decision takes a name instead.
+_LUCK_OF: dict[Decision, int] = {
+    "power": 1,
+    "aim": 2,
+    "card": 3,
+    "extra aim": 4,
+    "victim": 5,
+    "shield": 6,
+}
 
 
-def _rows(dtype: str, *names: str, each: tuple[int, ...] = ()) -> dict[str, Any]:
-    return dict.fromkeys(names, (dtype, (*each, _LANES)))
+class Asking(NamedTuple):
+    """The decision at which some blocks wait."""
+
+    blocks: NDArray[np.int64]
+    when: int
+    decision: Decision
+    seat: int
+    foe: int
+    option: tuple[str, int] | None
+    """The path of the sentence, and the number of its step from 1."""
+    site: int
+    """Where the strategy's own luck for this decision starts."""
 
 
-# What outlives a game. `batch.final` holds the same by game number, since lanes get reordered.
-_STORY_BY_SEAT = (
-    _rows("i2", "life", each=(_PLAYERS,))  # 0 once eliminated
-    | _rows("u1", "played", each=(_PLAYERS, _CARD_BYTES))  # a bit per card
-)
-_STORY = _rows("i2", "turns", "lead_changes", "marks")
+class Batch:
+    def __init__(self, kernel: Kernel) -> None:
+        self.kernel, sizes = kernel, kernel.structure.sizes()
+        # Pages that no game reaches are never touched, and so take no memory.
+        self.state = blank(kernel.state_dtype, MOST_WAITING)
+        self.paused = blank(kernel.paused_dtype, MOST_WAITING)
+        self.totals, self.job = blank(Totals.dtype(sizes)), blank(Job.dtype(sizes))
+        self.job["lanes"] = np.arange(BLOCK)
+        self._header = self.job[["stream", "strategy_stream", "origin", "first", "stop"]]
+        self._questions, self._endings = self.state["question"], self.job["endings"][0]
+        self._when = self._questions["when"]
+        self._fixed = [
+            each.ctypes.data for each in (self.state, self.paused, self.totals, self.job)
+        ]
+
+    def seat(self, lineup: ReadyLineup, numbers: Numbers, *, counting: bool) -> None:
+        self.lineup, self._numbers = lineup, numbers
+        self.memories = [*self._fixed[:2], numbers.ctypes.data, *self._fixed[2:]]
+        self._counting = counting
+
+    def play(self, games: range, *, asking: bool) -> Iterator[Asking]:
+        """Each question must be answered before the next is taken."""
+        self.prepare(games)
+        # Blocks that never wait take turns in one place, which stays in the CPU's nearest cache.
+        self.carry_on((_IN_ORDER if asking else _ONLY_THE_FIRST)[: self._blocks])
+        while asking and (question := self._earliest_question()):
+            yield question
+            self.carry_on(question.blocks)
+
+    def prepare(self, games: range) -> None:
+        self.origin = games.start - games.start % BLOCK
+        self._wanted = slice(games.start - self.origin, games.stop - self.origin)
+        self._header[0] = *self.lineup.streams, self.origin, self._wanted.start, self._wanted.stop
+        self.totals.view(np.uint8).fill(0)
+        self.totals["counting"] = -self._counting
+        self._blocks = -(-self._wanted.stop // BLOCK)
+
+    def carry_on(self, blocks: NDArray[np.int64]) -> None:
+        self.kernel.play(blocks.ctypes.data, len(blocks), *self.memories)
+
+    def endings(self, field: str) -> NDArray[Any]:
+        """By game: "winner" or "turns"."""
+        return np.ravel(self._endings[field][: self._blocks])[self._wanted]
+
+    def read(self, blocks: NDArray[np.int64], rows: NDArray[Any]) -> Ints:
+        """Rows of `state`, of shape (blocks, ..., lanes), as a copy of shape (..., games)."""
+        *outer, _ = rows.shape[1:]
+        if len(outer) > 1:
+            return np.stack([self.read(blocks, rows[:, at]) for at in range(outer[0])])
+        start, count = rows.ctypes.data - self._fixed[0], outer[0] if outer else 1
+        routine = f"read{8 * rows.itemsize}"
+        return self.compute(routine, blocks, outer, len(blocks), start, count, rows.strides[1])
+
+    def compute(
+        self, routine: str, blocks: NDArray[np.int64], rows: list[int], *given: int
+    ) -> Ints:
+        out = np.empty((*rows, len(blocks) * BLOCK), np.int32)
+        self._call(routine, blocks, out, *given)
+        return out
+
+    def illegal(self, question: Asking, answers: NDArray[np.int8]) -> NDArray[np.bool_]:
+        """By game: whether it was asked, and the rules do not allow its answer."""
+        seat = self.lineup.seats[question.seat]
+        choices = {"aim": len(seat.habits.aims), "extra aim": len(seat.habits.aims)}
+        choices |= {"card": 0, "victim": 0}
+        flags, may_skip = answers.copy(), seat.rules.readings.card_optional
+        self._call("refuse", question.blocks, flags, choices.get(question.decision, 2), may_skip)
+        return np.asarray(flags != 0)
+
+    def answer(self, question: Asking, answers: NDArray[np.int8]) -> None:
+        self._questions["answer"][question.blocks] = answers.reshape(-1, BLOCK)
+
+    def games_of(self, question: Asking) -> NDArray[np.int64]:
+        """The number of each game that is waiting."""
+        return (question.blocks[:, None] * BLOCK + np.arange(BLOCK)).ravel() + self.origin
+
+    def _call(
+        self, routine: str, blocks: NDArray[np.int64], out: NDArray[Any], *given: int
+    ) -> None:
+        addresses = blocks.ctypes.data, len(blocks), *self.memories, out.ctypes.data
+        self.kernel.views[routine](*addresses, *given)
+
+    def _earliest_question(self) -> Asking | None:
+        whens = self._when[: self._blocks].copy()
+        if (when := int(whens.min())) == FINISHED:
+            return None
+        blocks = np.flatnonzero(whens == when)
+        state = self.state[blocks[0]]
+        asked = state["question"]
+        decision, seat, option = DECISIONS[asked["decision"]], int(asked["decider"]), None
+        site = (int(state["step"]) * 8 + _LUCK_OF.get(decision, 0)) * 4 + seat << 32
+        if decision == "option":
+            path = self.lineup.path_of(seat, asked["clause"], asked["entry"])
+            option = path, int(asked["step"]) + 1
+            site = luck.named(site, STAGES[asked["stage"]], option) >> 2
+        return Asking(blocks, when, decision, seat, int(asked["foe"]), option, site)
 
 
-def _batch_record(card_count: str) -> np.dtype[np.void]:
-    """Rows are 16-bit, even flags, since changing width costs a vector loop more than arithmetic.
+_idle: dict[Kernel, list[Batch]] = {}
 
-    Only the piles of cards, which are many rows, and the rows that they meet are narrower.
+
+@contextmanager
+def borrow(kernel: Kernel) -> Iterator[Batch]:
+    """A batch for the caller alone. They are reused, as fresh memory costs a thousand games.
+
+    After an error it is dropped, with whatever games were waiting in it.
     """
-    # These come first: lying between plain rows, they would fail LLVM's tests for overlap.
-    indexed = (
-        _rows("i2", "mana", each=(_PLAYERS,))
-        | _STORY_BY_SEAT
-        # A pile is a row of counts per card. The discards are whatever is nowhere else.
-        | _rows(card_count, "hand", "standing", "opening_hand", each=(_PLAYERS, _CARDS))
-        | _rows(card_count, "deck", each=(_CARDS,))
-        | _rows(card_count, "hand_size", each=(_PLAYERS,))
-    )
-    game = (
-        _STORY
-        | _rows("i2", "game", "running", "pool", "leader")
-        | _rows("u4", "key_low", "key_high")
-        | _rows(card_count, "deck_size")
-    )
-    # Indices are NONE, and flags and amounts 0, in the lanes that they do not concern.
-    turn = (
-        _rows("i2", "defender", "power", "series", "card", "extra_series", "victim", "shield")
-        | _rows("i2", "face", "rolling", "attacked", "skipped", "asked", "answer")
-        | _rows("i2", "dice_damage", "extra_damage", "card_damage", "sure_damage")
-        | _rows("i1", "held_card")
-    )
-    scratch = (
-        _rows("i2", "mask", "index", "other_index", "amount", "other_amount", "winner")
-        | _rows("i1", "drawing", "reshuffling")
-        | _rows("u2", "origins", "places")
-        | _rows("u4", "luck")
-        | _rows("i4", "steps")
-        | _rows(card_count, "position", "count")
-        | {"final": _record(_STORY_BY_SEAT | _STORY), "stripe": ("i4", STRIPE)}
-    )
-    progress = (
-        # `step` counts the seats that have been up, eliminated ones included.
-        dict.fromkeys(("players", "first_game", "games", "lanes", "step", "phase"), "i8")
-        | dict.fromkeys(("attacker", "decider", "longest"), "i8")
-        | {"defends": ("u1", _PLAYERS)}
-        | dict.fromkeys(("anyone_asked", "series_given", "tallying", "watched"), "?")
-    )
-    tables = {"rules": COMMON_RULES, "seats": (SEAT, _PLAYERS), "counts": COUNTS}
-    return _record(indexed | game | turn | scratch | tables | progress)
-
-
-# A vector holds twice as many 8-bit counts. Larger decks get kernels of their own, compiled once.
-_SMALL_DECK = np.iinfo(np.uint8).max
-_SMALL_DECK_BATCH, _LARGE_DECK_BATCH = _batch_record("u1"), _batch_record("u2")
-
-
-def batch_type(deck_size: int) -> np.dtype[np.void]:
-    return _SMALL_DECK_BATCH if deck_size <= _SMALL_DECK else _LARGE_DECK_BATCH
+    try:
+        batch = _idle.get(kernel, []).pop()
+    except IndexError:
+        batch = Batch(kernel)
+    yield batch
+    if kernel not in _idle and len(_idle) >= _MOST_KERNELS:
+        _idle.clear()
+    _idle.setdefault(kernel, []).append(batch)

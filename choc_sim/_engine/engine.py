@@ -1,30 +1,36 @@
-"""The engine's front door: plays a line-up's games, a batch at a time."""
+"""The engine's front door: plays a line-up's games, and counts them or tells them."""
 
-from collections.abc import Iterator, Sequence
-from functools import cache
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial, reduce
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .._game.rules import Rules
+from .._game import luck
+from .._game.clauses import Structure
+from .._game.counting import tally_of
+from .._game.lanes import BLOCK
+from .._game.rulebook import Rulebook
+from .._game.seating import Numbers, rule_numbers, seat_numbers
+from .._game.state import DRAW, TIMEOUT
 from .._game.tally import Tally
-from . import batch
-from .asking import ask
-from .kernels.counting import DRAW, TIMEOUT, count_games, take_counts
-from .kernels.setup import set_up
-from .kernels.turn import play_on
-from .match import Match
-from .memory import Memory, borrow
-from .moment import Moment, Witness
-from .seating import Player, PreparedSeat, common_tables, prepare_seat
+from .._game.walkthrough import Event, Walkthrough
+from .asking import Answers, Player, ask, habits_of
+from .batch import MOST_WAITING, Asking, Batch, borrow
+from .kernel import MOST_BLOCKS, kernel_for
+from .lineup import ReadyLineup, ReadySeat
 from .strategy import Strategy
 
-__all__ = ["DRAW", "TIMEOUT", "Engine", "Outcomes", "Player", "warm_up"]
+__all__ = ["DRAW", "TIMEOUT", "Engine", "Outcomes", "Player", "is_compiled"]
 
-# Small batches stay in the CPU's caches; large ones spread the cost of calling a strategy.
-_BATCH_SIZE, _BATCH_SIZE_WHEN_ASKING = 4096, batch.CAPACITY
+# Large batches spread the cost of calling a strategy; too large, they leave the CPU's caches.
+_GAMES_WHEN_ASKING = 512 * BLOCK
+
+Blank = tuple[int, str]
+"""A seat, and a card that does nothing in its hand."""
 
 
 class Outcomes(NamedTuple):
@@ -33,92 +39,102 @@ class Outcomes(NamedTuple):
     turns: NDArray[np.int16]
 
 
+def is_compiled(rules: Rulebook, players: int) -> bool:
+    """Whether such games can start without a wait for the compiler."""
+    return kernel_for(Structure.of(rules, players)).playing.is_compiled
+
+
 class Engine:
     """Plays games under one set of rules. No result depends on `batch_size`."""
 
-    def __init__(self, rules: Rules, seed: int, batch_size: int | None = None) -> None:
-        if batch_size is not None and not 1 <= batch_size <= batch.CAPACITY:
-            raise ValueError(f"batch_size must be from 1 to {batch.CAPACITY}")
+    def __init__(self, rules: Rulebook, seed: int, batch_size: int | None = None) -> None:
+        if batch_size is not None and not 1 <= batch_size <= (MOST_WAITING - 1) * BLOCK:
+            raise ValueError(f"no batch holds {batch_size} games")
         self._rules, self._seed, self._batch_size = rules, seed, batch_size
-        self._tables = common_tables(rules)
-        self._batch_type = batch.batch_type(sum(card.count for card in rules.cards.values()))
-        self._prepared: dict[tuple[str, int, str | None], tuple[Strategy, PreparedSeat]] = {}
+        self._structures: dict[int, tuple[Structure, Numbers]] = {}
+        self._seats: dict[tuple[str, int, str | None], tuple[Strategy, ReadySeat]] = {}
 
-    def tally(
-        self, players: Sequence[Player], games: range, blank: tuple[int, str] | None = None
-    ) -> Tally:
-        """Count these games. `blank` names a seat, and a card that does nothing in its hand."""
-        match = Match(self._rules, self._seed, players, blank, self._prepare)
-        with borrow(self._batch_type) as memory:
-            for _ in self._play(match, memory, games):
-                pass
-            return self._take_tally(memory)
+    def tally(self, players: Sequence[Player], games: range, blank: Blank | None = None) -> Tally:
+        """Count these games, of which there is at least one."""
+        batches = self._play(self.lineup(players, blank), players, games)
+        tallies = (tally_of(each.totals, each.endings("turns"), self._rules) for each in batches)
+        return reduce(Tally.__add__, tallies)
 
     def outcomes(self, players: Sequence[Player], games: range) -> Outcomes:
-        match = Match(self._rules, self._seed, players, None, self._prepare)
-        outcomes = Outcomes(np.empty(len(games), np.int8), np.empty(len(games), np.int16))
-        with borrow(self._batch_type) as memory:
-            for part in self._play(match, memory, games):
-                span = slice(part.start - games.start, part.stop - games.start)
-                outcomes.winner[span] = memory.winner[: len(part)]
-                outcomes.turns[span] = memory.final["turns"][: len(part)]
-            self._take_tally(memory)
-        return outcomes
+        batches = self._play(self.lineup(players), players, games)
+        endings = [[each.endings(field).copy() for field in Outcomes._fields] for each in batches]
+        return Outcomes(*map(np.concatenate, zip(*endings, strict=True)))
 
-    def watch(self, players: Sequence[Player], game: int) -> Iterator[Moment]:
-        """One game, phase by phase."""
-        match = Match(self._rules, self._seed, players, None, self._prepare)
-        memory = Memory(self._batch_type)
-        witness = Witness(match, memory)
-        memory.seat(self._tables, [seat.tables for seat in match.seats], watched=True)
-        set_up(memory.batches, match.game_stream, game, 1)
-        while play_on(memory.batches):
-            yield witness.moment()
-            decides = memory.anyone_asked and memory.seats["decides"][memory.decider, memory.phase]
-            witness.note_answer(ask(match, memory) if decides else memory.answer)
+    def watch(
+        self, players: Sequence[Player], games: range, blank: Blank | None = None
+    ) -> list[list[Event]]:
+        """All that happens in each of these games, which lie in one block.
 
-    def _play(self, match: Match, memory: Memory, games: range) -> Iterator[range]:
-        """Play batch after batch, and yield each one's games while they are still in memory."""
-        memory.seat(self._tables, [seat.tables for seat in match.seats])
-        asking = any(seat.decides for seat in match.seats)
-        size = self._batch_size or (_BATCH_SIZE_WHEN_ASKING if asking else _BATCH_SIZE)
-        for first, stop in pairwise((*games[::size], games.stop)):
-            set_up(memory.batches, match.game_stream, first, stop - first)
-            while play_on(memory.batches):
-                ask(match, memory)
-            count_games(memory.batches)
-            yield range(first, stop)
+        Compiled code plays them for the strategies' answers, and the interpreter then tells them.
+        """
+        lineup, answers = self.lineup(players, blank), dict[int, Answers]()
 
-    def _prepare(self, player: Player, blank: str | None) -> PreparedSeat:
+        def note(question: Asking, given: Answers) -> None:
+            answers[question.when] = given
+
+        [winners] = (
+            each.endings("winner").copy() for each in self._play(lineup, players, games, note)
+        )
+        walkthrough = Walkthrough(lineup.structure, lineup.numbers(lineup.seats), games)
+        stories = walkthrough.follow(lineup.streams[0], answers)
+        assert walkthrough.winners == winners.tolist(), "the two machines disagree"
+        return stories
+
+    def lineup(self, players: Sequence[Player], blank: Blank | None = None) -> ReadyLineup:
+        structure, numbers = self._structure(len(players))
+        blanks = [blank[1] if blank and blank[0] == at else None for at in range(len(players))]
+        seats = [self._seat(*seated, structure) for seated in zip(players, blanks, strict=True)]
+        streams = luck.streams(self._seed, [player.character for player in players])
+        imagined = partial(self._imagined_seats, players, seats, structure)
+        return ReadyLineup(structure, seats, numbers, streams, imagined)
+
+    def _play(
+        self,
+        lineup: ReadyLineup,
+        players: Sequence[Player],
+        games: range,
+        note: Callable[[Asking, Answers], None] = lambda question, answers: None,
+    ) -> Iterator[Batch]:
+        """Play batch after batch, and yield each while its games are still in memory."""
+        asking = any(seat.habits.decides for seat in lineup.seats)
+        size = self._batch_size or (_GAMES_WHEN_ASKING if asking else (MOST_BLOCKS - 1) * BLOCK)
+        with borrow(kernel_for(lineup.structure)) as batch:
+            batch.seat(lineup, lineup.numbers(lineup.seats), counting=True)
+            for first, stop in pairwise((*games[::size], games.stop)):
+                for question in batch.play(range(first, stop), asking=asking):
+                    note(question, ask(players[question.seat], batch, question))
+                yield batch
+
+    def _structure(self, players: int) -> tuple[Structure, Numbers]:
+        if players not in self._structures:
+            structure = Structure.of(self._rules, players)
+            self._structures[players] = structure, rule_numbers(self._rules, structure)
+        return self._structures[players]
+
+    def _seat(self, player: Player, blank: str | None, structure: Structure) -> ReadySeat:
         key = player.character, id(player.strategy), blank
-        if key not in self._prepared:
+        if key not in self._seats:
             rules = self._rules if blank is None else self._rules.with_blank(blank)
+            character = rules.character(player.character)
+            habits = habits_of(player, rules, character)
+            numbers = seat_numbers(rules, structure, character, habits)
             # Holding the strategy keeps its id from being reused.
-            self._prepared[key] = player.strategy, prepare_seat(rules, player)
-        return self._prepared[key][1]
+            self._seats[key] = player.strategy, ReadySeat(rules, character, habits, numbers)
+        return self._seats[key][1]
 
-    def _take_tally(self, memory: Memory) -> Tally:
-        players, cards = memory.players.item(), len(self._rules.cards)
-        tally = Tally.empty(players, cards, memory.longest.item())
-        take_counts(memory.batches, memory.flat_counts, _places(players, cards), tally.counts)
-        return tally
-
-
-def warm_up() -> None:
-    """Compile the kernels that every run needs, or load them from disk."""
-    rules = Rules.default()
-    players = [Player(name, Strategy(), "default") for name in list(rules.characters)[:2]]
-    Engine(rules, seed=0).tally(players, range(1))
-
-
-@cache
-def _places(players: int, cards: int) -> NDArray[np.int64]:
-    """Where each number of a `Tally` lies in a batch's counts, laid flat."""
-    numbered = np.arange(batch.COUNTS.itemsize // 8).view(batch.COUNTS)[0]
-    places = Tally.empty(players, cards, len(numbered["lengths"]) - 1)
-    for name in batch.COUNTS.names or ():
-        wanted, field = getattr(places, name), numbered[name]
-        if name == "actions":
-            field = field.swapaxes(1, 2)
-        wanted[...] = field[tuple(map(slice, wanted.shape))]
-    return places.counts
+    def _imagined_seats(
+        self, players: Sequence[Player], seats: Sequence[ReadySeat], structure: Structure, own: int
+    ) -> list[ReadySeat]:
+        imagined = []
+        for at, player in enumerate(players):
+            alike = players[own]._replace(character=player.character)
+            seat = seats[own] if at == own else self._seat(alike, None, structure)
+            numbers = seat.numbers.copy()
+            numbers["decides"] = 0
+            imagined.append(replace(seat, numbers=numbers))
+        return imagined

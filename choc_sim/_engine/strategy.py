@@ -36,7 +36,8 @@ class Strategy:
         """Card kinds from most to least liked, which the default `choose_card` follows.
 
         Within a kind the highest amount goes first. "skip" may stand among the kinds, and counts
-        under `card_optional` alone. Kinds left out come last.
+        under `card_optional` alone. Kinds left out come last, but "special" then follows "attack".
+        A card that cannot be paid for comes after all the others.
         """
         shield = ["shield"] if rules.readings.standing_shield else []
         return ["extra_dice", "attack", "steal", "mana", "heal", *shield, "drain", "blank", "skip"]
@@ -64,3 +65,7 @@ class Strategy:
     def choose_victim(self, view: View) -> ArrayLike:
         """The row of `view.all_mana` to steal from. By default, the opponent with most mana."""
         return view.default
+
+    def use_option(self, view: View) -> ArrayLike:
+        """True to take the `may` step that `view.option` names. By default, always."""
+        return True

@@ -1,44 +1,39 @@
-"""What a player may know, in every game of a batch at once."""
+"""What a player may know, in many games at once."""
 
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, cast
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
-from .._game.rules import Character, Rules
-from . import batch
-from .kernels.answers import strategy_random
-from .match import Match
-from .memory import Memory
-from .rollouts import play_rollouts
-
-Ints = NDArray[np.int32]
+from .._game.lanes import BLOCK
+from .._game.rulebook import Character
+from .._game.rules import Rules
+from .batch import Asking, Batch, Ints
+from .rollouts import Score, play_rollouts
 
 
 class View:
     """The argument of every decision. It is valid until the decision returns.
 
-    Arrays are copies, and their last axis is the games. Seats count from 0, and cards and series
-    are in the order of `rules.cards` and `character.series`.
+    Arrays are copies, and their last axis is the games. Seats count from 0. Cards, tokens and
+    series are in the order of `rules.cards`, `rules.tokens` and `character.series`.
     """
 
-    __slots__ = ("_draws", "_games", "_match", "_memory", "_phase", "_seat")
+    __slots__ = ("_batch", "_draws", "_question", "_seat", "_state")
 
-    def __init__(self, match: Match, memory: Memory) -> None:
-        self._match, self._memory, self._draws = match, memory, 0
-        self._games: int = memory.lanes.item()
-        self._seat: int = memory.decider.item()
-        self._phase: int = memory.phase.item()
+    def __init__(self, batch: Batch, question: Asking) -> None:
+        self._batch, self._question, self._seat, self._draws = batch, question, question.seat, 0
+        self._state = batch.state
 
     def __len__(self) -> int:
         """The number of games, those not `asked` included."""
-        return self._games
+        return len(self._question.blocks) * BLOCK
 
     @property
     def rules(self) -> Rules:
         """The rules, with the seated characters alone."""
-        return self._match.known_rules[self._seat]
+        return cast(Rules, self._batch.lineup.known_rules[self._seat])
 
     @property
     def seat(self) -> int:
@@ -47,133 +42,162 @@ class View:
 
     @property
     def character(self) -> Character:
-        return self._match.seats[self._seat].character
+        return self._batch.lineup.seats[self._seat].character
 
     @property
     def characters(self) -> tuple[Character, ...]:
         """By seat."""
-        return tuple(seat.character for seat in self._match.seats)
+        return tuple(seat.character for seat in self._batch.lineup.seats)
 
     @property
     def extra_dice(self) -> bool:
         """Whether `choose_aim` is for an extra-dice card."""
-        return self._phase == batch.EXTRA_AIM
+        return self._question.decision == "extra aim"
+
+    @property
+    def option(self) -> str | None:
+        """In `use_option`: the path of the sentence, such as "tokens.stun.on.turn_start"."""
+        return self._question.option[0] if self._question.option else None
+
+    @property
+    def option_step(self) -> int | None:
+        """In `use_option`: which step of that sentence is offered, counted from 1."""
+        return self._question.option[1] if self._question.option else None
 
     @property
     def asked(self) -> NDArray[np.bool_]:
         """(games,): where this decision arises. Elsewhere the answer is ignored."""
-        asked: NDArray[np.bool_] = self._memory.asked[: self._games] != 0
-        return asked
+        return np.asarray(self._read(self._state["question"]["asked"]) != 0)
 
     @property
     def default(self) -> Ints:
         """(games,): what `Strategy` itself would answer to this decision."""
-        return self._read(self._memory.answer)
+        return self._read(self._state["question"]["answer"])
 
     @property
     def turn(self) -> Ints:
-        """(games,): the number of this turn, from 1."""
-        return self._read(self._memory.turns)
+        """(games,): the number of this turn, from 1. It is 0 in the set-up."""
+        return self._read(self._state["turns"])
 
     @property
     def life(self) -> Ints:
         """(games,)"""
-        return self._read(self._memory.life[self._seat])
+        return self._of_seat(self._seat, "life")
 
     @property
     def mana(self) -> Ints:
         """(games,)"""
-        return self._read(self._memory.mana[self._seat])
+        return self._of_seat(self._seat, "mana")
+
+    @property
+    def tokens(self) -> Ints:
+        """(tokens, games): how many of each token this player holds."""
+        return self._of_seat(self._seat, "tokens")
 
     @property
     def pool(self) -> Ints:
         """(games,): mana left in the pool."""
-        return self._read(self._memory.pool)
+        return self._read(self._state["pool"])
 
     @property
     def all_life(self) -> Ints:
         """(seats, games): 0 once eliminated."""
-        return self._read(self._memory.life[: self._players])
+        return self._of_all("life")
 
     @property
     def all_mana(self) -> Ints:
         """(seats, games)"""
-        return self._read(self._memory.mana[: self._players])
+        return self._of_all("mana")
+
+    @property
+    def all_tokens(self) -> Ints:
+        """(seats, tokens, games)"""
+        return self._of_all("tokens")
+
+    @property
+    def all_cards(self) -> Ints:
+        """(seats, games): how many cards each player holds."""
+        return self._of_all("cards")
+
+    @property
+    def in_game(self) -> NDArray[np.bool_]:
+        """(seats, games): who is not eliminated. An ability can leave one at 0 life for a while."""
+        return np.asarray(self._of_all("in_game") != 0)
 
     @property
     def opponent(self) -> Ints:
-        """(games,): the seat under attack; in `use_shield`, the attacker's."""
-        if self._phase == batch.SHIELD_OR_NOT:
-            return np.full(self._games, self._memory.attacker, np.int32)
-        defender = self._read(self._memory.defender)
-        defender[defender == batch.NOBODY] = (self._seat + 1) % self._players
-        return defender
+        """(games,): the defender's seat for the attacker, and the attacker's for anybody else."""
+        return np.full(len(self), self._question.foe, np.int32)
 
     @property
     def opponent_life(self) -> Ints:
         """(games,)"""
-        return self._of_opponent(self._memory.life)
+        return self._of_seat(self._question.foe, "life")
 
     @property
     def opponent_mana(self) -> Ints:
         """(games,)"""
-        return self._of_opponent(self._memory.mana)
+        return self._of_seat(self._question.foe, "mana")
 
     @property
     def hand(self) -> Ints:
         """(cards, games): how many of each card this player holds."""
-        return self._read(self._memory.hand[self._seat, : self._cards])
+        return self._by_card("hand")
 
     @property
     def unseen(self) -> Ints:
         """(cards, games): how many of each card are in the deck or in an opponent's hand."""
-        hands = self._memory.hand[: self._players, : self._cards, : self._games]
-        # No count can pass the size of the deck, which the piles' own type holds.
-        held = hands.sum(axis=0, dtype=hands.dtype) - hands[self._seat]
-        return self._read(self._memory.deck[: self._cards, : self._games] + held)
+        return self._by_card("unseen")
 
     @property
     def discards(self) -> Ints:
         """(cards, games): how many of each card are on the discard pile."""
-        copies: Ints = self._memory.rules["copies"][: self._cards, None].astype(np.int32)
-        standing: Ints = self._standing().sum(axis=0, dtype=np.int32)
-        return copies - self.unseen - self.hand - standing
+        copies = np.array([card.count for card in self.rules.cards.values()], np.int32)
+        standing = self._standing().sum(axis=0, dtype=np.int32)
+        return np.asarray(copies[:, None] - self.unseen - self.hand - standing)
 
     @property
     def standing_shields(self) -> Ints:
         """(seats, games): shields on the table, under `standing_shield`."""
-        shields: Ints = self._standing().sum(axis=1, dtype=np.int32)
-        return shields
+        return np.asarray(self._standing().sum(axis=1, dtype=np.int32))
+
+    @property
+    def rolls(self) -> Ints:
+        """(games,): in `choose_aim`, how many rolls these dice may have."""
+        game = self.rules.game
+        if self.extra_dice or not self._batch.lineup.structure.changes_dice:
+            return np.full(len(self), game.extra_rolls if self.extra_dice else game.rolls, np.int32)
+        return self._read(self._state["turn"]["rolls"])
+
+    @property
+    def wilds(self) -> Ints:
+        """(games,): in `choose_aim`, how many dice may be turned after the last roll."""
+        return self._read(self._state["turn"]["wilds"]) * (not self.extra_dice)
 
     @property
     def dice_damage(self) -> Ints:
-        """(games,): damage pending from this turn's dice that a `block` can stop."""
-        return self._pending(self._memory.dice_damage, batch.AIM) + self._pending(
-            self._memory.extra_damage, batch.EXTRA_AIM
-        )
+        """(games,): damage pending in this turn that a `block` can stop."""
+        return self._pending("dice_damage")
 
     @property
     def unblockable_damage(self) -> Ints:
-        """(games,): damage pending from this turn's unblockable series."""
-        return self._pending(self._memory.sure_damage, batch.AIM)
+        """(games,): damage pending in this turn that no `block` can stop."""
+        return self._pending("sure_damage")
 
     @property
     def card_damage(self) -> Ints:
-        """(games,): damage pending from this turn's attack card."""
-        return self._pending(self._memory.card_damage, batch.CARD)
+        """(games,): damage pending from this turn's card."""
+        return self._read(self._state["turn"]["card_damage"])
 
     def random(self) -> NDArray[np.float64]:
         """(games,): uniform in [0, 1), new at each call, and the same in any rerun."""
-        numbers = np.empty(self._games)
-        strategy_random(self._memory.batches, self._match.strategy_stream, self._draws, numbers)
+        question = self._question
+        bits = self._batch.compute("random", question.blocks, [], question.site, self._draws)
         self._draws += 1
-        return numbers
+        return np.asarray(bits * 2.0**-31, np.float64)
 
     def rollouts(
-        self,
-        answers: Sequence[int],
-        count: int,
-        score: Callable[[NDArray[np.float64]], ArrayLike] = np.sign,
+        self, answers: Sequence[int], count: int, score: Score = np.sign
     ) -> NDArray[np.float64]:
         """(answers, games): the mean score of `count` imagined endings after each answer.
 
@@ -182,29 +206,28 @@ class View:
         the best opponent's) to between -1 and 1. The result is -inf where an answer is illegal
         or was not asked for, and 0 where it is the only legal one.
         """
-        return play_rollouts(self._match, self._memory, answers, count, score)
+        return play_rollouts(self._batch, self._question, answers, count, score)
 
-    @property
-    def _players(self) -> int:
-        return len(self._match.seats)
+    def _read(self, rows: NDArray[Any]) -> Ints:
+        """In 32 bits, so that a bot's arithmetic does not wrap round as the engine's 16 would."""
+        return self._batch.read(self._question.blocks, rows)
 
-    @property
-    def _cards(self) -> int:
-        return len(self.rules.cards)
+    def _of_seat(self, seat: int, field: str) -> Ints:
+        return self._read(self._state["players"][field][:, seat])
 
-    def _read(self, rows: Any) -> Ints:
-        # 32 bits, so that a bot's arithmetic does not wrap round as the engine's 16 would.
-        copy: Ints = rows[..., : self._games].astype(np.int32)
-        return copy
+    def _of_all(self, field: str) -> Ints:
+        return self._read(self._state["players"][field])
 
-    def _pending(self, row: Any, set_in_phase: int) -> Ints:
-        return self._read(row) if self._phase > set_in_phase else np.zeros(self._games, np.int32)
+    def _by_card(self, routine: str) -> Ints:
+        blocks, cards = self._question.blocks, self._batch.lineup.seats[0].rules.cards
+        return self._batch.compute(routine, blocks, [len(cards)], len(blocks))
+
+    def _pending(self, field: str) -> Ints:
+        return np.asarray(self._read(self._state["turn"][field]).sum(axis=0, dtype=np.int32))
 
     def _standing(self) -> Ints:
-        stands: NDArray[np.bool_] = self._memory.rules["stands"][: self._cards, None]
-        return self._read(self._memory.standing[: self._players, : self._cards]) * stands
-
-    def _of_opponent(self, by_seat: Any) -> Ints:
-        if self._players == 2:
-            return self._read(by_seat[1 - self._seat])
-        return self._read(by_seat[self.opponent, np.arange(self._games)])
+        """(seats, cards, games)"""
+        cards, rows = len(self.rules.cards), self._state["players"]["standing"]
+        if not self.rules.readings.standing_shield:
+            return np.zeros((rows.shape[1], cards, len(self)), np.int32)
+        return np.asarray(self._read(rows[:, :, :cards]) % 256**rows.itemsize)

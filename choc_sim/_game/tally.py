@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._base import limits
-from .rules import Rules
+from .rulebook import Rulebook
 
 Counts = NDArray[np.int64]
 
@@ -159,7 +159,7 @@ class Tally:
     # What really happened: damage after blocks and shields (overkill included), healing up to
     # the cap, mana that was there to take. Extra dice count under the card that gave them.
     actions = _Field("seat", "source", "measure")
-    # The life that others lost to each of the seat's sources: its damage without overkill.
+    # The life that the seat lost to its own abilities, and to the tokens that it held.
     life_lost = _Field("seat", "source")
 
     @property
@@ -182,7 +182,7 @@ class Tally:
         return cls(players, cards, np.zeros(size, np.int64), abilities)
 
     @classmethod
-    def empty_for(cls, rules: Rules, players: int, longest: int = 0) -> Self:
+    def empty_for(cls, rules: Rulebook, players: int, longest: int = 0) -> Self:
         abilities = FIRST_TOKEN + len(rules.tokens) if rules.has_abilities else 0
         return cls.empty(players, len(rules.cards), longest, abilities)
 

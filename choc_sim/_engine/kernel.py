@@ -1,0 +1,244 @@
+"""The compiled routines for one structure of rules: playing, reading for a view, and imagining."""
+
+from collections.abc import Callable, Iterator, Mapping
+from functools import cached_property, lru_cache, partial
+from math import prod
+from typing import Any, cast
+
+import numpy as np
+
+from .._base import limits
+from .._game import luck, turn
+from .._game.actions import Table
+from .._game.clauses import Structure
+from .._game.lanes import BLOCK, Address, Lanes, Operand, Width, minimum, quotient, where
+from .._game.records import Many, Nested, Record, Row, Shared
+from .._game.state import DECISIONS, NONE, Games, State
+from .compiler import Function, Processor, Program, Routine, this_processor
+from .tracer import PAUSED, Tracer
+
+FINISHED = 2**62
+"""`Question.when` in a block whose games are over."""
+MOST_BLOCKS = 2048
+"""In one job, so that what is counted by replicate fits its rows."""
+
+
+class Ending(Record):
+    winner = Row(8)
+    turns = Row(16)
+
+
+class Job(Record):
+    """Which games to play, and how they ended. Its first block starts at a multiple of `BLOCK`."""
+
+    stream = Shared(64)
+    strategy_stream = Shared(64)
+    origin = Shared(64)
+    """The game in the first lane of the first block."""
+    first = Shared(32)
+    stop = Shared(32)
+    """The wanted games, counted from `origin`."""
+    lanes = Row(32)
+    """Each lane's own number."""
+    endings = Many(MOST_BLOCKS, Nested(Ending))
+
+
+class Kernel:
+    """Routines are compiled at first use, so that bots which are never asked wait for no views."""
+
+    def __init__(self, structure: Structure, processor: Processor) -> None:
+        self.structure, self._processor = structure, processor
+        self.state_dtype = State.dtype(structure.sizes())
+        tracer = self._traced(_play)
+        self.paused_dtype = tracer.paused_dtype()
+        self._memories = {"state": self.state_dtype.itemsize, PAUSED: self.paused_dtype.itemsize}
+        self._memories |= {"numbers": 0, "totals": 0, "job": 0}
+        self.playing = Program(processor, {"play": Function(tracer, self._memories)})
+
+    @cached_property
+    def play(self) -> Routine:
+        """Starts each block that is not waiting, or carries on with it, up to its next question."""
+        return self.playing.load()["play"]
+
+    @cached_property
+    def asking(self) -> Program:
+        routines = {
+            "read8": self._function(partial(_read, 8), "out", "length", "start", "rows", "apart"),
+            "read16": self._function(partial(_read, 16), "out", "length", "start", "rows", "apart"),
+            "hand": self._function(_hand, "out", "length"),
+            "unseen": self._function(_unseen, "out", "length"),
+            "random": self._function(_random, "out", "site", "draw"),
+            "refuse": self._function(_refuse, "out", "aims", "may_skip"),
+        }
+        return Program(self._processor, routines)
+
+    @cached_property
+    def views(self) -> Mapping[str, Routine]:
+        return self.asking.load()
+
+    @cached_property
+    def imagining(self) -> Program:
+        dtypes = {"state": self.state_dtype, PAUSED: self.paused_dtype}
+        memories = self._memories | dict.fromkeys(("real.state", f"real.{PAUSED}", "choices"), 0)
+        numbers = "site", "rollouts", "last"
+        function = Function(self._traced(partial(_imagine, dtypes)), memories, numbers)
+        return Program(self._processor, {"imagine": function})
+
+    @cached_property
+    def imagine(self) -> Routine:
+        return self.imagining.load()["imagine"]
+
+    def _function(
+        self, routine: Callable[[Table, Tracer], None], out: str, *numbers: str
+    ) -> Function:
+        return Function(self._traced(routine), self._memories | {out: 0}, numbers)
+
+    def _traced(self, routine: Callable[[Table, Tracer], None]) -> Tracer:
+        tracer = Tracer(self._processor.has_avx2)
+        routine(Table.of(Games(tracer, self.structure)), tracer)
+        return tracer
+
+
+def kernel_for(structure: Structure) -> Kernel:
+    return _kernel(structure, this_processor())
+
+
+_kernel = lru_cache(maxsize=64)(Kernel)
+
+
+def _play(table: Table, tracer: Tracer) -> None:
+    state, job = table.games.state, Job(table.games.place("job"))
+    state.block = tracer.argument("nth")
+    games = job.lanes + state.block * BLOCK
+    state.wanted = (games >= job.first) & (games < job.stop)
+    turn.play(table, job.stream, games.sized(64) + job.origin)
+    ending = job.endings[state.block]
+    ending.winner, ending.turns = state.winner, state.turns
+    state.question.when = FINISHED
+
+
+# For views. Each writes rows of 32-bit numbers, of `length` blocks each.
+
+
+def _write(tracer: Tracer, values: Lanes, row: Operand = 0) -> None:
+    block = tracer.argument("nth") + (
+        0 if isinstance(row, int) else row * tracer.argument("length")
+    )
+    tracer.store(Address("out", 0, block * (4 * BLOCK)), Width(32), values.sized(32))
+
+
+def _read(bits: int, table: Table, tracer: Tracer) -> None:
+    start, apart = tracer.argument("start"), tracer.argument("apart")
+    for row in tracer.count(tracer.argument("rows")):
+        _write(tracer, tracer.load(Address("state", 0, start + row * apart), Width(bits)), row)
+
+
+def _hand(table: Table, tracer: Tracer) -> None:
+    seat = table.games.seat(table.games.state.question.decider)
+    for card in tracer.count(table.games.rules.card_types):
+        _write(tracer, table.piles.copies_held(seat, card), card)
+
+
+def _unseen(table: Table, tracer: Tracer) -> None:
+    games, piles = table.games, table.piles
+    own = games.seat(games.state.question.decider)
+    others = [games.left_of(own, distance) for distance in range(1, games.structure.players)]
+    for card in tracer.count(games.rules.card_types):
+        held = (piles.copies_held(seat, card) for seat in others)
+        _write(tracer, sum(held, piles.copies_in_deck(card)), card)
+
+
+def _random(table: Table, tracer: Tracer) -> None:
+    job = Job(table.games.place("job"))
+    games = (job.lanes + table.games.state.block * BLOCK).sized(64)
+    key = _strategy_key(job, games, tracer.argument("site") + tracer.argument("draw"))
+    _write(tracer, (key >> 33).lowest(32))
+
+
+def _strategy_key(job: Job, game: Lanes, site: Lanes) -> Lanes:
+    """From a stream that the game itself never uses, so no bot can see or disturb its future."""
+    return luck.branch(luck.branch(job.strategy_stream, game + job.origin), site)
+
+
+def _refuse(table: Table, tracer: Tracer) -> None:
+    """Replace the answers, a byte each, by flags for those that were asked for and are illegal."""
+    games, question = table.games, table.games.state.question
+    place = Address("out", 0, tracer.argument("nth") * BLOCK)
+    answer, own = tracer.load(place, Width(8)), games.seat(question.decider)
+    legal = tracer.variable((answer >= 0) & (answer < tracer.argument("aims")))
+    with tracer.only_if(question.decision == DECISIONS.index("card")):
+        held = table.piles.first_held(own, lambda card: card == answer) >= 0
+        legal.set(held | (answer == NONE) & (tracer.argument("may_skip") != 0))
+    with tracer.only_if(question.decision == DECISIONS.index("victim")):
+        for distance in range(1, games.structure.players):
+            seat = games.left_of(own, distance)
+            legal.set(legal.get() | (answer == seat.index) & seat.state.in_game)
+    tracer.store(place, Width(8), question.asked & ~legal.get())
+
+
+# For rollouts.
+
+CHOICE = np.dtype([("game", "i4"), ("answer", "i4")])
+"""A real game, counted from the job's origin, and the answer to imagine for it."""
+
+
+def _imagine(dtypes: Mapping[str, np.dtype[np.void]], table: Table, tracer: Tracer) -> None:
+    """Fill the block with copies of real games, in which all that is hidden is drawn anew.
+
+    A game's n-th rollout has the same luck under every answer, so that answers compare closely.
+    """
+    games, job, rollouts = table.games, Job(table.games.place("job")), tracer.argument("rollouts")
+    lanes = job.lanes + tracer.argument("nth") * BLOCK
+    choices = minimum(quotient(lanes, rollouts), tracer.argument("last"))
+    numbers, waiting = (lanes - choices * rollouts).sized(64), tracer.variable(choices.sized(16))
+    keys = tracer.variable(numbers)
+    for _ in tracer.repeat_while(lambda: waiting.get() >= 0):
+        choice = tracer.most(waiting.get())
+        copies, entry = waiting.get() == choice, Address("choices", 0, choice * CHOICE.itemsize)
+        game, answer = (tracer.load(entry.moved(at), Width(32, per_game=False)) for at in (0, 4))
+        for memory, dtype in dtypes.items():
+            _copy(tracer, memory, dtype, game, copies)
+        games.state.question.answer = where(copies, answer, games.state.question.answer)
+        keys.set(where(copies, _strategy_key(job, game, tracer.argument("site")), keys.get()))
+        waiting.set(waiting.get() | copies)
+    turn.give_keys(games, luck.branch(keys.get(), numbers))
+    games.state.block = tracer.argument("nth")
+    _deal_the_unseen_cards_again(table)
+
+
+def _deal_the_unseen_cards_again(table: Table) -> None:
+    games, machine = table.games, table.games.machine
+    others = [(seat, seat.index != games.state.question.decider) for seat in games.seats()]
+    held = [seat.state.cards & is_other for seat, is_other in others]
+    for seat, is_other in others:
+        with machine.only_if(is_other):
+            table.piles.hide_in_the_deck(seat)
+    for seat, cards in zip(games.seats(), held, strict=True):
+        for card in machine.count(minimum(machine.most(cards), limits.HAND_SIZE)):
+            dealing = partial(games.luck, luck.deal_purpose(seat.index, card))
+            table.piles.draw(seat, cards > card, dealing)
+
+
+def _copy(tracer: Tracer, memory: str, dtype: np.dtype[np.void], game: Lanes, lanes: Lanes) -> None:
+    """Every field that is declared, so that none can be forgotten."""
+    real, own = Address(f"real.{memory}", 0, (game >> 5) * dtype.itemsize), Address(memory, 0)
+    for offset, field in _plain_fields(dtype):
+        size = field.base.itemsize
+        one, row = Width(8 * size, per_game=False), Width(8 * size)
+        if not field.shape:
+            tracer.store(own.moved(offset), one, tracer.load(real.moved(offset), one))
+            continue
+        for number in tracer.count(prod(field.shape) // BLOCK):
+            at = number * (size * BLOCK) + offset
+            value = tracer.load(real.moved(at + (game & BLOCK - 1) * size), one)
+            tracer.store(own.moved(at), row, where(lanes, value, tracer.load(own.moved(at), row)))
+
+
+def _plain_fields(dtype: np.dtype[Any], start: int = 0) -> Iterator[tuple[int, np.dtype[Any]]]:
+    """The shared numbers and the runs of rows, with their offsets."""
+    if dtype.base.fields is None:
+        yield start, dtype
+        return
+    for item in range(prod(dtype.shape)):
+        for field, offset in cast(Mapping[str, tuple[Any, int]], dtype.base.fields).values():
+            yield from _plain_fields(field, start + item * dtype.base.itemsize + offset)

@@ -1,0 +1,367 @@
+"""Runs a clause: works out its formulas, and carries out its actions.
+
+An action's amount is 0 in the games that it does not concern, and then it changes nothing.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial, reduce
+from typing import Literal, NamedTuple, assert_never
+
+from .._base import limits
+from . import clauses, effects, formulas, luck
+from .clauses import FACES, MOST_WILDS, Clause, Hook
+from .counting import LIFE_LOST, Scorer, Source
+from .damage import Damage, Sort, room_above
+from .effects import Action, Formula, Step, Stock, Token, Who
+from .lanes import Lanes, Operand, maximum, minimum, where
+from .piles import Piles
+from .state import Games, Seat, Stage
+from .tally import DAMAGE, FIRST_TOKEN, HEAL, MANA
+
+# What `deal` adds to, where it is not dice damage.
+_SORTS: dict[str, Sort] = {clauses.CARD_KIND.name: "card", clauses.CARD.name: "card"}
+_SORTS |= dict.fromkeys(
+    (clauses.SHIELD.name, clauses.FACE.name, clauses.GUARD.name, "defend", "hurt"), "counter"
+)
+
+Site = tuple[object, ...]
+"""A place within a clause. Each has luck of its own."""
+
+
+class Occasion(NamedTuple):
+    """When, for whom and on whose account a hook runs."""
+
+    stage: Stage
+    owner: Seat
+    foe: Seat
+    source: Source
+    blow: int
+
+
+@dataclass(frozen=True)
+class Table:
+    """The games, and the parts of the rules that act on them."""
+
+    games: Games
+    piles: Piles
+    damage: Damage
+    scorer: Scorer
+
+    @classmethod
+    def of(cls, games: Games) -> "Table":
+        return cls(games, Piles(games), Damage(games), Scorer(games))
+
+    def run(self, hook: Hook, occasion: Occasion, entry: Lanes) -> None:
+        """Run the hook's clauses for each game's card, series or face: 0 if it has only one."""
+        machine, structure = self.games.machine, self.games.structure
+        for clause in structure.hooks.get(hook, ()):
+            users = occasion.owner.numbers.users[structure.places[clause][0]]
+            with machine.only_if(users != 0):
+                if not clause.asks:
+                    _Run(self, clause, occasion, entry, users).run()
+                    continue
+                # One entry at a time, so that a strategy knows which option it is offered.
+                for user in machine.members(users):
+                    _Run(self, clause, occasion, entry | (entry != user), users, user).run()
+
+    def take_mana(self, seat: Seat, amount: Lanes) -> Lanes:
+        state = self.games.state
+        taken = minimum(amount, state.pool)
+        state.pool -= taken
+        seat.state.mana += taken
+        return taken
+
+    def return_mana(self, seat: Seat, amount: Lanes) -> Lanes:
+        returned = minimum(amount, seat.state.mana)
+        seat.state.mana -= returned
+        self.games.state.pool += returned
+        return returned
+
+    def steal_mana(self, thief: Seat, victim: Seat, amount: Lanes) -> Lanes:
+        stolen = minimum(amount, victim.state.mana)
+        victim.state.mana -= stolen
+        thief.state.mana += stolen
+        return stolen
+
+    def wound(self, seat: Seat, amount: Lanes) -> Lanes:
+        lost = minimum(amount, seat.state.life)
+        seat.state.life -= lost
+        return lost
+
+
+class _Run:
+    """One clause, in the games whose entry has it."""
+
+    def __init__(
+        self,
+        table: Table,
+        clause: Clause,
+        occasion: Occasion,
+        entry: Lanes,
+        users: Lanes,
+        only_user: Operand = 0,
+    ) -> None:
+        self._table, self._games, self._machine = table, table.games, table.games.machine
+        self._clause, self._entry, self._only_user = clause, entry, only_user
+        self._stage, self._owner, self._foe, source, self._blow = occasion
+        self._source = source._replace(among=users) if source.among is None else source
+        structure = table.games.structure
+        self._position, self._first_number = structure.places[clause]
+        self._pages = structure.pages_of(clause.hook)
+        self._die = self._machine.variable(self._machine.number(0).sized(16))
+        self._is_pricing = False
+
+    def run(self) -> None:
+        if self._clause.is_key:  # Its one number is 0 for the entries that lack the key.
+            self._act(self._clause.actions[0], self._number(0), ())
+            return
+        games = self._owner.numbers.is_user[self._position].at(self._entry, self._pages)
+        games, owner = games.as_flag().sized(16), self._owner.index
+        self._machine.note("ability", games, seat=owner, clause=self._clause, entry=self._entry)
+        for number, step in enumerate(self._clause.steps):
+            self._step(number, step, games)
+        self._machine.note("ability done", games, seat=owner)
+
+    def _step(self, number: int, step: Step, games: Lanes) -> None:
+        taken = games
+        if step.condition:
+            taken &= self._value(step.condition, games, (number, "if")) != 0
+        accepted = self._accepted(number, step, taken) if step.optional else taken
+        amounts = self._amounts(step.actions, taken, (number, "then"))
+        self._carry_out(step.actions, [accepted & each for each in amounts], (number, "then"))
+        amounts = self._amounts(step.otherwise, games & ~accepted, (number, "else"))
+        self._carry_out(step.otherwise, amounts, (number, "else"))
+
+    def _carry_out(self, actions: Sequence[Action], amounts: Sequence[Lanes], site: Site) -> None:
+        for at, (action, amount) in enumerate(zip(actions, amounts, strict=True)):
+            self._act(action, amount, (*site, at))
+
+    def _accepted(self, number: int, step: Step, games: Lanes) -> Lanes:
+        """Where a `may` is offered and taken.
+
+        Its amounts are worked out here for their price alone, and with the same luck afterwards. So
+        a bot that imagines the rest of the game, with other luck, sees no throw before it chooses.
+        """
+        die, prices = self._die.get(), dict[Stock, Lanes]()
+        self._is_pricing = True
+        amounts = self._amounts(step.actions, games, (number, "then"))
+        self._is_pricing = False
+        self._die.set(die)
+        for action, amount in zip(step.actions, amounts, strict=True):
+            if (
+                isinstance(action, effects.Lose)
+                and action.who == "owner"
+                and action.stock != "life"
+            ):
+                prices[action.stock] = minimum(
+                    amount + prices.get(action.stock, 0), 2 * limits.AMOUNT
+                )
+        affords = (price <= _held(self._owner, stock) for stock, price in prices.items())
+        offered = reduce(Lanes.__and__, affords, games)
+        option = self._position, self._only_user, number
+        answer = self._games.decide(
+            "option", self._stage, self._owner, self._foe, offered, 1, option
+        )
+        accepted = offered & (answer > 0)
+        self._machine.note("option", games, offered=offered, accepted=accepted)
+        return accepted
+
+    # Formulas
+
+    def _amounts(self, actions: Sequence[Action], games: Lanes, site: Site) -> list[Lanes]:
+        return [
+            games
+            if isinstance(action, effects.Skip)
+            else games & maximum(self._value(action.amount, games, (*site, at)), 0)
+            for at, action in enumerate(actions)
+        ]
+
+    def _value(self, formula: Formula, games: Lanes, site: Site) -> Lanes:
+        match formula:
+            case effects.Number(position):
+                return self._number(position)
+            case effects.Held(stock, who):
+                return minimum(
+                    _held(self._foe if who == "foe" else self._owner, stock), limits.AMOUNT
+                )
+            case effects.Fact():
+                return minimum(self._fact(formula).sized(16), limits.AMOUNT)
+            case effects.Throw(dice):
+                return self._throw(dice, games, site)
+            case effects.Unary(operator, operand):
+                return formulas.unary(operator, self._value(operand, games, site))
+            case effects.Binary(operator, left, right):
+                first = self._value(left, games, (*site, "left"))
+                return formulas.binary(operator, first, self._value(right, games, (*site, "right")))
+            case _:
+                assert_never(formula)
+
+    def _number(self, position: int) -> Lanes:
+        return self._owner.numbers.numbers[self._first_number + position].at(
+            self._entry, self._pages
+        )
+
+    def _fact(self, fact: effects.Fact) -> Lanes:
+        games, state, damage = self._games, self._games.state, self._table.damage
+        match fact.name:
+            case "pool":
+                return state.pool
+            case "turn":
+                return state.turns
+            case "seat":
+                return self._owner.index + 1
+            case "players":
+                return -reduce(Lanes.__add__, (seat.state.in_game for seat in games.seats()))
+            case "dice_damage":
+                return damage.pending("dice")
+            case "card_damage":
+                return damage.pending("card")
+            case "incoming":
+                return damage.total(damage.getting_through(games.seat(state.defender)))
+            case "lost":
+                return state.turn.lost
+            case "stopped":
+                return state.turn.stopped
+            case "die":
+                return self._die.get()
+            case _:
+                assert_never(fact.name)
+
+    def _throw(self, dice: int, games: Lanes, site: Site) -> Lanes:
+        with self._machine.only_if(games):
+            self._die.set(where(games, dice, self._die.get()))
+            for die in self._machine.count(dice):
+                face = luck.below(self._luck((*site, "throw"), self._owner, die), FACES)
+                self._die.set(self._die.get() + (games & face))
+            if not self._is_pricing:
+                self._machine.note("throw", games, dice=dice, total=self._die.get())
+        return self._die.get()
+
+    def _luck(self, site: Site, seat: Seat, number: Lanes) -> Lanes:
+        """It depends on no other clause, so that unseated characters cannot change a game."""
+        seats = self._owner.index * limits.PLAYERS + seat.index
+        when = (self._games.state.step << 16 | seats << 8) + number
+        key = luck.named(self._stage, *self._clause.hook, *site)
+        return self._games.salted_luck(luck.branch(key, when))
+
+    # Actions
+
+    def _act(self, action: Action, amount: Lanes, site: Site) -> None:
+        turn = self._games.state.turn
+        match action:
+            case effects.Gain(_, stock, who):
+                for seat, share in self._shares(who, amount):
+                    self._gain(seat, stock, share, site, is_own=who == "owner")
+            case effects.Lose(_, stock, who):
+                for seat, share in self._shares(who, amount):
+                    self._lose(seat, stock, share, site, is_own=who == "owner")
+            case effects.Steal(_, stock):
+                self._steal(stock, amount, site)
+            case effects.Deal():
+                self._deal(_SORTS.get(self._clause.hook.name, "dice"), amount)
+            case effects.Pierce():
+                self._deal("unblockable", amount)
+            case effects.Block():
+                turn.block += self._added("block", turn.block, amount)
+            case effects.Prevent():
+                turn.prevent += self._added("prevent", turn.prevent, amount)
+            case effects.GainRolls() | effects.LoseRolls():
+                change = amount if isinstance(action, effects.GainRolls) else -amount
+                turn.rolls = maximum(minimum(turn.rolls + change, limits.ROLLS), 1)
+                self._machine.note("rolls", amount > 0, rolls=turn.rolls)
+            case effects.GainWilds():
+                turn.wilds = minimum(turn.wilds + amount, MOST_WILDS)
+                self._machine.note("wilds", amount > 0, wilds=turn.wilds)
+            case effects.Skip():
+                turn.skipped |= amount
+                self._machine.note("skip", amount)
+            case _:
+                assert_never(action)
+
+    def _shares(self, who: Who, amount: Lanes) -> Iterator[tuple[Seat, Lanes]]:
+        if who != "others":
+            yield self._owner if who == "owner" else self._foe, amount
+        elif self._games.structure.players > 2:
+            for distance in self._machine.count(self._games.structure.players, start=1):
+                seat = self._games.left_of(self._owner, distance)
+                yield seat, seat.state.in_game & (seat.index != self._foe.index) & amount
+
+    def _gain(self, seat: Seat, stock: Stock, amount: Lanes, site: Site, is_own: bool) -> None:
+        if stock == "cards":
+            self._draw(seat, amount, site)
+            return
+        if stock == "life":
+            gained = minimum(amount, seat.numbers.most_life - seat.state.life)
+            seat.state.life += gained
+        elif stock == "mana":
+            gained = self._table.take_mana(seat, amount)
+        else:
+            held, at = _held(seat, stock), stock.position
+            gained = minimum(amount, self._games.rules.most_tokens[at] - held)
+            seat.state.tokens[at] = held + gained
+            seat.state.givers[at] = where(gained > 0, self._owner.index, seat.state.givers[at])
+        if is_own and not isinstance(stock, Token):
+            self._credit(HEAL if stock == "life" else MANA, gained)
+        self._machine.note("gain", amount > 0, seat=seat.index, stock=stock, amount=gained)
+
+    def _lose(self, seat: Seat, stock: Stock, amount: Lanes, site: Site, is_own: bool) -> Lanes:
+        lost = minimum(amount, _held(seat, stock))
+        if stock == "cards":
+            for number in self._machine.count(self._machine.most(lost)):
+                self._table.piles.discard_at_random(
+                    seat, lost > number, self._luck(site, seat, number)
+                )
+            return lost
+        if stock == "life":
+            self._table.wound(seat, amount)
+            if is_own:
+                self._credit_own_loss(lost)
+            else:
+                self._credit(DAMAGE, amount)
+        elif stock == "mana":
+            self._table.return_mana(seat, amount)
+        else:
+            seat.state.tokens[stock.position] -= lost
+        self._machine.note("lose", amount > 0, seat=seat.index, stock=stock, amount=lost)
+        return lost
+
+    def _steal(self, stock: Literal["mana"] | Token, amount: Lanes, site: Site) -> None:
+        """Mana goes by way of the pool, which therefore holds enough."""
+        stolen = self._lose(self._foe, stock, amount, site, is_own=False)
+        self._gain(self._owner, stock, stolen, site, is_own=True)
+
+    def _draw(self, seat: Seat, amount: Lanes, site: Site) -> None:
+        has_cards = self._games.rules.hand_size > 0
+        wanted = minimum(amount, limits.HAND_SIZE - seat.state.cards) & has_cards
+        for number in self._machine.count(self._machine.most(wanted)):
+            self._table.piles.draw(seat, wanted > number, partial(self._luck, site, seat, number))
+
+    def _deal(self, sort: Sort, amount: Lanes) -> None:
+        damage = self._table.damage
+        damage.add(sort, self._blow, self._added(sort, damage.pending(sort), amount))
+
+    def _added(self, what: str, total: Lanes, amount: Lanes) -> Lanes:
+        """What a pending total grows by. Only the actions of sentences are held to a limit."""
+        added = amount if self._clause.is_key else room_above(total, amount)
+        self._machine.note("pending", amount > 0, what=what, amount=added)
+        return added
+
+    def _credit(self, measure: int, amount: Lanes) -> None:
+        self._table.scorer.credit(self._owner, self._source, measure, amount)
+
+    def _credit_own_loss(self, lost: Lanes) -> None:
+        """The toll of a token is also damage by the player who gave it."""
+        self._credit(LIFE_LOST, lost)
+        if (token := self._clause.hook.holder - FIRST_TOKEN) >= 0:
+            for distance in range(1, self._games.structure.players):
+                other = self._games.left_of(self._owner, distance)
+                gave = self._owner.state.givers[token] == other.index
+                self._table.scorer.credit(other, self._source, DAMAGE, lost & gave)
+
+
+def _held(seat: Seat, stock: Stock) -> Lanes:
+    if isinstance(stock, Token):
+        return seat.state.tokens[stock.position]
+    held: Lanes = getattr(seat.state, stock)
+    return held.sized(16)

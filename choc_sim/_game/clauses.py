@@ -1,0 +1,279 @@
+"""Rules in the one form that the turn runs: clauses, which hang on the hooks of the turn.
+
+A key such as `heal = 2`, a kind of card and a designer's sentence all become clauses. Which clauses
+exist is the rules' *structure*, and is compiled. Who has them, and every number, is data.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple, get_args
+
+from .._base import limits
+from .components import Card, CardKind, Face, Moments, Power, Series
+from .effects import (
+    Action,
+    Block,
+    Deal,
+    Gain,
+    GainRolls,
+    GainWilds,
+    Lose,
+    LoseRolls,
+    Moment,
+    Number,
+    Pierce,
+    Steal,
+    Step,
+)
+from .lanes import BLOCK, PAGE
+from .records import Sizes
+from .rulebook import Character, Rulebook
+from .tally import CHARACTER_ABILITY, FIRST_CARD, FIRST_TOKEN, GAME_ABILITY
+
+FACES = 6
+MOST_WILDS = 2
+# A vector holds twice as many 8-bit counts, so larger decks are a structure of their own.
+_SMALL_DECK = 255
+
+
+class Hook(NamedTuple):
+    """A place in the turn at which clauses run."""
+
+    name: str
+    holder: int = 0
+    """At a moment: whose `on` it is, counted as the tally counts abilities."""
+
+
+POWER, AFTER_POWER, SERIES = Hook("power"), Hook("after power"), Hook("series")
+CARD_KIND, CARD, SHIELD = Hook("kind of card"), Hook("card"), Hook("shield")
+FACE, GUARD, REWARD, AFTER_FACE = Hook("face"), Hook("guard"), Hook("reward"), Hook("after face")
+
+
+@dataclass(frozen=True)
+class Clause:
+    hook: Hook
+    steps: tuple[Step, ...]
+    is_key: bool = False
+    """Whether it stands for a key of the rules, not for a sentence."""
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
+        """Worked out once, as steps are slow to hash."""
+        return hash((self.hook, self.steps))
+
+    @cached_property
+    def actions(self) -> tuple[Action, ...]:
+        return tuple(each for step in self.steps for each in (*step.actions, *step.otherwise))
+
+    @cached_property
+    def asks(self) -> bool:
+        return any(step.optional for step in self.steps)
+
+
+class Use(NamedTuple):
+    """A clause as one card, series, face, power or `on` has it."""
+
+    clause: Clause
+    entry: int
+    """The position of the card, series or face; otherwise 0."""
+    numbers: tuple[int, ...]
+    path: str = ""
+    """Of a sentence, in the rules file."""
+
+
+_AMOUNT = Number(0)
+_HEAL, _MANA = Gain(_AMOUNT, "life"), Gain(_AMOUNT, "mana")
+_STEAL, _DRAIN = Steal(_AMOUNT, "mana"), Lose(_AMOUNT, "mana", "foe")
+
+
+def _keys(hook: Hook, **actions: Action) -> dict[str, Clause]:
+    return {key: Clause(hook, (Step((action,)),), is_key=True) for key, action in actions.items()}
+
+
+# Each in the order in which it runs.
+_OF_POWER = _keys(POWER, heal=_HEAL, damage=Pierce(_AMOUNT))
+_OF_POWER |= _keys(AFTER_POWER, steal=_STEAL, drain=_DRAIN)
+_OF_SERIES = _keys(SERIES, heal=_HEAL, mana=_MANA, damage=Deal(_AMOUNT), sure=Pierce(_AMOUNT))
+_OF_FACE = _keys(GUARD, block=Block(_AMOUNT), counter=Deal(_AMOUNT))
+_OF_FACE |= _keys(REWARD, heal=_HEAL, mana=_MANA) | _keys(AFTER_FACE, steal=_STEAL, drain=_DRAIN)
+_OF_KIND = _keys(CARD_KIND, attack=Deal(_AMOUNT), heal=_HEAL, mana=_MANA, drain=_DRAIN)
+_KEYS = [each for keys in (_OF_POWER, _OF_SERIES, _OF_FACE, _OF_KIND) for each in keys.values()]
+
+KINDS_WITH_A_DECISION: tuple[CardKind, ...] = ("shield", "extra_dice", "steal")
+"""The turn itself carries these out."""
+_KINDS_THAT_DO_NOTHING: tuple[CardKind, ...] = ("blank", "special")
+
+
+def uses_of(rules: Rulebook, character: Character) -> Iterator[Use]:
+    """Every clause that a player of this character may run."""
+    own = f"characters.{character.name}"
+    yield from _of_keys(_OF_POWER, character.power)
+    yield from _of_sentence(rules, POWER, character.power.does, f"{own}.power.does", sure=True)
+    for at, (name, series) in enumerate(character.series.items()):
+        yield from _of_keys(_OF_SERIES, series, at)
+        board = f"{own}.series" if name in rules.characters[character.name].series else "series"
+        path = f"{board}.{name}.does"
+        yield from _of_sentence(rules, SERIES, series.does, path, at, sure=series.unblockable)
+    for at, face in enumerate(character.defence):
+        yield from _of_keys(_OF_FACE, face, at)
+        yield from _of_sentence(rules, FACE, face.does, f"{own}.defence.{at + 1}.does", at)
+    for at, (name, card) in enumerate(rules.cards.items()):
+        yield from _of_kind(card, at)
+        hook = SHIELD if card.kind == "shield" else CARD
+        yield from _of_sentence(rules, hook, card.does, f"cards.{name}.does", at)
+    yield from _of_moments(rules, rules.game.on, GAME_ABILITY, "game")
+    yield from _of_moments(rules, character.on, CHARACTER_ABILITY, own)
+    for holder, (name, token) in enumerate(rules.tokens.items(), start=FIRST_TOKEN):
+        yield from _of_moments(rules, token.on, holder, f"tokens.{name}")
+
+
+def _of_keys(keys: dict[str, Clause], thing: Power | Series | Face, entry: int = 0) -> list[Use]:
+    amounts = vars(thing)
+    if amounts.get("unblockable"):
+        amounts = amounts | {"damage": 0, "sure": amounts["damage"]}
+    return [Use(clause, entry, (amounts[key],)) for key, clause in keys.items() if amounts.get(key)]
+
+
+def _of_kind(card: Card, entry: int) -> list[Use]:
+    if card.kind in (*KINDS_WITH_A_DECISION, *_KINDS_THAT_DO_NOTHING):
+        return []
+    if card.kind not in _OF_KIND:
+        raise NotImplementedError(f"Nothing carries out a card of kind {card.kind!r}.")
+    return [Use(_OF_KIND[card.kind], entry, (card.amount,))] if card.amount else []
+
+
+def _of_moments(rules: Rulebook, on: Moments, holder: int, path: str) -> Iterator[Use]:
+    for moment in get_args(Moment):
+        sentence = getattr(on, moment)
+        yield from _of_sentence(rules, Hook(moment, holder), sentence, f"{path}.on.{moment}")
+
+
+def _of_sentence(
+    rules: Rulebook, hook: Hook, sentence: str | None, path: str, entry: int = 0, sure: bool = False
+) -> list[Use]:
+    """`sure` says that what it deals cannot be blocked."""
+    if not sentence:
+        return []
+    effect = rules.effect(sentence)
+    steps = tuple(map(_unblockable, effect.steps)) if sure else effect.steps
+    return [Use(Clause(hook, steps), entry, effect.numbers, path)]
+
+
+def _unblockable(step: Step) -> Step:
+    def pierced(actions: tuple[Action, ...]) -> tuple[Action, ...]:
+        return tuple(Pierce(each.amount) if isinstance(each, Deal) else each for each in actions)
+
+    return replace(step, actions=pierced(step.actions), otherwise=pierced(step.otherwise))
+
+
+@dataclass(frozen=True)
+class Structure:
+    """All of the rules that machine code depends on. It holds no number that a sweep can vary."""
+
+    players: int
+    card_pages: int
+    series_pages: int
+    large_deck: bool
+    standing_shields: bool
+    tokens: int
+    sentences: tuple[tuple[Clause, int], ...]
+    """The distinct ones of all characters, each with its count of numbers."""
+
+    @classmethod
+    def of(cls, rules: Rulebook, players: int) -> "Structure":
+        boards = [rules.series.keys() | entry.series.keys() for entry in rules.characters.values()]
+        sentences = {
+            use.clause: len(use.numbers)
+            for name in (rules.characters if rules.has_abilities else ())
+            for use in uses_of(rules, rules.character(name))
+            if not use.clause.is_key
+        }
+        return cls(
+            players=players,
+            card_pages=_pages(len(rules.cards)),
+            series_pages=_pages(max(map(len, boards))),
+            large_deck=sum(card.count for card in rules.cards.values()) > _SMALL_DECK,
+            standing_shields=rules.readings.standing_shield,
+            tokens=len(rules.tokens),
+            sentences=tuple(sorted(sentences.items(), key=repr)),
+        )
+
+    @cached_property
+    def places(self) -> dict[Clause, tuple[int, int]]:
+        """Each clause's position among the clauses, and its first number's among the numbers."""
+        places, numbers = dict[Clause, tuple[int, int]](), 0
+        for clause, count in (*((key, 1) for key in _KEYS), *self.sentences):
+            places[clause] = len(places), numbers
+            numbers += count
+        return places
+
+    @cached_property
+    def hooks(self) -> dict[Hook, list[Clause]]:
+        """The clauses of each hook that has any, in the order in which they run."""
+        hooks = defaultdict(list)
+        for clause in self.places:
+            hooks[clause.hook].append(clause)
+        return dict(hooks)
+
+    def holders(self, *moments: Moment) -> list[int]:
+        """Of those that have an ability at any of these moments, in the order in which they run."""
+        return sorted({hook.holder for hook in self.hooks if hook.name in moments})
+
+    def pages_of(self, hook: Hook) -> int:
+        """How many pages the hook's entries fill."""
+        if hook in (CARD_KIND, CARD, SHIELD):
+            return self.card_pages
+        return self.series_pages if hook == SERIES else 1
+
+    def has(self, *kinds: type[Action]) -> bool:
+        """Whether some sentence holds such an action."""
+        return any(isinstance(action, kinds) for action in self._written)
+
+    @cached_property
+    def changes_dice(self) -> bool:
+        return self.has(GainRolls, LoseRolls, GainWilds)
+
+    @cached_property
+    def grows_hands(self) -> bool:
+        return any(isinstance(each, Gain) and each.stock == "cards" for each in self._written)
+
+    @cached_property
+    def ways_to_roll(self) -> int:
+        """For each aim: with the extra dice, and with each count of rolls and wilds in a turn."""
+        return 1 + (limits.ROLLS * (MOST_WILDS + 1) if self.changes_dice else 1)
+
+    def sizes(self, games: int = BLOCK) -> Sizes:
+        return self._block_sizes if games == BLOCK else Sizes.of(games, **self._block_sizes.named)
+
+    @cached_property
+    def _block_sizes(self) -> Sizes:
+        cards, abilities = PAGE * self.card_pages, FIRST_TOKEN + self.tokens
+        named = {
+            "players": self.players,
+            "cards": cards,
+            "card_bytes": cards // 8,
+            "standing": cards * self.standing_shields,
+            "count_bits": 16 if self.large_deck else 8,
+            "series": PAGE * self.series_pages,
+            "pages": max(self.card_pages, self.series_pages),
+            "ways": self.ways_to_roll,
+            "tokens": self.tokens,
+            "sources": FIRST_CARD + cards + abilities,
+            "blows": 2 + abilities * bool(self.sentences),
+            "clauses": len(self.places),
+            "numbers": len(_KEYS) + sum(count for _, count in self.sentences),
+        }
+        return Sizes.of(BLOCK, **named)
+
+    @cached_property
+    def _written(self) -> list[Action]:
+        return [action for clause, _ in self.sentences for action in clause.actions]
+
+
+def _pages(entries: int) -> int:
+    return max(1, -(-entries // PAGE))

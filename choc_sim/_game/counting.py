@@ -1,0 +1,160 @@
+"""Fills the totals as games are played. Nothing here has any effect on a game."""
+
+from collections.abc import Iterator
+from functools import reduce
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .lanes import Lanes, Operand, maximum, where
+from .records import Items, Row, Sum, Total
+from .rulebook import Rulebook
+from .state import DRAW, NONE, TIMEOUT, Games, Seat, Totals
+from .tally import FIRST_CARD, USES, Tally
+
+LIFE_LOST = -1
+"""Stands for `Tally.life_lost` where a measure of `Tally.actions` is expected."""
+
+_MOST_IN_A_BYTE = 127
+_BY_REPLICATE = [name for name, field in vars(Totals).items() if type(field) is Row]
+_PARTS = np.ones(Total.PARTS, np.int64)
+
+
+class Source(NamedTuple):
+    """What an amount is credited to: one place on the source axis, or one of a run of places."""
+
+    first: int
+    entry: Lanes | None = None
+    """By game: which card or series it is."""
+    among: Lanes | None = None
+    """The set of all that the entry can be where there is an amount."""
+
+
+class Scorer:
+    def __init__(self, games: Games) -> None:
+        self._games, self._machine, self._state = games, games.machine, games.state
+
+    def ability(self, holder: int) -> Source:
+        return Source(FIRST_CARD + self._games.sizes["cards"] + holder)
+
+    def set_up(self) -> None:
+        state = self._state
+        state.leader, state.lead_changes, state.past_mid_game, state.ran_dry = NONE, 0, 0, 0
+        for seat in self._games.seats():
+            seat.state.was_behind = 0
+            for byte in range(self._games.sizes["card_bytes"]):
+                seat.state.dealt[byte] = seat.state.played[byte] = 0
+
+    def credit(self, seat: Seat, source: Source, measure: int, amounts: Lanes) -> None:
+        machine = self._machine
+        with machine.only_if(self._games.totals.counting):
+            if source.entry is None:
+                _total(seat, source.first, measure).add(amounts)
+                return
+            # Bytes add up twice as fast, and nearly always suffice.
+            large = machine.any(amounts > _MOST_IN_A_BYTE)
+            for fits, sized in ((~large, amounts.sized(8)), (large, amounts)):
+                with machine.only_if(fits):
+                    for place, chosen in self._entries(source):
+                        _total(seat, place, measure).add(chosen & sized)
+
+    def uses(self, seat: Seat, source: Source) -> None:
+        """One for each game that has an entry."""
+        with self._machine.only_if(self._games.totals.counting):
+            for place, chosen in self._entries(source):
+                _total(seat, place, USES).add(chosen)
+
+    def dealt(self, seat: Seat, card: Lanes) -> None:
+        self._mark(seat.state.dealt, card)
+
+    def played(self, seat: Seat, card: Lanes, among: Lanes) -> None:
+        self._mark(seat.state.played, card)
+        self.uses(seat, Source(FIRST_CARD, card, among))
+
+    def end_turn(self, moved: Lanes) -> None:
+        self._state.ran_dry |= (self._state.pool == 0) & moved
+
+    def end_round(self) -> None:
+        """Note who leads. A finished game reads the same however often it is read."""
+        state, seats = self._state, self._games.seats()
+        with self._machine.only_if(self._games.totals.counting):
+            lives = [seat.state.life for seat in seats]
+            top = reduce(maximum, lives)
+            on_top = [life == top for life in lives]
+            has_leader = reduce(Lanes.__add__, on_top) == -1
+            leader = reduce(Lanes.__or__, (flag & seat for seat, flag in enumerate(on_top)))
+            before = state.leader
+            state.lead_changes -= has_leader & (before >= 0) & (leader != before)
+            state.leader = where(has_leader, leader, before)
+            halved = (seat.state.life <= seat.numbers.start_life >> 1 for seat in seats)
+            mid_game = reduce(Lanes.__or__, halved) & state.running & ~state.past_mid_game
+            state.past_mid_game |= mid_game
+            for seat, leads in zip(seats, on_top, strict=True):
+                seat.state.was_behind |= mid_game & ~leads
+
+    def end_games(self) -> None:
+        state, totals = self._state, self._games.totals
+        self.end_round()
+        with self._machine.only_if(totals.counting):
+            wanted = state.wanted
+            totals.games -= wanted
+            totals.draws -= wanted & (state.winner == DRAW)
+            totals.timeouts -= wanted & (state.winner == TIMEOUT)
+            totals.dry_pools -= wanted & state.ran_dry
+            totals.turns += wanted & state.turns
+            totals.lead_changes += wanted & state.lead_changes
+            for seat in map(self._games.seat, self._machine.count(self._games.structure.players)):
+                won = wanted & (state.winner == seat.index)
+                seat.totals.wins -= won
+                totals.winner_life += won & seat.state.life
+                totals.comebacks -= won & seat.state.was_behind
+                self._count_cards(seat, wanted.sized(8), won.sized(8))
+
+    def _count_cards(self, seat: Seat, wanted: Lanes, won: Lanes) -> None:
+        totals = seat.totals
+        for card in self._machine.count(self._games.rules.card_types):
+            byte, bit = card >> 3, self._machine.number(1) << (card & 7)
+            dealt, played = (
+                (row[byte] & bit) == bit for row in (seat.state.dealt, seat.state.played)
+            )
+            totals.dealt[card] -= dealt & wanted
+            totals.dealt_wins[card] -= dealt & won
+            totals.played[card].add(played & wanted)
+            totals.played_wins[card].add(played & won)
+
+    def _entries(self, source: Source) -> Iterator[tuple[Lanes, Lanes]]:
+        """A loop over the source's places, each with the games that it concerns."""
+        assert source.entry is not None
+        assert source.among is not None
+        for entry in self._machine.members(source.among):
+            yield entry + source.first, source.entry == entry
+
+    def _mark(self, bits: Items[Lanes], card: Lanes) -> None:
+        with self._machine.only_if(self._games.totals.counting):
+            bit = self._games.rules.powers_of_two.at(card & -121, pages=1)  # The sign, and 3 bits.
+            for byte in range(self._games.sizes["card_bytes"]):
+                bits[byte] |= ((card & -8) == 8 * byte) & bit
+
+
+def tally_of(totals: NDArray[np.void], turns: NDArray[np.int16], rules: Rulebook) -> Tally:
+    """From a `Totals`, and the length of each game that it counted."""
+    whole, lengths = totals[0], np.bincount(turns)
+    seats = whole["seats"]
+    tally = Tally.empty_for(rules, len(seats), longest=len(lengths) - 1)
+    tally.lengths[:] = lengths
+    cards, first_ability = tally.cards, FIRST_CARD + seats["dealt"].shape[1]
+    sources = np.r_[: tally.first_ability, first_ability : first_ability + tally.abilities]
+    fields = {name: whole[name] for name in _BY_REPLICATE} | {"wins": seats["wins"]}
+    fields |= {name: seats[name][:, :cards] for name in ("dealt", "dealt_wins")}
+    fields |= {name: seats[name][:, :cards] @ _PARTS for name in ("played", "played_wins")}
+    fields |= {name: (seats[name] @ _PARTS)[:, sources] for name in ("actions", "life_lost")}
+    for name, (place, shape) in tally.layout.places.items():
+        tally.counts[place].reshape(shape)[...] = fields[name]
+    return tally
+
+
+def _total(seat: Seat, place: Operand, measure: int) -> Sum:
+    if measure == LIFE_LOST:
+        return seat.totals.life_lost[place]
+    return seat.totals.actions[place][measure]

@@ -1,0 +1,301 @@
+"""All that the turn reads and writes: the games' state, the rules' numbers, and the totals."""
+
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+from .._base import limits
+from . import luck
+from .clauses import Structure
+from .lanes import Address, Lanes, Machine, Operand, where
+from .records import (
+    Flags,
+    Lookup,
+    Many,
+    Nested,
+    Place,
+    Record,
+    Row,
+    Shared,
+    SharedFlag,
+    Total,
+)
+from .tally import MEASURES
+
+NONE = -1
+"""No card, series, face or seat."""
+DRAW, TIMEOUT = -1, -2
+"""In place of a winning seat."""
+CLAIMED = limits.AIMS + 1
+"""`CLAIMED + series` answers for an aim: those dice were rolled elsewhere. `NONE` is a series."""
+
+Decision = Literal["power", "aim", "card", "extra aim", "victim", "shield", "option"]
+DECISIONS: tuple[Decision, ...] = get_args(Decision)
+
+Stage = Literal[
+    "setup",
+    "check after setup",
+    "turn_start",
+    "check after turn_start",
+    "power",
+    "dice",
+    "card",
+    "extra dice",
+    "victim",
+    "shield",
+    "card's sentence",
+    "attack",
+    "face",
+    "defend",
+    "fall",
+    "hurt",
+    "check",
+    "turn_end",
+    "check after turn_end",
+]
+STAGES: tuple[Stage, ...] = get_args(Stage)
+
+
+class PlayerState(Record):
+    life = Row(16)
+    mana = Row(16)
+    in_game = Flags(16)
+    """True even at 0 life, until a check."""
+    cards = Row(8)
+    """How many are in hand."""
+    hand = Many(limits.HAND_SIZE + 1, Row(8))
+    """The cards by their position in the file, from last to first, and then `NONE`."""
+    standing = Many("standing", Row("count_bits"))
+    """By card: the shields on the table."""
+    tokens = Many("tokens", Row(16))
+    # The rest is only for counting.
+    givers = Many("tokens", Row(8))
+    """The seat whose ability last gave this player each token."""
+    dealt = Many("card_bytes", Row(8))
+    """A bit for each card of the opening hand."""
+    played = Many("card_bytes", Row(8))
+    was_behind = Flags(16)
+
+
+class TurnState(Record):
+    """What lasts for one turn. Pending damage is kept in blows, so that each source gets credit."""
+
+    dice_damage = Many("blows", Row(16))
+    sure_damage = Many("blows", Row(16))
+    card_damage = Row(16)
+    counter = Many("blows", Row(16))
+    block = Row(16)
+    block_percent = Row(16)
+    prevent = Row(16)
+    lost = Row(16)
+    stopped = Row(16)
+    rolls = Row(16)
+    wilds = Row(16)
+    skipped = Flags(16)
+
+
+class Question(Record):
+    """A decision that a strategy must take. The fields that games share say which, and when."""
+
+    asked = Flags(8)
+    answer = Row(8)
+    """The default, until the strategy replaces it."""
+    when = Shared(64)
+    """Rises as a game goes on, and is equal in blocks that wait for the very same decision."""
+    decision = Shared(8)
+    decider = Shared(8)
+    foe = Shared(8)
+    stage = Shared(8)
+    # For an option: which sentence, on which card, series or face, and which of its steps.
+    clause = Shared(16)
+    entry = Shared(8)
+    step = Shared(8)
+
+
+class State(Record):
+    """A block of games of one line-up, all with the same seat to move."""
+
+    block = Shared(32)
+    """Its place among those that are played together."""
+    step = Shared(32)
+    """How many times the move has passed on, by eliminated seats too."""
+    attacker = Shared(8)
+    defender = Shared(8)
+    question = Nested(Question)
+    key_low = Row(32)
+    key_high = Row(32)
+    wanted = Flags(16)
+    """The other lanes only fill the block."""
+    running = Flags(16)
+    turns = Row(16)
+    winner = Row(16)
+    pool = Row(16)
+    deck = Many("cards", Row("count_bits"))
+    """See `piles`. The discards are whatever is nowhere else."""
+    deck_size = Row(16)
+    turn = Nested(TurnState)
+    players = Many("players", Nested(PlayerState))
+    # The rest is only for counting.
+    leader = Row(16)
+    lead_changes = Row(16)
+    past_mid_game = Flags(16)
+    ran_dry = Flags(16)
+
+
+class RuleNumbers(Record):
+    """What is the same for every seat."""
+
+    hand_size = Shared(16)
+    mana_pool = Shared(16)
+    max_turns = Shared(16)
+    rolls = Shared(16)
+    start_mana = Many(limits.PLAYERS, Shared(16))
+    card_types = Shared(16)
+    copies_up_to = Many("cards", Shared(16))
+    """By card: its copies, and those of all the cards before it."""
+    deck_size = Shared(16)
+    most_tokens = Many("tokens", Shared(16))
+    block_covers_card = SharedFlag()
+    defence_on_miss = SharedFlag()
+    defence_after_power = SharedFlag()
+    dying_counter = SharedFlag()
+    powers_of_two = Lookup(8)
+
+
+class SeatNumbers(Record):
+    """One seat's character, its cards and its strategy's habits. A set is a bit for each entry."""
+
+    start_life = Shared(16)
+    most_life = Shared(16)
+    power_cost = Shared(16)
+    series = Shared(16)
+    """How many are on its board."""
+    decides = Many(len(DECISIONS), SharedFlag())
+    """Whether the strategy is asked, or the default stands."""
+    users = Many("clauses", Shared(64))
+    """By clause: the set of the cards, series or faces that have it."""
+    is_user = Many("clauses", Lookup(8))
+    numbers = Many("numbers", Lookup(16))
+    shields = Shared(64)
+    extra_dice = Shared(64)
+    thieves = Shared(64)
+    harmful_cards = Shared(64)
+    has_costs = SharedFlag()
+    may_skip = SharedFlag()
+    blocks_a_share = SharedFlag()
+    kind = Lookup(8)
+    amount = Lookup(16)
+    cost = Lookup(16)
+    block_percent = Lookup(16)
+    liking = Lookup(8)
+    """From 1 for the card that the strategy likes least."""
+    rather_skips = Lookup(8)
+    odds = Many(limits.AIMS, Many("ways", Many("series", Shared(32))))
+    """By aim and way to roll: the chance of this series or a later one, out of 2**31."""
+
+
+class SeatTotals(Record):
+    """Named as in `Tally`. A row counts by replicate, since a game's lane is its replicate."""
+
+    wins = Row(16)
+    dealt = Many("cards", Row(16))
+    dealt_wins = Many("cards", Row(16))
+    played = Many("cards", Total())
+    played_wins = Many("cards", Total())
+    actions = Many("sources", Many(len(MEASURES), Total()))
+    life_lost = Many("sources", Total())
+
+
+class Totals(Record):
+    counting = SharedFlag()
+    games = Row(16)
+    draws = Row(16)
+    timeouts = Row(16)
+    dry_pools = Row(16)
+    comebacks = Row(16)
+    turns = Row(32)
+    lead_changes = Row(32)
+    winner_life = Row(32)
+    seats = Many("players", Nested(SeatTotals))
+
+
+class LineupNumbers(Record):
+    rules = Nested(RuleNumbers)
+    seats = Many("players", Nested(SeatNumbers))
+
+
+MEMORIES: dict[str, type[Record]] = {"state": State, "numbers": LineupNumbers, "totals": Totals}
+
+
+@dataclass(frozen=True, eq=False)
+class Seat:
+    """A seat that is the same in all the games."""
+
+    index: Lanes
+    state: PlayerState
+    numbers: SeatNumbers
+    totals: SeatTotals
+
+
+class Games:
+    """The memories of a machine, with the few things that every part of the turn needs."""
+
+    def __init__(self, machine: Machine, structure: Structure) -> None:
+        self.machine, self.structure = machine, structure
+        self.sizes = structure.sizes(machine.games)
+        self.state = State(self.place("state"))
+        self.totals = Totals(self.place("totals"))
+        self._numbers = LineupNumbers(self.place("numbers"))
+        self.rules = self._numbers.rules
+
+    def place(self, memory: str) -> Place:
+        return Place(self.machine, self.sizes, Address(memory, 0))
+
+    def seat(self, index: Operand) -> Seat:
+        number = self.machine.number(index) if isinstance(index, int) else index
+        parts = self.state.players[index], self._numbers.seats[index], self.totals.seats[index]
+        return Seat(number, *parts)
+
+    def seats(self) -> list[Seat]:
+        return [self.seat(index) for index in range(self.structure.players)]
+
+    def left_of(self, seat: Seat, distance: Operand = 1) -> Seat:
+        """Whether or not it is still in the game."""
+        index, players = seat.index + distance, self.structure.players
+        return self.seat(where(index < players, index, index - players))
+
+    def luck(self, purpose: Operand) -> Lanes:
+        return self.salted_luck(luck.salt(self.state.step, purpose))
+
+    def salted_luck(self, salt: Lanes) -> Lanes:
+        return luck.uniform(self.state.key_low, self.state.key_high, salt)
+
+    def decide(
+        self,
+        decision: Decision,
+        stage: Stage,
+        seat: Seat,
+        foe: Seat,
+        asked: Lanes,
+        default: Operand,
+        option: tuple[int, Operand, int] = (0, 0, 0),
+    ) -> Lanes:
+        """The seat's answer, which means nothing in the games that were not asked."""
+        machine, question = self.machine, self.state.question
+        answer = machine.variable(machine.cast(default, question.answer.width))
+        with machine.only_if(seat.numbers.decides[DECISIONS.index(decision)]):  # noqa: SIM117
+            with machine.only_if(asked):
+                question.asked, question.answer = asked, answer.get()
+                question.decision, question.stage = DECISIONS.index(decision), STAGES.index(stage)
+                question.decider, question.foe = seat.index, foe.index
+                question.clause, question.entry, question.step = option
+                question.when = self._when()
+                machine.pause()
+                answer.set(question.answer)
+        return answer.get()
+
+    def _when(self) -> Lanes:
+        state, question = self.state, self.state.question
+        when = state.step << 2 | state.defender - state.attacker & 3
+        for part in (question.stage, question.decider):
+            when = when << 5 | part
+        return ((when << 16 | question.clause) << 8 | question.entry) << 8 | question.step

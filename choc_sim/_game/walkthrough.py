@@ -1,0 +1,191 @@
+"""Games played on the interpreter, event by event: for replays, and for a person with real dice."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import luck, turn
+from .actions import Table
+from .clauses import Structure
+from .interpreter import Interpreter
+from .lanes import BLOCK, Lanes, Width
+from .records import blank
+from .rulebook import Rulebook
+from .seating import Habits, Numbers, lineup_numbers, rule_numbers, seat_numbers
+from .state import CLAIMED, DECISIONS, NONE, Decision, Games, State, Totals
+
+_WITH_A_POSITION = ("dealt", "set up", "turn over")
+
+
+@dataclass(frozen=True)
+class Position:
+    """All of one game between two turns, hidden cards included. Tuples are by seat."""
+
+    life: tuple[int, ...]
+    mana: tuple[int, ...]
+    in_game: tuple[bool, ...]
+    tokens: tuple[tuple[int, ...], ...]
+    hands: tuple[tuple[int, ...], ...]
+    """Cards by their position in the rules file, in that order."""
+    standing: tuple[tuple[int, ...], ...]
+    deck: tuple[int, ...]
+    pool: int
+
+
+class Event(NamedTuple):
+    """What `Machine.note` was told about one game. Seats, cards, series and faces count from 0.
+
+    "dealt", "set up" and "turn over" also have a `position`. "dice" has the `worths`, if the
+    strategy gave those in place of an aim.
+    """
+
+    kind: str
+    details: Mapping[str, Any]
+
+    def __getattr__(self, detail: str) -> Any:
+        if detail not in self.details:
+            raise AttributeError(detail)
+        return self.details[detail]
+
+
+Answered = tuple[NDArray[np.int8], NDArray[Any] | None]
+"""By lane: the answers, and any worths of shape (series, lanes) that they came from."""
+
+
+class _UnansweredError(Exception):
+    pass
+
+
+class Walkthrough(Interpreter):
+    """Some games that lie in one block."""
+
+    def __init__(self, structure: Structure, numbers: Numbers, games: range) -> None:
+        sizes = structure.sizes()
+        self.state, self.totals = blank(State.dtype(sizes)), blank(Totals.dtype(sizes))
+        super().__init__(BLOCK, {"state": self.state, "numbers": numbers, "totals": self.totals})
+        self._table = Table.of(Games(self, structure))
+        self._numbers = games.start - games.start % BLOCK + np.arange(BLOCK)
+        self._lanes = [game % BLOCK for game in games]
+        self.state["wanted"][0, self._lanes] = -1
+        self.totals["counting"] = -1
+        self._card_types = int(numbers["rules"]["card_types"][0])
+        self._stories: list[list[Event]] = [[] for _ in range(BLOCK)]
+        self._answers: Mapping[int, Answered] = {}
+        self._worths: NDArray[Any] | None = None
+
+    @property
+    def winners(self) -> list[int]:
+        return list(self.state["winner"][0, self._lanes].tolist())
+
+    def follow(self, stream: int, answers: Mapping[int, Answered]) -> list[list[Event]]:
+        """Each game's events. `answers` has those of every question, by its `when`."""
+        self._answers = answers
+        turn.play(self._table, self.number(stream), Lanes(self, Width(64), self._numbers))
+        return [self._stories[lane] for lane in self._lanes]
+
+    def pause(self) -> None:
+        super().pause()
+        question = self.state["question"]
+        if (when := question["when"].item()) not in self._answers:
+            raise _UnansweredError
+        question["answer"], self._worths = self._answers[when]
+
+    def note(self, event: str, games: Lanes, **details: object) -> None:
+        super().note(event, games)
+        for lane in np.flatnonzero(self.values(games)).tolist():
+            own = {name: self._in_lane(lane, value) for name, value in details.items()}
+            if event in _WITH_A_POSITION:
+                own["position"] = self.position(lane)
+            if event == "dice" and self._worths is not None and own["aim"] >= CLAIMED + NONE:
+                own["worths"] = tuple(self._worths[:, lane].astype(float).tolist())
+            self._stories[lane].append(Event(event, own))
+
+    def position(self, lane: int) -> Position:
+        state, cards = self.state[0], np.arange(self._card_types)
+        players = state["players"]
+        running = state["deck"][: len(cards), lane].astype(int)
+        deck = np.diff(running, prepend=self._table.piles.empty_count)
+
+        def by_seat(field: str) -> Any:
+            return players[field][..., lane].tolist()
+
+        def listed(counts: Sequence[int]) -> tuple[int, ...]:
+            return tuple(card for card, count in enumerate(counts) for _ in range(count))
+
+        standing = players["standing"][..., lane]
+        return Position(
+            life=tuple(by_seat("life")),
+            mana=tuple(by_seat("mana")),
+            in_game=tuple(map(bool, by_seat("in_game"))),
+            tokens=tuple(map(tuple, by_seat("tokens"))),
+            hands=tuple(tuple(sorted(c for c in hand if c != NONE)) for hand in by_seat("hand")),
+            standing=tuple(map(listed, standing.view(f"u{standing.itemsize}").tolist())),
+            deck=listed(deck.tolist()),
+            pool=int(state["pool"][lane]),
+        )
+
+    def _in_lane(self, lane: int, value: object) -> Any:
+        if not isinstance(value, Lanes):
+            return value
+        number = int(self.values(value)[lane])
+        return bool(number) if value.is_flag else number
+
+
+class Pending(NamedTuple):
+    """The decision at which a single game waits."""
+
+    decision: Decision
+    seat: int
+    default: int
+
+
+class SingleGame(Walkthrough):
+    """One game, stepped from outside. Whoever steps it gives legal answers.
+
+    It stops at the decisions that each seat's habits name. Nothing runs between two calls: after an
+    answer, the turn under way is played again from its start, with the same luck.
+    """
+
+    def __init__(
+        self, rules: Rulebook, seats: Sequence[tuple[str, Habits]], seed: int, game: int = 0
+    ) -> None:
+        structure = Structure.of(rules, len(seats))
+        own = [seat_numbers(rules, structure, rules.character(name), how) for name, how in seats]
+        numbers = lineup_numbers(structure, rule_numbers(rules, structure), own)
+        super().__init__(structure, numbers, range(game, game + 1))
+        self._stream, _ = luck.streams(seed, [name for name, _ in seats])
+        [self._lane] = self._lanes
+        self.events = self._stories[self._lane]
+        self.pending: Pending | None = None
+        """None once the game is over."""
+        self._given: dict[int, Answered] = {}
+        self._answers, self._saved, self._told = self._given, self.state.copy(), 0
+        self._carry_on()
+
+    def answer(self, answer: int) -> None:
+        self._given[self.state["question"]["when"].item()] = np.full(BLOCK, answer, np.int8), None
+        self._carry_on()
+
+    def claim(self, series: int | None) -> None:
+        """In place of an aim: the series that dice rolled elsewhere have given."""
+        self.answer(CLAIMED + (NONE if series is None else series))
+
+    def _carry_on(self) -> None:
+        self.state[...], self.events[self._told :] = self._saved, []
+        try:
+            if not self._told:
+                numbers = Lanes(self, Width(64), self._numbers)
+                turn.set_up(self._table, self.number(self._stream), numbers)
+            while self.state["running"].any():
+                self._saved, self._told = self.state.copy(), len(self.events)
+                turn.play_step(self._table)
+        except _UnansweredError:
+            asked = self.state["question"][0]
+            default = int(asked["answer"][self._lane])
+            self.pending = Pending(DECISIONS[asked["decision"]], int(asked["decider"]), default)
+        else:
+            turn.finish(self._table)
+            self.pending = None
