@@ -15,12 +15,13 @@ from .._base.errors import BotError, InputError
 from .._base.messages import say
 from .._base.names import nearest, shown
 from .._engine.engine import Engine, Player
-from .._engine.moment import Moment
+from .._engine.lineup import ReadyLineup
 from .._engine.strategy import Strategy
+from .._game.walkthrough import Event
 from .._play.bots.bot import Bot, bot_from_object, with_parameters
 from .._play.plan import Plan
 from .._play.record import Played, read_run
-from .._present.transcript import Replay, Teller
+from .._present.transcript import Narrator, Replay
 from .game_choice import Pairing, Wanted, pairings, with_game, with_outcome
 
 
@@ -120,9 +121,9 @@ def replay(
     out = Path(run).expanduser() if isinstance(run, str | PathLike) else None
     players = players_of(pairing, bots or {}, played.plan, out)
     number = _search(engine, players, pairing, wanted) if wanted.game is None else wanted.game
-    states = _watch(engine, players, number, pairing)
+    events = _watch(engine, players, number, pairing)
     heading = _heading(played.plan, pairing, number, wanted)
-    return _told(tuple(heading), pairing, number, states, played.plan.seed)
+    return _told(tuple(heading), pairing, number, events, engine.lineup(players), played.plan.seed)
 
 
 def _opened(run: "Results | str | PathLike[str]") -> Played:
@@ -149,16 +150,14 @@ def _search(engine: Engine, players: Sequence[Player], pairing: Pairing, wanted:
     raise _unrepeatable(pairing)
 
 
-def _watch(engine: Engine, players: Sequence[Player], game: int, pairing: Pairing) -> list[Moment]:
-    """The state at the start, then after each turn."""
-    start, *later = engine.watch(players, game)
-    states = [start, *(moment for moment in later if moment.event == "end")]
+def _watch(engine: Engine, players: Sequence[Player], game: int, pairing: Pairing) -> list[Event]:
+    [events] = engine.watch(players, range(game, game + 1))
     # Only sums are stored. What can be checked is that the game repeats, and fits within them.
     again = engine.tally(players, range(game, game + 1))
-    repeats = again.turns.sum() == len(states) - 1
+    repeats = again.turns.sum() == sum(event.kind == "turn" for event in events)
     if not repeats or not pairing.tally.could_include(again):
         raise _unrepeatable(pairing)
-    return states
+    return events
 
 
 def _unrepeatable(pairing: Pairing) -> BotError:
@@ -179,12 +178,27 @@ def _heading(plan: Plan, pairing: Pairing, game: int, wanted: Wanted) -> Iterato
 
 
 def _told(
-    heading: tuple[str, ...], pairing: Pairing, game: int, states: Sequence[Moment], seed: int
+    heading: tuple[str, ...],
+    pairing: Pairing,
+    game: int,
+    events: Sequence[Event],
+    ready: ReadyLineup,
+    seed: int,
 ) -> Replay:
     luck = Random(f"{seed} {game}")
-    teller = Teller(pairing.variant.rules, pairing.lineup, luck)
-    turns = [teller.turn(number, *pair) for number, pair in enumerate(pairwise(states), start=1)]
-    paragraphs = heading, teller.opening(states[0]), *turns, teller.ending(len(turns), states[-1])
+    narrator = Narrator(pairing.variant.rules, pairing.lineup, ready, luck)
+    ends = [at for at, event in enumerate(events) if event.kind in ("set up", "turn over")]
+    states = [events[at].position for at in ends]
+    turns = [
+        narrator.turn(number, events[start].position, events[start + 1 : end + 1])
+        for number, (start, end) in enumerate(pairwise(ends), start=1)
+    ]
+    paragraphs = (
+        heading,
+        narrator.opening(states[0]),
+        *turns,
+        narrator.ending(len(turns), states[-1]),
+    )
     living = [seat for seat, life in enumerate(states[-1].life, start=1) if life]
     return Replay(
         variant=pairing.variant.name,

@@ -3,19 +3,20 @@
 Puts the moments of a game into words. Every change of state is read from the engine's own.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from html import escape
 from random import Random
 from typing import Literal
 
-import numpy as np
-from numpy.typing import NDArray
-
 from .._base.names import counted, printable
-from .._engine.moment import Moment, Roll
+from .._engine.lineup import ReadyLineup
+from .._game.aim import rolls_used
 from .._game.dice import NOTHING, Dice, plan_dice
 from .._game.rules import Face, Power, Rules, Series
+from .._game.seating import ways_to_roll
+from .._game.state import NONE
+from .._game.walkthrough import Event, Position
 from .._play.plan import Lineup
 from .shown_dice import rolls_leading_to
 
@@ -64,10 +65,11 @@ _EFFECTS = {
 }
 
 
-class Teller:
+class Narrator:
     """`luck` gives the dice that are shown, and has no effect on the game."""
 
-    def __init__(self, rules: Rules, lineup: Lineup, luck: Random) -> None:
+    def __init__(self, rules: Rules, lineup: Lineup, ready: ReadyLineup, luck: Random) -> None:
+        self._ready = ready
         self._rules, self._lineup, self._luck = rules, lineup, luck
         self._cards = list(rules.cards)
         self._characters = [rules.character(name) for name in lineup.characters]
@@ -76,7 +78,7 @@ class Teller:
             for seat, name in enumerate(lineup.characters, start=1)
         ]
 
-    def opening(self, start: Moment) -> Iterator[str]:
+    def opening(self, start: Position) -> Iterator[str]:
         yield "Set-up"
         for seat, (character, strategy) in enumerate(zip(*self._lineup, strict=True)):
             hand = self._listed(start.hands[seat])
@@ -86,26 +88,39 @@ class Teller:
             )
         yield f"The pool has {start.pool} mana"
 
-    def turn(self, number: int, before: Moment, after: Moment) -> Iterator[str]:
-        attacker, defender = self._names[after.attacker], self._names[after.defender]
+    def turn(self, number: int, before: Position, events: Sequence[Event]) -> Iterator[str]:
+        start, after = events[0], events[-1].position
+        attacker, defender = self._names[start.seat], self._names[start.defender]
         yield f"Turn {number}: {attacker} attacks {defender}"
-        if after.power:
-            character = self._characters[after.attacker]
-            effects = _effects(character.power)
-            yield f"{attacker} pays {character.power_cost} mana for its power ({effects})"
-        yield from self._dice(after.attacker, after.roll)
-        yield from self._card(after)
-        yield from self._dice(after.attacker, after.extra_roll)
-        yield from self._draws(before, after)
-        if after.face is not None:
-            face = self._characters[after.defender].defence[after.face]
-            yield f"{defender} defends with a {after.face + 1} ({_effects(face)})"
-        for seat in (after.defender, after.attacker):
+        drawn: dict[int, list[int]] = {}
+        for event in events:
+            if event.kind == "draw":
+                drawn.setdefault(event.seat, []).append(event.card)
+        for event in events:
+            if event.kind == "power":
+                character = self._characters[start.seat]
+                effects = _effects(character.power)
+                yield f"{attacker} pays {character.power_cost} mana for its power ({effects})"
+            elif event.kind == "dice":
+                yield from self._dice(start.seat, event)
+            elif event.kind == "card":
+                yield from self._card(attacker, event.card, events)
+            elif event.kind == "shield":
+                place = "the table" if self._rules.readings.standing_shield else "its hand"
+                yield f"{defender} stops it with {self._cards[event.card]}, from {place}"
+            elif event.kind == "draw" and event.seat in drawn and after.life[event.seat]:
+                cards = self._listed(sorted(drawn.pop(event.seat)))
+                hand = self._listed(after.hands[event.seat])
+                yield f"{self._names[event.seat]} draws {cards}, and holds {hand}"
+            elif event.kind == "face":
+                face = self._characters[start.defender].defence[event.face]
+                yield f"{defender} defends with a {event.face + 1} ({_effects(face)})"
+        for seat in (start.defender, start.seat):
             if not after.life[seat]:
                 yield f"{self._names[seat]} is eliminated"
         yield from self._standings(before, after)
 
-    def ending(self, turns: int, end: Moment) -> Iterator[str]:
+    def ending(self, turns: int, end: Position) -> Iterator[str]:
         living = [seat for seat, life in enumerate(end.life) if life]
         length = counted(turns, "turn")
         if not living:
@@ -117,12 +132,14 @@ class Teller:
             winner = f"{self._lineup.characters[seat]} (seat {seat + 1})"
             yield f"{winner} wins after {length}, with {end.life[seat]} life left."
 
-    def _dice(self, seat: int, roll: Roll | None) -> Iterator[str]:
-        if roll is None:
-            return
+    def _dice(self, seat: int, event: Event) -> Iterator[str]:
         name, character = self._names[seat], self._characters[seat]
-        plan = plan_dice(character, roll.worths, roll.rolls)
-        claim = NOTHING if roll.series is None else roll.series
+        rolls, _ = ways_to_roll(self._rules, self._ready.structure)[event.way]
+        if (worths := event.details.get("worths")) is None:
+            aim = self._ready.seats[seat].habits.aims[event.aim]
+            worths, rolls = aim.worths(character), rolls_used(aim, rolls)
+        plan = plan_dice(character, worths, rolls)
+        claim = NOTHING if event.series == NONE else event.series
         first, *rerolls = rolls_leading_to(claim, plan, self._luck)
         yield f"{name} rolls {_faces(first.dice)}"
         for kept, dice, _ in rerolls:
@@ -133,18 +150,14 @@ class Teller:
             series_name, series = list(character.series.items())[claim]
             yield f"{name} claims {series_name} ({_effects(series)})"
 
-    def _card(self, after: Moment) -> Iterator[str]:
-        attacker, defender = self._names[after.attacker], self._names[after.defender]
-        if after.card is None:
-            if self._rules.game.hand_size and not after.power:
+    def _card(self, attacker: str, card: int, events: Sequence[Event]) -> Iterator[str]:
+        if card == NONE:
+            if self._rules.game.hand_size:
                 yield f"{attacker} plays no card"
             return
-        name = self._cards[after.card]
-        victim = "" if after.victim is None else f" from {self._names[after.victim]}"
+        name = self._cards[card]
+        victim = "".join(f" from {self._names[e.seat]}" for e in events if e.kind == "victim")
         yield f"{attacker} plays {name} ({self._effect_of(name)}{victim})"
-        if after.shield is not None:
-            place = "the table" if self._rules.readings.standing_shield else "its hand"
-            yield f"{defender} stops it with {self._cards[after.shield]}, from {place}"
 
     def _effect_of(self, name: str) -> str:
         card = self._rules.cards[name]
@@ -157,17 +170,7 @@ class Teller:
             "blank": "no effect",
         }.get(card.kind, f"{card.kind} {card.amount}")
 
-    def _draws(self, before: Moment, after: Moment) -> Iterator[str]:
-        from_hand = None if self._rules.readings.standing_shield else after.shield
-        for seat, spent in ((after.defender, from_hand), (after.attacker, after.card)):
-            drawn = after.hands[seat] - before.hands[seat]
-            if spent is not None:
-                drawn[spent] += 1
-            if after.life[seat] and drawn.any():
-                hand = self._listed(after.hands[seat])
-                yield f"{self._names[seat]} draws {self._listed(drawn)}, and holds {hand}"
-
-    def _standings(self, before: Moment, after: Moment) -> Iterator[str]:
+    def _standings(self, before: Position, after: Position) -> Iterator[str]:
         seats = [seat for seat, life in enumerate(before.life) if life]
         for title, old, new in (
             ("Life", before.life, after.life),
@@ -177,8 +180,8 @@ class Teller:
             pool = [f"pool {after.pool}"] if title == "Mana" else []
             yield f"{title}: {', '.join(counts + pool)}"
 
-    def _listed(self, counts: NDArray[np.int64]) -> str:
-        return ", ".join(self._cards[card] for card in np.repeat(range(len(counts)), counts))
+    def _listed(self, cards: Sequence[int]) -> str:
+        return ", ".join(self._cards[card] for card in cards)
 
 
 def _effects(source: Series | Power | Face) -> str:
