@@ -233,7 +233,8 @@ def read(page):
 
 OWN_NAMES = ["duels", "meeting", "table", "frail", "same", "saver", "Zorg"]
 RUNS = {
-    "full": KEYS["full"],
+    "full": KEYS["full"] | {"card_worth": False},
+    "worth": {"card_worth": True, "tournament": [{"name": "duels", "characters": PAIR}]},
     "exact seats": KEYS["exact seats"]
     | {"tournament": [{"name": "duels", **KEYS["exact seats"]["tournament"][0]}]},
     "partial, two paths and time-outs": {
@@ -315,8 +316,8 @@ MISTAKES = {
 }
 OTHER_ERRORS = {
     "no run": lambda: choc_sim.load("Zorg"),
-    "a plot": lambda: case("full").plot.gap_map(),
-    "a game": lambda: choc_sim.replay(case("full"), tournament="Zorg"),
+    "a plot": lambda: case("plain").plot.gap_map(),
+    "a game": lambda: choc_sim.replay(case("plain"), tournament="Zorg"),
 }
 
 
@@ -326,7 +327,8 @@ OTHER_ERRORS = {
 )
 def test_no_english_is_left_in_an_error(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    case("full")  # Its findings are kept for other tests, and must be in English.
+    case("plain")  # Its findings are kept for other tests, and must be in English.
     with speaking(Cyrillic()), pytest.raises(InputError) as raised:
         (MISTAKES | OTHER_ERRORS)[name]()
-    assert english(str(raised.value), OWN_NAMES, keys_of_files(), "TOML") == set()
+    own = [*OWN_NAMES, *case("plain").summary["tournament"]]
+    assert english(str(raised.value), own, keys_of_files(), "TOML") == set()
