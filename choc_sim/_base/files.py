@@ -1,7 +1,4 @@
-"""Writing a file so that it is always whole: the old one or the new one.
-
-Finds a file and reads it, however an editor saved it.
-"""
+"""Reads a file however an editor saved it, and writes one so that it is never half there."""
 
 import codecs
 import os
@@ -13,6 +10,7 @@ from typing import Any
 
 from . import limits
 from .errors import InputError
+from .messages import say, to_say
 from .mistakes import Input
 from .names import fold, nearest, printable
 from .toml_parser import parse
@@ -24,7 +22,8 @@ _MARKS = {
     codecs.BOM_UTF16_BE: "utf-16",
     codecs.BOM_UTF8: "utf-8",
 }
-_SAVE_AGAIN = "Save it as plain text in UTF-8, with an editor such as Notepad."
+DRAFTS = f".{'[0-9a-f]' * 16}.part"
+"""Matches the files that are still being written."""
 
 
 def read_toml(path: str | os.PathLike[str]) -> tuple[dict[str, Any], Input]:
@@ -34,9 +33,11 @@ def read_toml(path: str | os.PathLike[str]) -> tuple[dict[str, Any], Input]:
         found = existing(Path(name))
         data, text = parse(Input(name, decoded(_content(found))))
     except OSError as error:
-        raise InputError(f"{printable(name)} cannot be read: {error.strerror}.") from None
+        message = say("{file} cannot be read: {reason}.", file=name, reason=error.strerror)
+        raise InputError(printable(message)) from None
     except _UnreadableError as error:
-        raise InputError(printable(f"{name} {error}")) from None
+        message = say(error.message, file=name, choices=error.choices, limit=limits.FILE_BYTES)
+        raise InputError(printable(message)) from None
     return data, Input(name, text, found.absolute().parent)
 
 
@@ -54,7 +55,11 @@ def existing(path: Path) -> Path:
 
 
 class _UnreadableError(Exception):
-    """Its message goes on from the name of the file."""
+    """Its message is worded by whoever knows the name of the file."""
+
+    def __init__(self, message: str, choices: str = "") -> None:
+        super().__init__(message)
+        self.message, self.choices = message, choices
 
 
 def _beside(folder: Path) -> list[str]:
@@ -65,13 +70,14 @@ def _content(path: Path) -> bytes:
     if not path.exists():
         # Notepad adds ".txt", and Windows hides it.
         others = [name for name in _beside(path.parent) if ".toml" in name.lower()]
-        raise _UnreadableError(f"does not exist. {nearest(path.name, others) if others else ''}")
+        choices = nearest(path.name, others) if others else ""
+        raise _UnreadableError(to_say("{file} does not exist. {choices}"), choices)
     if path.is_dir():
-        raise _UnreadableError("is a folder. Name a .toml file.")
+        raise _UnreadableError(to_say("{file} is a folder. Name a .toml file."))
     with path.open("rb") as file:
         content = file.read(limits.FILE_BYTES + 1)
     if len(content) > limits.FILE_BYTES:
-        raise _UnreadableError(f"is too large: the limit is {limits.FILE_BYTES:,} bytes.")
+        raise _UnreadableError(to_say("{file} is too large: the limit is {limit:,} bytes."))
     return content
 
 
@@ -85,7 +91,12 @@ def decoded(content: bytes) -> str:
             break
         text = re.sub(r"\r{0,2}\n|\r", "\n", text.lstrip("\ufeff").rstrip("\x1a"))
         return unicodedata.normalize("NFC", text)
-    raise _UnreadableError(f"is not text in UTF-8, UTF-16 or Windows-1252. {_SAVE_AGAIN}")
+    raise _UnreadableError(
+        to_say(
+            "{file} is not text in UTF-8, UTF-16 or Windows-1252. "
+            "Save it as plain text in UTF-8, with an editor such as Notepad."
+        )
+    )
 
 
 def _encodings(content: bytes) -> list[str]:
@@ -96,10 +107,6 @@ def _encodings(content: bytes) -> list[str]:
     if b"\0" in content[:2]:
         return ["utf-16-be" if content[0] == 0 else "utf-16-le"]
     return ["utf-8", "cp1252"]
-
-
-DRAFTS = f".{'[0-9a-f]' * 16}.part"
-"""Matches the files that are still being written."""
 
 
 def write_atomically(path: Path, data: bytes) -> None:
@@ -114,7 +121,9 @@ def write_atomically(path: Path, data: bytes) -> None:
             os.fsync(file.fileno())
         draft.replace(path)
     except PermissionError as error:
-        reason = "Cannot write the file. If it is open in a spreadsheet, close it and try again"
+        reason = say(
+            "Cannot write the file. If it is open in a spreadsheet, close it and try again"
+        )
         raise PermissionError(error.errno, reason, str(path)) from error
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(path)) from error

@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from .errors import InputError
-from .names import counted, fold, printable
-from .toml_lexer import key_lines
+from .messages import say, say_count
+from .names import fold, printable
+from .toml_lexer import Token, definitions, line_within
 
 Key = tuple[str | int, ...]
 """The way to a value: names, and list positions counted from 0."""
@@ -21,7 +22,7 @@ class Mistake(NamedTuple):
     message: str
     unknown: str = ""
     """The name that was not found, if that is the mistake."""
-    offset: int = 0
+    offset: int | None = None
     """Where the mistake is within a text, which may run over several lines."""
 
 
@@ -60,36 +61,51 @@ class Input:
     def error(self, mistakes: Sequence[Mistake]) -> MistakesError:
         distinct = tuple(dict.fromkeys(mistakes))[:MOST_LISTED]
         error = MistakesError(
-            self.listing((self._line(mistake.key), _worded(mistake)) for mistake in distinct)
+            self.listing((self._line(mistake), _worded(mistake)) for mistake in distinct)
         )
         error.mistakes = distinct
         return error
 
     def listing(self, messages: Iterable[tuple[int, str]]) -> str:
         """One message from several, each given with its line, or with 0."""
-        entries = [
-            (f"line {line}: " if line else "") + "\n    ".join(map(printable, text.split("\n")))
-            for line, text in sorted(messages, key=lambda message: message[0])
-        ]
+        entries = []
+        for line, text in sorted(messages, key=lambda message: message[0]):
+            entry = "\n    ".join(map(printable, text.split("\n")))
+            entries.append(
+                say("line {line}: {mistake}", line=line, mistake=entry) if line else entry
+            )
+        file = printable(self.name)
         if len(entries) == 1:
-            return f"{printable(self.name)}: {entries[0]}"
-        count = counted(len(entries), "mistake") if len(entries) < MOST_LISTED else "many mistakes"
-        return "\n  ".join([f"{printable(self.name)} has {count}:", *entries[:MOST_LISTED]])
+            return say("{file}: {mistake}", file=file, mistake=entries[0])
+        if len(entries) < MOST_LISTED:
+            heading = say_count(
+                "{file} has {count:,} mistake:",
+                "{file} has {count:,} mistakes:",
+                len(entries),
+                file=file,
+            )
+        else:
+            heading = say("{file} has many mistakes:", file=file)
+        return "\n  ".join([heading, *entries[:MOST_LISTED]])
 
-    def _line(self, key: Key) -> int:
-        """The line of the key or, if the file omits it, of the table that should hold it."""
-        path = dotted(key)[:1_000]
+    def _line(self, mistake: Mistake) -> int:
+        """The line of the value or, if the file omits it, of the table that should hold it."""
+        path = dotted(mistake.key)[:1_000]
         while path:
-            if line := self._lines.get(path) or self._lines.get(fold(path)):
-                return line
+            if token := self._tokens.get(path) or self._tokens.get(fold(path)):
+                return token.line if mistake.offset is None else line_within(token, mistake.offset)
             path = path.rpartition(".")[0]
         return 0
 
     @cached_property
-    def _lines(self) -> dict[str, int]:
-        """The first line of each key, both as written and folded."""
-        written = {dotted(key): line for key, line in reversed(list(key_lines(self.text)))}
-        return {fold(path): line for path, line in written.items()} | written
+    def _tokens(self) -> dict[str, Token]:
+        """Where each key is first defined, both as written and folded; for a text, the text."""
+        written: dict[str, Token] = {}
+        for key, token in definitions(self.text):
+            first = written.setdefault(dotted(key), token)
+            if first.in_key and not token.in_key and token.kind == "text":
+                written[dotted(key)] = token
+        return {fold(path): token for path, token in reversed(written.items())} | written
 
 
 def _worded(mistake: Mistake) -> str:

@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from bisect import bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -47,8 +48,19 @@ def tokens(text: str) -> Iterator[Token]:
         line += piece.count("\n")
 
 
-def key_lines(text: str) -> Iterator[tuple[tuple[str, ...], int]]:
-    """The full key and the line of everything that valid TOML defines. Positions count from 1."""
+def line_within(token: Token, offset: int) -> int:
+    """The line of one character of a text, once its escapes are read."""
+    quotes, lines = token.text[:3], token.text.split("\n")
+
+    def length(count: int) -> int:
+        start = "\n".join(lines[:count])
+        return len(tomllib.loads(f"key = {start}\n{quotes}")["key"])
+
+    return token.line + bisect_right(range(1, len(lines)), offset, key=length)
+
+
+def definitions(text: str) -> Iterator[tuple[tuple[str, ...], Token]]:
+    """Each key and value of valid TOML, with its full key. Positions count from 1."""
     repeats: dict[tuple[str, ...], int] = {}
     # The key of the current heading, then of each open bracket.
     parents: list[tuple[str, ...]] = [()]
@@ -67,7 +79,7 @@ def key_lines(text: str) -> Iterator[tuple[tuple[str, ...], int]]:
             if piece == ",":
                 key = (*parents[-1], str(int(key[-1]) + 1))
             elif piece != "\n":
-                yield key, token.line
+                yield key, token
         elif piece in (",", "\n"):
             key = parents[-1]
         elif piece == "[":
@@ -76,9 +88,9 @@ def key_lines(text: str) -> Iterator[tuple[tuple[str, ...], int]]:
             if previous == "]":
                 repeats[key] = repeats.get(key, 0) + 1
                 key = (*key, str(repeats[key]))
-                yield key, token.line
+                yield key, token
             parents = [key]
         elif token.kind != "mark":
             key = (*key, tomllib.loads(f"key = {piece}")["key"] if token.kind == "text" else piece)
-            yield key, token.line
+            yield key, token
         previous = piece

@@ -8,10 +8,11 @@ from typing import Any
 
 from . import limits
 from .errors import InputError
+from .messages import say, to_say
 from .mistakes import MOST_LISTED, Input
 from .names import printable
 from .toml_lexer import Token, tokens
-from .values import THOUSANDS, WRITING_NUMBERS
+from .values import THOUSANDS
 
 _PLAIN_KEY = re.compile(r"[A-Za-z0-9_-]+")
 _OTHER_KEY = re.compile(r"[\w-]+|\*")
@@ -21,7 +22,7 @@ _MEANT_ESCAPE = re.compile(r'\\(?:[\\"]|u[0-9A-Fa-f]{4}|U[0-9A-Fa-f]{8})')
 _STRAY_BACKSLASH = re.compile(r"\\[^btnfr]")
 _PATH = re.compile(r'\.(toml|py)(:\w+)?"$', re.IGNORECASE)
 _WHERE = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)$")
-_BACKSLASH = (
+_BACKSLASH = to_say(
     "a backslash between double quotes starts an escape. Write a Windows path with / "
     "or between single quotes: 'C:\\games\\rules.toml'."
 )
@@ -29,31 +30,39 @@ _BACKSLASH = (
 _SLIPS = {
     re.compile(pattern): explanation
     for pattern, explanation in {
-        "[\u201c\u201d\u201e\u00ab\u00bb\u2018]|(?<!\\w)\u2019": (
+        "[\u201c\u201d\u201e\u00ab\u00bb\u2018]|(?<!\\w)\u2019": to_say(
             'curly quotes, as a word processor makes them. Use straight quotes: "name".'
         ),
-        "\u2019": 'a name with a curly apostrophe needs straight quotes around it: "name".',
-        r'\w""': 'a name with an apostrophe needs straight quotes around it: "l\'épée".',
-        r"= *[-+]?\d+(,\d+(?![\w ]*=)|( \d{3})+\b)|\d,0\d": (
-            f"a decimal comma, or a separator in a number. {WRITING_NUMBERS}"
+        "\u2019": to_say('a name with a curly apostrophe needs straight quotes around it: "name".'),
+        r'\w""': to_say('a name with an apostrophe needs straight quotes around it: "l\'épée".'),
+        r"= *[-+]?\d+(,\d+(?![\w ]*=)|( \d{3})+\b)|\d,0\d": to_say(
+            "a decimal comma, or a separator in a number. "
+            "Write decimals with a point (0.002), and large numbers as 50000 or 50_000."
         ),
-        r"[=\[,] *[\d.]+ *%": "a percentage. Write a fraction, 0.02, or block_percent = 50.",
-        r"^ *\[* *[\w.-]+ +\w[\w .-]*[=\]]": 'a name with spaces needs quotes: "Black Knight".',
-        r"= *(?!(?i:true|false)\b|inf\b|nan\b)[^\W\d]": (
+        r"[=\[,] *[\d.]+ *%": to_say(
+            "a percentage. Write a fraction, 0.02, or block_percent = 50."
+        ),
+        r"^ *\[* *[\w.-]+ +\w[\w .-]*[=\]]": to_say(
+            'a name with spaces needs quotes: "Black Knight".'
+        ),
+        r"= *(?!(?i:true|false)\b|inf\b|nan\b)[^\W\d]": to_say(
             'a text needs straight quotes ("name"), and yes or no is written true or false.'
         ),
-        r"(^|[{,]) *[\w\"]+ *:": "a colon. Write key = value.",
-        r"[=\[,] *0\d": "a number cannot start with 0. Write 3, not 03.",
-        "^ *```": "a Markdown fence, copied along with an example. Delete this line.",
-        ";": "a semicolon. Separate values with commas, and start a comment with #.",
+        r"(^|[{,]) *[\w\"]+ *:": to_say("a colon. Write key = value."),
+        r"[=\[,] *0\d": to_say("a number cannot start with 0. Write 3, not 03."),
+        "^ *```": to_say("a Markdown fence, copied along with an example. Delete this line."),
+        ";": to_say("a semicolon. Separate values with commas, and start a comment with #."),
     }.items()
 }
 _PARSER_ADVICE = {
-    "Cannot overwrite a value": "this key is given twice. Keep one of the two",
-    "Invalid initial character for a key part": (
-        "a key is missing or misspelt. A { ... } table stays on one line, with no comma at its end"
+    "Cannot overwrite a value": to_say(
+        "not valid TOML: this key is given twice. Keep one of the two."
     ),
-    "Illegal character '\\n'": "a closing quote is missing",
+    "Invalid initial character for a key part": to_say(
+        "not valid TOML: a key is missing or misspelt. A {{ ... }} table stays on one line, "
+        "with no comma at its end."
+    ),
+    "Illegal character '\\n'": to_say("not valid TOML: a closing quote is missing."),
 }
 _MOST_PARSES = 5
 
@@ -72,7 +81,7 @@ def parse(source: Input) -> tuple[dict[str, Any], str]:
             problems = dict(_slips(pieces)) | problems
             problems |= _parser_problems(lines, problems)
         except ValueError:
-            problems[0] = "a number has thousands of digits."
+            problems[0] = say("a number has thousands of digits.")
     if problems:
         written = source.text.split("\n")
         raise InputError(source.listing(_quoted(written, *problem) for problem in problems.items()))
@@ -97,11 +106,16 @@ def _ambiguities(pieces: list[Token]) -> Iterator[tuple[int, str]]:
             text = _MEANT_ESCAPE.sub("", token.text)
             # In "games\new.toml", a parser sees a line break where the user sees a folder.
             if _STRAY_BACKSLASH.search(text) or ("\\" in text and _PATH.search(text)):
-                yield token.line, _BACKSLASH
+                yield token.line, say(_BACKSLASH)
         elif token.text == "000" and not token.in_key:
             number = "".join(piece.text for piece in pieces[at - 2 : at + 1])
             if THOUSANDS.fullmatch(number):
-                yield token.line, f"{number} may be meant as thousands. {WRITING_NUMBERS}"
+                message = say(
+                    "{number} may be meant as thousands. "
+                    "Write decimals with a point (0.002), and large numbers as 50000 or 50_000.",
+                    number=number,
+                )
+                yield token.line, message
 
 
 def _too_deep(pieces: list[Token]) -> Iterator[tuple[int, str]]:
@@ -109,7 +123,8 @@ def _too_deep(pieces: list[Token]) -> Iterator[tuple[int, str]]:
     for token in pieces:
         dots = dots + (token.text == ".") if token.in_key and token.text != "\n" else 0
         if token.depth + dots > limits.NESTING:
-            yield token.line, f"nested too deeply: the limit is {limits.NESTING} levels."
+            message = say("nested too deeply: the limit is {limit} levels.", limit=limits.NESTING)
+            yield token.line, message
             return
 
 
@@ -118,7 +133,7 @@ def _slips(pieces: list[Token]) -> Iterator[tuple[int, str]]:
         stand_ins = {"text": '""', "comment": "", "space": " "}
         code = "".join(stand_ins.get(token.kind, token.text) for token in group)[:1_000]
         if explanation := next((text for slip, text in _SLIPS.items() if slip.search(code)), None):
-            yield line, explanation
+            yield line, say(explanation)
 
 
 def _parser_problems(lines: list[str], known: dict[int, str]) -> dict[int, str]:
@@ -138,7 +153,8 @@ def _parser_problems(lines: list[str], known: dict[int, str]) -> dict[int, str]:
             if line >= last or line in faulty:
                 break
             reason = _WHERE.sub("", str(error))
-            found[line] = f"not valid TOML: {_PARSER_ADVICE.get(reason, reason[:200])}."
+            advice = _PARSER_ADVICE.get(reason, to_say("not valid TOML: {reason}."))
+            found[line] = say(advice, reason=reason[:200])
     return found
 
 

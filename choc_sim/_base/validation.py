@@ -5,14 +5,15 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, MappingView
 from functools import cache
 from itertools import islice
 from types import NoneType, UnionType
-from typing import Annotated, Any, TypeVar, Union, cast, get_args, get_origin
+from typing import Annotated, Any, ClassVar, TypeVar, Union, cast, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError, model_validator
 from pydantic_core import ErrorDetails
 
 from . import limits
+from .messages import say
 from .mistakes import MOST_LISTED, Key, Mistake, MistakesError
-from .names import fold, nearest, shown, spelling
+from .names import fold, near_spelling, nearest, shown, spelling
 from .values import FrozenTable
 
 Checked = TypeVar("Checked")
@@ -24,6 +25,8 @@ class Section(BaseModel):
     model_config = ConfigDict(
         frozen=True, extra="forbid", use_attribute_docstrings=True, defer_build=True
     )
+    _otherwise: ClassVar[str] = ""
+    """The advice on a key that resembles none of the table's."""
 
     @model_validator(mode="before")
     @classmethod
@@ -32,6 +35,15 @@ class Section(BaseModel):
         if not isinstance(keys, Mapping) or keys.keys() <= fields.keys():
             return keys
         return {spelling(key, fields) or key: value for key, value in keys.items()}
+
+    @classmethod
+    def _choices(cls, unknown: str) -> str:
+        """What to write instead of a key that the table does not have."""
+        keys = fields_of(cls)
+        choices = nearest(unknown, keys)
+        if cls._otherwise and not near_spelling(unknown, keys):
+            return f"{choices} {say(cls._otherwise)}"
+        return choices
 
 
 @cache
@@ -65,7 +77,11 @@ def plain(value: Any, mistakes: list[Mistake], key: Key = ()) -> Any:
     if type(value) in (int, str, bool) or isinstance(value, FrozenTable):
         return value
     if len(key) > limits.NESTING:
-        mistakes.append(Mistake(key, f"nested too deeply: the limit is {limits.NESTING} levels."))
+        mistakes.append(
+            Mistake(
+                key, say("nested too deeply: the limit is {limit} levels.", limit=limits.NESTING)
+            )
+        )
         return None
     if isinstance(value, Section):
         value = _spelt_out(value)
@@ -73,15 +89,19 @@ def plain(value: Any, mistakes: list[Mistake], key: Key = ()) -> Any:
         names: dict[str, Any] = {}
         for name in value:
             if (first := names.setdefault(fold(str(name)), name)) is not name:
-                twins = f"{shown(first)} and {shown(name)} differ only by letter case or spaces"
-                mistakes.append(Mistake((*key, str(name)), f"{twins}. Rename or remove one."))
+                message = say(
+                    "{first} and {second} differ only by letter case or spaces. "
+                    "Rename or remove one.",
+                    first=shown(first),
+                    second=shown(name),
+                )
+                mistakes.append(Mistake((*key, str(name)), message))
         return {
             str(name): plain(value[name], mistakes, (*key, str(name))) for name in names.values()
         }
     if isinstance(value, range | Iterator | MappingView):
-        value = list(
-            islice(cast(Iterable[Any], value), limits.VARIANTS + 1)
-        )  # Enough to be refused as too long.
+        # Enough to be refused as too long.
+        value = list(islice(cast(Iterable[Any], value), limits.VARIANTS + 1))
     elif hasattr(value, "tolist"):  # NumPy's and pandas' arrays and numbers.
         value = value.tolist()
     if isinstance(value, list | tuple):
@@ -141,16 +161,22 @@ def _explained(detail: ErrorDetails, kind: Any) -> Iterator[Mistake]:
             for mistake in within or [Mistake((), str(cause))]:
                 yield mistake._replace(key=key + mistake.key)
         case "extra_forbidden":
-            yield Mistake(key, f"unknown key. {nearest(str(key[-1]), fields_of(bare(kind)))}")
+            choices = bare(kind)._choices(str(key[-1]))
+            yield Mistake(key, say("unknown key. {choices}", choices=choices))
         case "missing":
             meaning = bare(kind).model_fields[key[-1]].description
-            yield Mistake(key, f"this key is missing. {meaning}")
+            yield Mistake(key, say("this key is missing. {meaning}", meaning=meaning))
         case "model_type" | "dict_type":
-            yield Mistake(key, f"{value} is not allowed. It must be a table, {{ key = value }}.")
+            message = say(
+                "{value} is not allowed. It must be a table, {{ key = value }}.", value=value
+            )
+            yield Mistake(key, message)
         case "tuple_type" | "list_type":
-            yield Mistake(key, f"{value} is not allowed. It must be a list, [a, b].")
+            message = say("{value} is not allowed. It must be a list, [a, b].", value=value)
+            yield Mistake(key, message)
         case _:
-            yield Mistake(key, f"{value} is not allowed. {detail['msg']}.")
+            message = say("{value} is not allowed. {reason}.", value=value, reason=detail["msg"])
+            yield Mistake(key, message)
 
 
 def _remove(keys: Any, key: Key) -> None:

@@ -19,13 +19,13 @@ from pydantic import (
 from pydantic_core import CoreSchema, core_schema
 
 from . import limits
+from .messages import say, to_say
 from .names import fold, is_control, nearest, shown, spelling
 
 _NUMBER = re.compile(r"[-+]?(\d{1,30}(_\d{1,30}){0,9}(\.\d{0,30})?|\.\d{1,30})([eE][-+]?\d{1,2})?")
 _SEPARATED = re.compile(r"\d[,\s]\d|\d\.000")
 THOUSANDS = re.compile(r"[1-9]\d{0,2}\.000")
 """Fifty to a parser, but fifty thousand in much of Europe."""
-WRITING_NUMBERS = "Write decimals with a point (0.002), and large numbers as 50000 or 50_000."
 
 
 def whole(low: int, high: int) -> BeforeValidator:
@@ -34,7 +34,10 @@ def whole(low: int, high: int) -> BeforeValidator:
     def read(value: object) -> int:
         number = value if type(value) is int else as_number(value)
         if number is None or not low <= number <= high or number != int(number):
-            _refuse(value, f"a whole number from {low:,} to {high:,}")
+            _refuse(
+                value,
+                say("It must be a whole number from {low:,} to {high:,}.", low=low, high=high),
+            )
         return int(number)
 
     schema = Annotated[int, Field(ge=low, le=high)]
@@ -47,20 +50,20 @@ def decimal(low: float, high: float) -> BeforeValidator:
     def read(value: object) -> float:
         number = as_number(value)
         if number is None or not low <= number <= high:
-            _refuse(value, f"a number from {low:g} to {high:g}")
+            _refuse(value, say("It must be a number from {low:g} to {high:g}.", low=low, high=high))
         return float(number)
 
     schema = Annotated[float, Field(ge=low, le=high)]
     return BeforeValidator(read, json_schema_input_type=schema)
 
 
-def one_of(names: Iterable[str], noun: str) -> BeforeValidator:
-    """One of a few words, in any letter case."""
+def one_of(names: Iterable[str], refusal: str) -> BeforeValidator:
+    """One of a few words, in any letter case. `refusal` has the fields `value` and `choices`."""
 
     def read(value: object) -> str:
         if word := spelling(str(value), names):
             return word
-        raise ValueError(f"{shown(value)} is not a {noun}. {nearest(str(value), names)}")
+        raise ValueError(say(refusal, value=shown(value), choices=nearest(str(value), names)))
 
     return BeforeValidator(read)
 
@@ -77,11 +80,15 @@ def as_number(value: object) -> int | float | None:
     return int(value) if isinstance(value, Integral) else float(value)
 
 
-def _refuse(value: object, wanted: str) -> NoReturn:
-    hint = ""
+def _refuse(value: object, rule: str) -> NoReturn:
+    """`rule` is a whole sentence."""
+    message = to_say("{value} is not allowed. {rule}")
     if isinstance(value, str) and _SEPARATED.search(value):
-        hint = f" It has a decimal comma or a separator. {WRITING_NUMBERS}"
-    raise ValueError(f"{shown(value)} is not allowed. It must be {wanted}.{hint}")
+        message = to_say(
+            "{value} is not allowed. {rule} It has a decimal comma or a separator. "
+            "Write decimals with a point (0.002), and large numbers as 50000 or 50_000."
+        )
+    raise ValueError(say(message, value=shown(value), rule=rule))
 
 
 def _flag(value: object) -> bool:
@@ -89,14 +96,14 @@ def _flag(value: object) -> bool:
         return value
     if isinstance(value, str) and fold(value) in ("true", "false"):
         return fold(value) == "true"
-    _refuse(value, "true or false")
+    _refuse(value, say("It must be true or false."))
 
 
 def _text(value: object) -> str:
     if not isinstance(value, str):
-        _refuse(value, 'a text between quotes, "like this"')
+        _refuse(value, say('It must be a text between quotes, "like this".'))
     if not value.isprintable() and any(map(is_control, set(value) - {"\n", "\t"})):
-        raise ValueError(f"{shown(value)} holds a control character. Remove it.")
+        raise ValueError(say("{value} holds a control character. Remove it.", value=shown(value)))
     return unicodedata.normalize("NFC", value)
 
 
@@ -104,13 +111,16 @@ def clean_name(value: object) -> str:
     """A name as it will be shown: one line, in one Unicode form, without outer spaces."""
     name = _text(value).strip()
     if not 0 < len(name) <= limits.NAME_LENGTH or "\n" in name or "\t" in name:
-        _refuse(value, f"a name of 1 to {limits.NAME_LENGTH} characters on one line")
+        rule = say(
+            "It must be a name of 1 to {most} characters on one line.", most=limits.NAME_LENGTH
+        )
+        _refuse(value, rule)
     return name
 
 
 def _entry_name(value: object) -> str:
     if (name := clean_name(value)) == "*":
-        raise ValueError('"*" cannot be a name, since in a path it stands for every name.')
+        raise ValueError(say('"*" cannot be a name, since in a path it stands for every name.'))
     return name
 
 
@@ -118,7 +128,7 @@ class FrozenTable(dict[str, Any]):
     """A dict that cannot change, so that what was checked and fingerprinted stays as it was."""
 
     def _refuse(self, *arguments: object, **keywords: object) -> NoReturn:
-        raise TypeError("This table is read-only. Make a copy with .changed({path: value}).")
+        raise TypeError(say("This table is read-only. Make a copy with .changed({{path: value}})."))
 
     __setitem__ = __delitem__ = __ior__ = _refuse
     clear = pop = popitem = setdefault = update = _refuse
@@ -130,12 +140,12 @@ class FrozenTable(dict[str, Any]):
         return type(self), (dict(self),)
 
 
-def limited(most: int, noun: str) -> BeforeValidator:
-    """For a table or a list, which is refused before its entries are looked at."""
+def limited(most: int, refusal: str) -> BeforeValidator:
+    """Refuses a long table or list unread. `refusal` has the fields `count` and `most`."""
 
     def read(entries: object) -> object:
         if isinstance(entries, Mapping | list | tuple) and len(entries) > most:
-            raise ValueError(f"{len(entries):,} {noun} are too many: the limit is {most:,}.")
+            raise ValueError(say(refusal, count=len(entries), most=most))
         return entries
 
     return BeforeValidator(read)
@@ -147,7 +157,10 @@ class Length:
 
     fewest: int
     most: int
-    wanted: str
+    not_a_list: str
+    """A sentence that says what it must be. Both may use the fields `fewest` and `most`."""
+    wrong_length: str
+    """The refusal, with the field `count`."""
 
     def __get_pydantic_core_schema__(self, kind: Any, handler: GetCoreSchemaHandler) -> CoreSchema:
         return core_schema.no_info_before_validator_function(self._read, handler(kind))
@@ -159,9 +172,12 @@ class Length:
 
     def _read(self, entries: object) -> object:
         if not isinstance(entries, list | tuple):
-            _refuse(entries, f"a list of {self.wanted}")
+            _refuse(entries, say(self.not_a_list, fewest=self.fewest, most=self.most))
         if not self.fewest <= len(entries) <= self.most:
-            raise ValueError(f"the list needs {self.wanted}, and has {len(entries):,}.")
+            count = len(entries)
+            raise ValueError(
+                say(self.wrong_length, count=count, fewest=self.fewest, most=self.most)
+            )
         return entries
 
 

@@ -3,10 +3,10 @@
 Whatever needs Numba is imported late, so that a faulty file is refused at once.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import permutations
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from .._base import limits
 from .._base.files import read_toml
@@ -34,29 +34,30 @@ def check_file(file: Path) -> Iterator[str]:
     """The paragraphs to print, each as soon as it is known."""
     keys, source = read_toml(file)
     if is_rules_file(keys):
-        yield from _about_rules(Rules._from_toml(keys, source))
+        yield from _about_rules(Rules._from_toml(keys, source), keys)
     else:
         yield from _about_plan(make_plan(Outline.read(keys, source)))
     yield say("{file} is valid.", file=printable(str(file)))
 
 
-def _about_rules(rules: Rules) -> Iterator[str]:
-    from .._game.oddities import oddities
-    from .._game.rules_sheet import described
+def _about_rules(rules: Rules, keys: Mapping[str, Any]) -> Iterator[str]:
+    from .._game.oddities import ignored_abilities, oddities
+    from .._game.rules_sheet import sheet_of
 
-    yield as_text(described(rules))
+    yield as_text(sheet_of(rules))
     names = list(rules.characters)
     duels = list(permutations(names, 2)) or [(names[0], names[0])]
     short = [found.message for players in (3, 4) for found in deck_conflicts(rules, players)]
-    yield from _warnings([*oddities(rules, limits.PLAYERS), *short[:1], *_timeouts(rules, duels)])
+    odd = [*oddities(rules, limits.PLAYERS), *ignored_abilities(keys)]
+    yield from _warnings([*odd, *short[:1], *_timeouts(rules, duels)])
 
 
 def _about_plan(plan: Plan) -> Iterator[str]:
-    from .._game.rules_sheet import described
+    from .._game.rules_sheet import sheet_of
     from .._play.backlog import estimate_seconds
 
     reference = next(variant for variant in plan.variants if variant.compared_to == variant.name)
-    yield as_text(described(reference.rules))
+    yield as_text(sheet_of(reference.rules))
     names = [variant.name for variant in plan.variants]
     yield as_text(experiment_sheet(plan.title, names, plan.tournaments))
     yield from _warnings([*_unused_keys(plan), *_idle_variants(plan), *_odd_variants(plan)])
@@ -122,7 +123,7 @@ def _odd_variants(plan: Plan) -> Iterator[str]:
     tried = {variant.name for variant in _evenly_spaced(plan.variants, _TRIED_VARIANTS)}
     found: dict[str, list[str]] = {}
     for variant in plan.variants:
-        warnings = list(oddities(variant.rules.only(seated), players))
+        warnings = list(oddities(variant.rules, players, seated))
         warnings += _timeouts(variant.rules, casts) if variant.name in tried else ()
         for warning in warnings:
             found.setdefault(warning, []).append(variant.name)

@@ -98,14 +98,38 @@ Positive = Annotated[int, whole(1, limits.AMOUNT)]
 Rolls = Annotated[int, whole(1, limits.ROLLS)]
 StartMana = Annotated[
     tuple[Amount, ...],
-    Length(2, limits.PLAYERS, "2 to 4 amounts, one for each seat"),
+    Length(
+        2,
+        limits.PLAYERS,
+        to_say("It must be a list of 2 to 4 amounts, one for each seat."),
+        to_say("the list needs 2 to 4 amounts, one for each seat, and has {count:,}."),
+    ),
     AfterValidator(_for_every_seat),
 ]
 DieFaces = Annotated[
-    tuple[Annotated[int, whole(1, 6)], ...], Length(1, 6, "1 to 6 faces"), AfterValidator(_distinct)
+    tuple[Annotated[int, whole(1, 6)], ...],
+    Length(
+        1,
+        6,
+        to_say("It must be a list of 1 to 6 faces."),
+        to_say("the list needs 1 to 6 faces, and has {count:,}."),
+    ),
+    AfterValidator(_distinct),
 ]
 Sentence = Annotated[Text | None, AfterValidator(_sentence), UNSAID]
 Note = Annotated[Text | None, AfterValidator(_unless_empty), UNSAID]
+
+
+class _WithDoes(Section):
+    _otherwise = to_say(
+        'Anything else is written as an ability, as in does = "foe gains 2 poison".'
+    )
+
+
+class _WithMoments(Section):
+    _otherwise = to_say(
+        'Anything else is written as an ability, as in on.turn_start = "gain 1 mana".'
+    )
 
 
 class Moments(Section):
@@ -126,12 +150,24 @@ class Moments(Section):
     turn_end: Sentence = None
     """At the end of the owner's turn."""
 
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_a_bare_sentence(cls, keys: Any) -> Any:
+        if isinstance(keys, str):
+            message = say(
+                'name the moment after a dot, as in on.turn_start = "gain 1 mana". '
+                "The moments are {moments}.",
+                moments=", ".join(MOMENTS),
+            )
+            raise ValueError(message)
+        return keys
+
 
 NO_MOMENTS = Moments.model_construct()
 On = Annotated[Moments, Field(exclude_if=lambda moments: moments == NO_MOMENTS)]
 
 
-class Game(Section):
+class Game(_WithMoments):
     """The numbers that hold for every player."""
 
     start_life: Positive
@@ -173,10 +209,12 @@ class Readings(Section):
     """Whether a shield is played in advance, and stays until it stops an attack card."""
 
 
-class Series(Section):
+class Series(_WithDoes):
     """A result of the five dice, and what claiming it pays."""
 
-    pattern: Annotated[Pattern, one_of(PATTERNS, "pattern")] | None = None
+    pattern: (
+        Annotated[Pattern, one_of(PATTERNS, to_say("{value} is not a pattern. {choices}"))] | None
+    ) = None
     """What the dice must show. By default, the name of the series."""
     faces: DieFaces | None = None
     """For a pattern of equal faces: the only faces that count."""
@@ -220,13 +258,13 @@ def _patterns_in_lower_case(board: dict[str, Series]) -> dict[str, Series]:
 
 Board = Annotated[
     dict[EntryName, Series],
-    limited(limits.SERIES, "series"),
+    limited(limits.SERIES, to_say("{count:,} series are too many: the limit is {most:,}.")),
     AfterValidator(_patterns_in_lower_case),
     FROZEN,
 ]
 
 
-class Power(Section):
+class Power(_WithDoes):
     """What a character may do instead of rolling dice and playing a card."""
 
     cost: Positive | None = None
@@ -243,7 +281,7 @@ class Power(Section):
     """An ability that runs when it is used, as in "foe gains 3 poison"."""
 
 
-class Face(Section):
+class Face(_WithDoes):
     """One result of the defence die. An empty table does nothing."""
 
     block: Amount = 0
@@ -264,14 +302,22 @@ class Face(Section):
     """An ability that runs when it is rolled, as in "block dice_damage / 2"."""
 
 
-class CharacterEntry(Section):
+class CharacterEntry(_WithMoments):
     """A character's card."""
 
     start_life: Positive | None = None
     """Its own starting life. By default, game.start_life."""
     power: Power
     """Its power, as in { damage = 10, heal = 3 }."""
-    defence: Annotated[tuple[Face, ...], Length(6, 6, "6 tables, one for each face of the die")]
+    defence: Annotated[
+        tuple[Face, ...],
+        Length(
+            6,
+            6,
+            to_say("It must be a list of 6 tables, one for each face of the die."),
+            to_say("the list needs 6 tables, one for each face of the die, and has {count:,}."),
+        ),
+    ]
     """The six faces of its defence die, as in [{}, {}, {}, {}, { block = 1 }, { counter = 2 }]."""
     series: Board = FrozenTable()
     """Its own payouts. Each replaces the whole payout of that series on the common board."""
@@ -285,10 +331,12 @@ class CharacterEntry(Section):
         return self.model_dump_json(exclude=NOTES_OF_CHARACTER)
 
 
-class Card(Section):
+class Card(_WithDoes):
     """One type of card in the deck."""
 
-    kind: Annotated[CardKind, one_of(get_args(CardKind), "kind of card")]
+    kind: Annotated[
+        CardKind, one_of(get_args(CardKind), to_say("{value} is not a kind of card. {choices}"))
+    ]
     """What it does: attack, shield, heal, mana, drain, extra_dice, steal, special or blank."""
     amount: Amount = 0
     """How much damage, life or mana. Shields and extra dice have none."""
@@ -333,7 +381,7 @@ class Card(Section):
         raise ValueError(say(message, kind=self.kind, amount=self.amount, cost=self.cost))
 
 
-class TokenEntry(Section):
+class TokenEntry(_WithMoments):
     """A kind of token. Every player starts with none, and sees what the others hold."""
 
     max: Amount = 99
@@ -366,14 +414,20 @@ def _some(characters: dict[str, CharacterEntry]) -> dict[str, CharacterEntry]:
 
 Characters = Annotated[
     dict[EntryName, CharacterEntry],
-    limited(limits.CHARACTERS, "characters"),
+    limited(limits.CHARACTERS, to_say("{count:,} characters are too many: the limit is {most:,}.")),
     AfterValidator(_some),
     FROZEN,
 ]
-Deck = Annotated[dict[EntryName, Card], limited(limits.CARD_TYPES, "types of card"), FROZEN]
+Deck = Annotated[
+    dict[EntryName, Card],
+    limited(
+        limits.CARD_TYPES, to_say("{count:,} types of card are too many: the limit is {most:,}.")
+    ),
+    FROZEN,
+]
 Tokens = Annotated[
     dict[Annotated[EntryName, AfterValidator(token_name)], TokenEntry],
-    limited(limits.TOKENS, "tokens"),
+    limited(limits.TOKENS, to_say("{count:,} tokens are too many: the limit is {most:,}.")),
     AfterValidator(_told_apart),
     FROZEN,
 ]

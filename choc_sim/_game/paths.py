@@ -1,6 +1,7 @@
-"""Turns tables of paths into checked changes, and applies them to rules.
+"""Follows paths such as "characters.*.defence.6.block" through the rules, and changes them there.
 
-Follows paths such as "characters.*.defence.6.block" through the rules.
+A table of paths, such as [set] or [add], becomes a list of checked `Change`s, which `applied`
+turns into new rules.
 """
 
 from __future__ import annotations
@@ -8,17 +9,31 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple, TypeVar
+from typing import Annotated, Any, NamedTuple, TypeVar
 
 from .._base import limits
+from .._base.messages import say, to_say
 from .._base.mistakes import MOST_LISTED, Key, Mistake, MistakesError, dotted
 from .._base.names import fold, nearest, shown, spelling
 from .._base.validation import Section, bare, checked, fields_of, inner
-from .._base.values import EntryName, FrozenTable
-from .components import KINDS_WITHOUT_AMOUNT, Card
+from .._base.values import EntryName, FrozenTable, whole
+from .components import KINDS_WITHOUT_AMOUNT, KINDS_WITHOUT_COST, Card, Moments
 from .rulebook import Rulebook
+from .words import numbers_in, with_number
 
-_NOUNS = {"cards": "card", "characters": "character", "series": "series", "bots": "bot"}
+SomeRules = TypeVar("SomeRules", bound=Rulebook)
+
+_NumberInSentence = Annotated[int, whole(-limits.AMOUNT, limits.AMOUNT)]
+_KINDS_WITHOUT = {"amount": KINDS_WITHOUT_AMOUNT, "cost": KINDS_WITHOUT_COST}
+# The keys of a series that say what the dice must show, and those that each of them replaces.
+_DICE_KEYS = {"pattern": ("needs",), "faces": (), "needs": ("pattern", "faces")}
+_NO_SUCH_ENTRY = {
+    "cards": to_say("there is no card {name}. {choices} A new one goes in [add]."),
+    "characters": to_say("there is no character {name}. {choices} A new one goes in [add]."),
+    "series": to_say("there is no series {name}. {choices} A new one goes in [add]."),
+    "tokens": to_say("there is no token {name}. {choices} A new one goes in [add]."),
+    "bots": to_say("there is no bot {name}. {choices} A new one goes in [bots]."),
+}
 
 
 @dataclass(frozen=True)
@@ -39,10 +54,7 @@ class Place:
             entries = dict(enumerate(self.value))
         elif isinstance(self.value, Mapping):
             entries = self.value
-        return {
-            fold(dotted((part,))): Place((*self.key, part), inner(self.kind, part), value)
-            for part, value in entries.items()
-        }
+        return {fold(dotted((part,))): self._child(part, value) for part, value in entries.items()}
 
     @property
     def has_parts(self) -> bool:
@@ -53,8 +65,25 @@ class Place:
 
     def starred(self) -> list[Place]:
         """What `*` stands for here."""
+        # "power.*" is all the numbers of the power, and one number is no sentence.
         skipped = ("does",) if isinstance(self.value, Section) else ()
         return [child for name, child in self.children.items() if name not in skipped]
+
+    def _child(self, part: str | int, value: Any) -> Place:
+        does = part == "does" and isinstance(self.value, Section)
+        place = _Sentence if does or isinstance(self.value, Moments) else Place
+        return place((*self.key, part), inner(self.kind, part), value)
+
+
+class _Sentence(Place):
+    """An ability. It is a single value, and yet paths go on to each number in it."""
+
+    @cached_property
+    def children(self) -> dict[str, Place]:
+        return {
+            str(at + 1): Place((*self.key, at), _NumberInSentence, word.number)
+            for at, word in enumerate(numbers_in(self.value or ""))
+        }
 
 
 class Reach(NamedTuple):
@@ -71,7 +100,9 @@ class Reach(NamedTuple):
 
     def takes_table(self, value: object) -> bool:
         """Whether the value is a table whose keys go on from here."""
-        return isinstance(value, Mapping) and all(place.has_parts for place in self.places)
+        return isinstance(value, Mapping) and all(
+            place.has_parts or isinstance(place, _Sentence) for place in self.places
+        )
 
     def dead_end(self) -> Mistake:
         """Why `rest` could not be followed."""
@@ -79,16 +110,43 @@ class Reach(NamedTuple):
         return Mistake(self.origin, self._why_not(name), unknown=name)
 
     def _why_not(self, name: str) -> str:
-        place, where, quoted = self.places[0], ".".join(self.path), shown(name)
-        if not place.has_parts:
-            return f"{where} is a single value, with no {quoted} inside it."
-        if isinstance(place.value, tuple):
-            return f"{where} has no position {quoted}. They count from 1 to {len(place.value)}."
+        place = self.places[0]
         valid = [dotted(child.key[-1:]) for at in self.places for child in at.children.values()]
-        if isinstance(place.value, Mapping) and (noun := _NOUNS.get(str(place.key[-1]))):
-            remedy = f"A new one goes in [{'bots' if noun == 'bot' else 'add'}]."
-            return f"there is no {noun} {quoted}. {nearest(name, valid)} {remedy}"
-        return f"unknown key {quoted}. {nearest(name, valid)}{_deeper(place, name)}"
+        count = max(len(at.children) for at in self.places)
+        deeper = _deeper(place, name)
+        if isinstance(place, _Sentence) and not count:
+            message = to_say("{path} holds no number. Set the whole sentence instead.")
+        elif isinstance(place, _Sentence):
+            message = to_say("{path} has no number {name}. Its numbers count from 1 to {count}.")
+        elif not place.has_parts:
+            message = to_say("{path} is a single value, with no {name} inside it.")
+        elif isinstance(place.value, tuple):
+            message = to_say("{path} has no position {name}. They count from 1 to {count}.")
+        elif isinstance(place.value, Mapping) and place.key[-1] in _NO_SUCH_ENTRY:
+            message = _NO_SUCH_ENTRY[str(place.key[-1])]
+        elif deeper:
+            message = to_say("unknown key {name}. {choices} The whole path would be {deeper}.")
+        elif isinstance(place.value, Section) and place.key and len(self.places) == 1:
+            message = to_say("unknown key {name}. {choices}")
+            return say(message, name=shown(name), choices=place.value._choices(name))
+        else:
+            message = to_say("unknown key {name}. {choices}")
+        return say(
+            message,
+            path=".".join(self.path),
+            name=shown(name),
+            count=count,
+            choices=nearest(name, valid),
+            deeper=shown(deeper),
+        )
+
+
+class Change(NamedTuple):
+    place: Place
+    value: Any
+    """Valid for its place, though it may yet conflict with another."""
+    origin: Key
+    """Where the user wrote it."""
 
 
 def places_of(rules: Rulebook) -> Place:
@@ -135,8 +193,10 @@ def _descend(reach: Reach) -> Reach:
 def _longest_name(reach: Reach) -> tuple[int, list[Place]]:
     """A name may hold dots, so it may span several parts of the path, and stand in quotes."""
     places = reach.places
-    if "*" in reach.path and fold(reach.rest[0]) == "amount":
-        places = [place for place in places if not _has_no_amount(place.value)]
+    if "*" in reach.path and (without := _KINDS_WITHOUT.get(fold(reach.rest[0]))):
+        places = [
+            at for at in places if not (isinstance(at.value, Card) and at.value.kind in without)
+        ]
     for used in range(min(len(reach.rest), limits.NAME_LENGTH), 0, -1):
         written = ".".join(reach.rest[:used])
         for name in dict.fromkeys([written, written.strip("\"'")]):
@@ -145,34 +205,19 @@ def _longest_name(reach: Reach) -> tuple[int, list[Place]]:
     return 0, []
 
 
-def _has_no_amount(value: object) -> bool:
-    return isinstance(value, Card) and value.kind in KINDS_WITHOUT_AMOUNT
-
-
 def _deeper(place: Place, name: str) -> str:
-    """A hint for a path that skips a level, such as "power_cost" for "game.power_cost"."""
+    """The whole of a path that skips a level, such as "game.power_cost" for "power_cost"."""
     for child in place.children.values():
         if found := child.children.get(fold(name)):
-            return f" The whole path would be {shown(dotted(found.key))}."
+            return dotted(found.key)
     return ""
-
-
-SomeRules = TypeVar("SomeRules", bound=Rulebook)
-
-
-class Change(NamedTuple):
-    place: Place
-    value: Any
-    """Valid for its place, though it may yet conflict with another."""
-    origin: Key
-    """Where the user wrote it."""
 
 
 def settings(
     places: Sequence[Place], table: Mapping[str, Any], origin: Key, mistakes: list[Mistake]
 ) -> list[Change]:
     """The changes that a table such as [set] makes. A named path wins over one with `*`."""
-    reaches = sorted(follow(places, table, origin), key=lambda reach: -reach.path.count("*"))
+    reaches = sorted(follow(places, table, origin), key=_order)
     changes: list[Change] = []
     seen: set[tuple[str, ...]] = set()
     for reach in reaches:
@@ -181,11 +226,17 @@ def settings(
         if reach.rest:
             mistakes.append(reach.dead_end())
         elif reach.path in seen:
-            mistakes.append(Mistake(reach.origin, "this path is set twice. Keep one of the two."))
+            message = say("this path is set twice. Keep one of the two.")
+            mistakes.append(Mistake(reach.origin, message))
         else:
             seen.add(reach.path)
             changes += assignments(reach.places, reach.value, reach.origin, mistakes)
     return changes
+
+
+def _order(reach: Reach) -> tuple[int, bool]:
+    """The last change wins. A number comes after its sentence, which would overwrite it."""
+    return -reach.path.count("*"), reach.places[0].kind is _NumberInSentence
 
 
 def assignments(
@@ -203,7 +254,7 @@ def assignments(
 def additions(
     rules: Rulebook, table: Mapping[str, Any], origin: Key, mistakes: list[Mistake]
 ) -> list[Change]:
-    """The new cards, series and characters of a table such as [add]."""
+    """The new cards, series, characters and tokens of a table such as [add]."""
     entries: dict[Key, tuple[Place, Key]] = {}
     for reach in follow([Place((), type(rules), rules)], table, origin):
         if len(mistakes) >= MOST_LISTED:
@@ -223,15 +274,15 @@ def applied(rules: SomeRules, changes: Sequence[Change], mistakes: list[Mistake]
     """The changed rules; or the same rules, once the mistakes are added."""
     if not changes:
         return rules
-    # Only the tables on the way to a change are opened, and so checked again.
     keys = rules._keys()
     for change in changes:
-        table: Any = keys
-        for part in change.place.key[:-1]:
-            known = isinstance(table, list) or part in table
-            table[part] = _opened(table[part]) if known else _payout(keys["series"][part])
-            table = table[part]
-        table[change.place.key[-1]] = change.value
+        if not _put(keys, change, changes):
+            message = say(
+                "another change gives {path} a sentence without this number. Keep one of the two.",
+                path=dotted(change.place.key[:-1]),
+            )
+            mistakes.append(Mistake(change.origin, message))
+            return rules
     try:
         return rules._from_plain(keys)
     except MistakesError as error:
@@ -248,16 +299,48 @@ def blamed(mistake: Mistake, changes: Sequence[Change], otherwise: Key) -> Mista
         or (mistake.key == ("cards",) and change.place.key == ("game", "hand_size"))
     ]
     if not causes:
-        return Mistake(otherwise, f"in {dotted(mistake.key)}, {mistake.message}")
+        return _located(mistake, otherwise)
     cause = causes[-1]
-    value = "" if isinstance(cause.value, Section) else f"at {shown(cause.value)}, "
-    return Mistake(cause.origin, value + mistake.message)
+    if not isinstance(cause.value, Section):
+        message = say("at {value}, {mistake}", value=shown(cause.value), mistake=mistake.message)
+        offset = mistake.offset if isinstance(cause.value, str) else None
+        return Mistake(cause.origin, message, offset=offset)
+    inside = mistake.key[len(cause.place.key) :]
+    if inside and not fold(dotted(cause.origin)).endswith(fold(dotted(cause.place.key))):
+        return _located(mistake, cause.origin)
+    return Mistake((*cause.origin, *inside), mistake.message, offset=mistake.offset)
+
+
+def _located(mistake: Mistake, origin: Key) -> Mistake:
+    message = say("in {path}, {mistake}", path=dotted(mistake.key), mistake=mistake.message)
+    return Mistake(origin, message)
 
 
 def overlap(first: Key, second: Key) -> bool:
     """Whether one key is the other, or lies within it."""
     # A bot's parameters are spelt as the user wrote them, so in any letter case.
     return all(fold(str(a)) == fold(str(b)) for a, b in zip(first, second, strict=False))
+
+
+def _put(keys: dict[str, Any], change: Change, changes: Sequence[Change]) -> bool:
+    """Open only the tables on the way to the change, so that no others are checked again."""
+    *way, last = change.place.key
+    table: Any = keys
+    for part in way:
+        known = isinstance(table, list) or part in table
+        table[part] = _opened(table[part]) if known else _payout(keys["series"][part])
+        parent, table = table, table[part]
+    if table is None or isinstance(table, str):
+        if int(last) >= len(numbers_in(table or "")):
+            return False
+        parent[way[-1]] = with_number(table or "", int(last), change.value)
+        return True
+    table[last] = change.value
+    # TOML has no way to remove a key, so a series' new needs drop its pattern, and the reverse.
+    if way[-2:-1] == ["series"] and last in _DICE_KEYS and change.value:
+        stated = {other.place.key for other in changes}
+        table |= {key: None for key in _DICE_KEYS[str(last)] if (*way, key) not in stated}
+    return True
 
 
 def _opened(value: Any) -> Any:
@@ -274,24 +357,23 @@ def _opened(value: Any) -> Any:
 
 def _payout(common: Any) -> dict[str, Any]:
     """A character's own entry for a series starts from what the common board pays."""
-    return {
-        key: value
-        for key, value in _opened(common).items()
-        if key not in ("pattern", "faces", "needs")
-    }
+    return {key: value for key, value in _opened(common).items() if key not in _DICE_KEYS}
 
 
 def _not_new(reach: Reach) -> Mistake:
     if reach.rest and not reach.path:
         return reach.dead_end()
     if not reach.rest and isinstance(reach.places[0].value, Mapping):
-        return Mistake(reach.origin, f"{shown(reach.value)} is not a table of new entries.")
+        return Mistake(
+            reach.origin, say("{value} is not a table of new entries.", value=shown(reach.value))
+        )
     existing = ".".join(reach.path[: 4 if reach.path[2:3] == ("series",) else 2])
-    return Mistake(
-        reach.origin[:2],
-        f"{existing} exists already: change it in [set]. Only new cards, series and characters "
+    message = say(
+        "{path} exists already: change it in [set]. Only new cards, series, characters and tokens "
         "can be added.",
+        path=existing,
     )
+    return Mistake(reach.origin[:2], message)
 
 
 def _split_entry(reach: Reach, kind: Any) -> tuple[str, Sequence[str]]:
@@ -308,9 +390,11 @@ def _gather(entry: dict[str, Any], keys: Iterable[str], reach: Reach) -> Iterato
     for key in reversed(list(keys)):
         value = {key: value}
     if not isinstance(value, Mapping):
-        yield Mistake(reach.origin, f"{shown(value)} is not allowed. It must be a table.")
+        yield Mistake(
+            reach.origin, say("{value} is not allowed. It must be a table.", value=shown(value))
+        )
     elif not _merge(entry, value):
-        yield Mistake(reach.origin, "this path is given twice. Keep one of the two.")
+        yield Mistake(reach.origin, say("this path is given twice. Keep one of the two."))
 
 
 def _merge(into: dict[str, Any], table: Mapping[str, Any]) -> bool:

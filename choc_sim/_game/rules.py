@@ -93,9 +93,9 @@ class Rules(Rulebook):
 
     def _repr_html_(self) -> str:
         from .._base.grids import as_html
-        from .rules_sheet import described
+        from .rules_sheet import sheet_of
 
-        return as_html(described(self))
+        return as_html(sheet_of(self))
 
     @classmethod
     def _from_toml(cls, keys: dict[str, Any], source: Input) -> Self:

@@ -63,7 +63,11 @@ _HABITS = {
         ),
         "all tout toute": to_say('To lose all of something, name it twice: "lose mana mana".'),
         "half moitié %": to_say('For a share, divide, as in "block dice_damage / 2".'),
-        "per each for x times par chaque pour fois": to_say('Multiply, as in "deal 2 * mana".'),
+        "per each x times par chaque fois": to_say('Multiply, as in "deal 2 * mana".'),
+        "for during until pour pendant": to_say(
+            'To count something, multiply: "deal 2 * mana". To make something last, give a token '
+            "whose on.turn_end loses one."
+        ),
         "to on from à au sur": to_say(
             'Name no target after an action: write "deal 2" or "foe gains 1 poison".'
         ),
@@ -149,6 +153,10 @@ def _remedy(before: Sequence[Word], word: Word, expected: Collection[str]) -> st
         )
     if word.kind == "else" and (not kinds or "else" in kinds):
         return to_say('A step has one "else", on its own line: "if mana: deal 2 else deal 1".')
+    if word.kind == ":" and previous in ("may", "else"):
+        return to_say("Only a condition ends with a colon.")
+    if previous == "NAME" and before[-1].text.lower() == "de":
+        return _AMOUNT_FIRST
     if "skip" in expected:
         if word.kind == "NAME" and word.noun in ("", "life", "mana", "cards"):
             return to_say(

@@ -105,7 +105,7 @@ class Word(NamedTuple):
 class SentenceError(ValueError):
     """A sentence cannot be understood."""
 
-    def __init__(self, message: str, offset: int = 0, unknown: str = "") -> None:
+    def __init__(self, message: str, offset: int | None = None, unknown: str = "") -> None:
         super().__init__(message)
         self.offset = offset
         """Where the word at fault starts."""

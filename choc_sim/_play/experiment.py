@@ -41,7 +41,7 @@ from .variants import (
 # An experiment that will be refused anyway is not kept waiting for more variants than these.
 ENOUGH_VARIANTS = 200
 _LISTED_VARIANTS = 24
-_TABLES_OF_RULES = {"game", "readings", "series", "characters", "cards"}
+_TABLES_OF_RULES = {"game", "readings", "series", "characters", "cards", "tokens"}
 
 
 class Experiment:

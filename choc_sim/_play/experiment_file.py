@@ -5,7 +5,7 @@ from typing import Annotated, Any, Self
 from pydantic import BeforeValidator, ConfigDict, Field, JsonValue, create_model, model_validator
 
 from .._base import limits
-from .._base.messages import say
+from .._base.messages import say, to_say
 from .._base.validation import Section
 from .._base.values import EntryName, Flag, Length, Name, Text, decimal, limited, whole
 from .._game import metrics
@@ -27,7 +27,12 @@ def _as_list(value: object) -> object:
 
 Names = Annotated[
     list[Name],
-    Length(1, limits.CHARACTERS, f"1 to {limits.CHARACTERS} names"),
+    Length(
+        1,
+        limits.CHARACTERS,
+        to_say("It must be a list of 1 to {most} names."),
+        to_say("the list needs 1 to {most} names, and has {count:,}."),
+    ),
     BeforeValidator(_as_list),
 ]
 
@@ -76,7 +81,18 @@ class TournamentEntry(Section):
     """Instead, play every seating of the strategies in which they are not all the same."""
     mirrors: Flag = False
     """Let a character sit more than once."""
-    seats: Annotated[list[Text], Length(2, limits.PLAYERS, "2 to 4 seats")] | None = None
+    seats: (
+        Annotated[
+            list[Text],
+            Length(
+                2,
+                limits.PLAYERS,
+                to_say("It must be a list of 2 to 4 seats."),
+                to_say("the list needs 2 to 4 seats, and has {count:,}."),
+            ),
+        ]
+        | None
+    ) = None
     """Exactly one line-up, in playing order, as in ["brute:greedy", "healer:hoarder"]."""
     games: Games | None = None
     """Games per line-up and variant, in place of the experiment's games or precision."""
@@ -164,13 +180,21 @@ class ExperimentFile(Section):
     """Changes for the whole experiment, by path."""
     sweep: Paths = {}
     """A list or a range of values for each path. Every combination is one variant."""
-    variants: Annotated[dict[Name, Paths], limited(limits.VARIANTS, "variants")] = {}
+    variants: Annotated[
+        dict[Name, Paths],
+        limited(limits.VARIANTS, to_say("{count:,} variants are too many: the limit is {most:,}.")),
+    ] = {}
     """Named sets of changes, each played beside the baseline at every point of the sweep."""
-    bots: Annotated[dict[EntryName, BotEntry], limited(limits.BOTS, "bots")] = {}
+    bots: Annotated[
+        dict[EntryName, BotEntry],
+        limited(limits.BOTS, to_say("{count:,} bots are too many: the limit is {most:,}.")),
+    ] = {}
     """Strategies with parameters, by name."""
     tournament: Annotated[
         list[TournamentEntry],
-        limited(limits.TOURNAMENTS, "tournaments"),
+        limited(
+            limits.TOURNAMENTS, to_say("{count:,} tournaments are too many: the limit is {most:,}.")
+        ),
         BeforeValidator(_as_list),
     ] = []
     """One or more sets of line-ups."""

@@ -16,6 +16,7 @@ from .._base.mistakes import MOST_LISTED, Key, Mistake, dotted
 from .._base.names import as_toml, fold, shown, spelling
 from .._base.validation import checked
 from .._base.values import Text, as_number
+from .._game.abilities import ability_mistakes
 from .._game.conflicts import deck_conflicts
 from .._game.paths import (
     Change,
@@ -311,7 +312,7 @@ def _label(value: Any, changes: Sequence[Change]) -> Any:
     if isinstance(value, Mapping | list) or value is None:
         return as_toml(value)
     if not is_for_bot(changes[0]):
-        return changes[0].value
+        return "" if changes[0].value is None else changes[0].value  # An emptied sentence.
     number = as_number(value)
     if isinstance(number, float) and number.is_integer():
         return int(number)
@@ -334,6 +335,9 @@ class _RulesMaker:
         if all(identity in self._tables for identity in groups.values()):
             known = ChainMap(*(self._tables[identity] for identity in groups.values()))
             rules = self._base.rules._with(**known)
+            # Tables that each fit may hold too many abilities together.
+            for mistake in ability_mistakes(rules):
+                self._mistakes.append(blamed(mistake, changes, ("sweep",)))
         else:
             rules = applied(self._base.rules, changes, self._mistakes)
             if rules is self._base.rules:

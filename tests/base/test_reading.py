@@ -5,7 +5,7 @@ import pytest
 from choc_sim import InputError
 from choc_sim._base import limits
 from choc_sim._base.files import read_toml
-from choc_sim._base.toml_lexer import key_lines
+from choc_sim._base.toml_lexer import definitions
 
 TEXT = 'title = "Épée et cœur"\n[cards."fée"]\ncount = 5\n'
 DATA = {"title": "Épée et cœur", "cards": {"fée": {"count": 5}}}
@@ -131,7 +131,7 @@ n = 1.5
 [t2.u]
 v = { a.b = 1, c = 2 }
 '''
-    lines = {".".join(key): line for key, line in reversed(list(key_lines(text)))}
+    lines = {".".join(key): token.line for key, token in reversed(list(definitions(text)))}
     expected = {"x.y.z": 2, "t.1": 5, "t.1.die.2.block": 7, "t.1.die.3.2": 8, "t.2.n": 10}
     expected |= {"t2.u": 11, "t2.u.v.a.b": 12, "t2.u.v.c": 12}
     assert {key: lines.get(key) for key in expected} == expected
