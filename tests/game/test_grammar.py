@@ -137,7 +137,13 @@ def test_plurals_do_not_merge_different_words():
     assert same_word("boss", ["bos", "rage"]) is None
 
 
-PIECES = [*KEYWORDS, *NOUNS, *TOKENS, *["1", "-2", "d6", "(", ")", ",", ":", ";", ".", "+", "-", "*", "/", "<", "=", "x"], "\n"]
+PIECES = [
+    *KEYWORDS,
+    *NOUNS,
+    *TOKENS,
+    *["1", "-2", "d6", "(", ")", ",", ":", ";", ".", "+", "-", "*", "/", "<", "=", "x"],
+    "\n",
+]
 
 
 @seeded
