@@ -113,11 +113,8 @@ class Batch:
 
     def illegal(self, question: Asking, answers: NDArray[np.int8]) -> NDArray[np.bool_]:
         """By game: whether it was asked, and the rules do not allow its answer."""
-        seat = self.lineup.seats[question.seat]
-        choices = {"aim": len(seat.habits.aims), "extra aim": len(seat.habits.aims)}
-        choices |= {"card": 0, "victim": 0}
-        flags, may_skip = answers.copy(), seat.rules.readings.card_optional
-        self._call("refuse", question.blocks, flags, choices.get(question.decision, 2), may_skip)
+        flags, aims = answers.copy(), self.lineup.seats[question.seat].habits.aims
+        self._call("refuse", question.blocks, flags, len(aims))
         return np.asarray(flags != 0)
 
     def answer(self, question: Asking, answers: NDArray[np.int8]) -> None:

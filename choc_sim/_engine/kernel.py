@@ -10,10 +10,11 @@ import numpy as np
 from .._base import limits
 from .._game import luck, turn
 from .._game.actions import Table
+from .._game.answers import is_legal
 from .._game.clauses import Structure
 from .._game.lanes import BLOCK, Address, Lanes, Operand, Width, minimum, quotient, where
 from .._game.records import Many, Nested, Record, Row, Shared
-from .._game.state import DECISIONS, NONE, Games, State
+from .._game.state import Games, State
 from .compiler import Function, Processor, Program, Routine, this_processor
 from .tracer import PAUSED, Tracer
 
@@ -68,7 +69,7 @@ class Kernel:
             "hand": self._function(_hand, "out", "length"),
             "unseen": self._function(_unseen, "out", "length"),
             "random": self._function(_random, "out", "site", "draw"),
-            "refuse": self._function(_refuse, "out", "aims", "may_skip"),
+            "refuse": self._function(_refuse, "out", "aims"),
         }
         return Program(self._processor, routines)
 
@@ -162,18 +163,9 @@ def _strategy_key(job: Job, game: Lanes, site: Lanes) -> Lanes:
 
 def _refuse(table: Table, tracer: Tracer) -> None:
     """Replace the answers, a byte each, by flags for those that were asked for and are illegal."""
-    games, question = table.games, table.games.state.question
     place = Address("out", 0, tracer.argument("nth") * BLOCK)
-    answer, own = tracer.load(place, Width(8)), games.seat(question.decider)
-    legal = tracer.variable((answer >= 0) & (answer < tracer.argument("aims")))
-    with tracer.only_if(question.decision == DECISIONS.index("card")):
-        held = table.piles.first_held(own, lambda card: card == answer) >= 0
-        legal.set(held | (answer == NONE) & (tracer.argument("may_skip") != 0))
-    with tracer.only_if(question.decision == DECISIONS.index("victim")):
-        for distance in range(1, games.structure.players):
-            seat = games.left_of(own, distance)
-            legal.set(legal.get() | (answer == seat.index) & seat.state.in_game)
-    tracer.store(place, Width(8), question.asked & ~legal.get())
+    legal = is_legal(table, tracer.load(place, Width(8)), tracer.argument("aims"))
+    tracer.store(place, Width(8), table.games.state.question.asked & ~legal)
 
 
 # For rollouts.

@@ -82,6 +82,7 @@ class Table:
         stolen = minimum(amount, victim.state.mana)
         victim.state.mana -= stolen
         thief.state.mana += stolen
+        self.games.machine.note("theft", amount, seat=victim.index, amount=stolen)
         return stolen
 
     def wound(self, seat: Seat, amount: Lanes) -> Lanes:
@@ -114,7 +115,10 @@ class _Run:
 
     def run(self) -> None:
         if self._clause.is_key:  # Its one number is 0 for the entries that lack the key.
-            self._act(self._clause.actions[0], self._number(0), ())
+            amount, owner = self._number(0), self._owner.index
+            self._machine.note("key", amount, seat=owner, clause=self._clause, entry=self._entry)
+            self._act(self._clause.actions[0], amount, ())
+            self._machine.note("key done", amount, seat=owner)
             return
         games = self._owner.numbers.is_user[self._position].at(self._entry, self._pages)
         games, owner = games.as_flag().sized(16), self._owner.index
@@ -303,7 +307,7 @@ class _Run:
             seat.state.givers[at] = where(gained > 0, self._owner.index, seat.state.givers[at])
         if is_own and not isinstance(stock, Token):
             self._credit(HEAL if stock == "life" else MANA, gained)
-        self._machine.note("gain", amount > 0, seat=seat.index, stock=stock, amount=gained)
+        self._machine.note("gain", amount, seat=seat.index, stock=stock, amount=gained)
 
     def _lose(self, seat: Seat, stock: Stock, amount: Lanes, site: Site, is_own: bool) -> Lanes:
         lost = minimum(amount, _held(seat, stock))
@@ -323,7 +327,7 @@ class _Run:
             self._table.return_mana(seat, amount)
         else:
             seat.state.tokens[stock.position] -= lost
-        self._machine.note("lose", amount > 0, seat=seat.index, stock=stock, amount=lost)
+        self._machine.note("lose", amount, seat=seat.index, stock=stock, amount=lost)
         return lost
 
     def _steal(self, stock: Literal["mana"] | Token, amount: Lanes, site: Site) -> None:

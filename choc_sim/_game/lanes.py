@@ -219,7 +219,7 @@ class Machine(ABC):
 
     @abstractmethod
     def note(self, event: str, games: Lanes, **details: object) -> None:
-        """Tell whoever watches what is happening in some games. Compiled code leaves it out."""
+        """Tell whoever watches what happens where `games` is not 0. Compiled code leaves it out."""
 
     def number(self, value: int, width: Width = SHARED) -> Lanes:
         return Lanes(self, width, self.constant(value, width))

@@ -302,7 +302,7 @@ class Turn:
         attacker, defender, damage = self._attacker, self._defender, self._damage
         blows = damage.getting_through(defender)
         lost = self._table.wound(defender, damage.total(blows))
-        self._machine.note("damage", attacking, lost=lost)
+        self._machine.note("damage", attacking, seat=defender.index, lost=lost)
         first, from_card, *from_abilities = blows
         self._scorer.credit(attacker, Source(POWER), DAMAGE, first & power)
         self._scorer.credit(attacker, self._from_board(series), DAMAGE, first)
@@ -327,7 +327,7 @@ class Turn:
         self._defenders_moment("hurt", survived & (turn.lost > 0))
         lands = survived | self._rules.dying_counter
         lost = self._table.wound(self._attacker, lands & self._damage.pending("counter"))
-        self._machine.note("counter", lost > 0, lost=lost)
+        self._machine.note("counter", lost, seat=self._attacker.index, lost=lost)
         sources = {
             FIRST_BLOW: Source(DEFENCE),
             CARD_BLOW: Source(FIRST_CARD, shield, defender.numbers.shields),
