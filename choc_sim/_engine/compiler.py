@@ -84,8 +84,9 @@ class Program:
     def load(self) -> dict[str, Routine]:
         code = cached_bytes("engine", self._key, self.compile)
         with _one_at_a_time:
+            # This memory manager keeps code and constants together, as short addresses need.
             linker = llvm.create_mcjit_compiler(
-                llvm.parse_assembly(""), _target_machine(self._processor)
+                llvm.parse_assembly(""), _target_machine(self._processor), use_lmm=True
             )
             linker.add_object_file(llvm.ObjectFileRef.from_data(code))
             linker.finalize_object()
@@ -110,9 +111,8 @@ def _target_machine(processor: Processor) -> llvm.TargetMachine:
     llvm.initialize_all_targets()
     llvm.initialize_all_asmprinters()
     target = llvm.Target.from_triple(processor.triple)
-    reloc = "static" if target.name.startswith("x86") else "default"
     return target.create_target_machine(
-        processor.name, processor.features, opt=2, reloc=reloc, codemodel="jitdefault", jit=True
+        processor.name, processor.features, opt=2, reloc="pic", codemodel="small", jit=True
     )
 
 

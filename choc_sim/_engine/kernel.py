@@ -7,7 +7,6 @@ from typing import Any, cast
 
 import numpy as np
 
-from .._base import limits
 from .._game import luck, turn
 from .._game.actions import Table
 from .._game.answers import is_legal
@@ -136,7 +135,7 @@ def _read(bits: int, table: Table, tracer: Tracer) -> None:
 
 def _hand(table: Table, tracer: Tracer) -> None:
     seat = table.games.seat(table.games.state.question.decider)
-    for card in tracer.count(table.games.rules.card_types):
+    for card in tracer.count(table.games.sizes["cards"]):
         _write(tracer, table.piles.copies_held(seat, card), card)
 
 
@@ -144,7 +143,7 @@ def _unseen(table: Table, tracer: Tracer) -> None:
     games, piles = table.games, table.piles
     own = games.seat(games.state.question.decider)
     others = [games.left_of(own, distance) for distance in range(1, games.structure.players)]
-    for card in tracer.count(games.rules.card_types):
+    for card in tracer.count(games.sizes["cards"]):
         held = (piles.copies_held(seat, card) for seat in others)
         _write(tracer, sum(held, piles.copies_in_deck(card)), card)
 
@@ -182,17 +181,15 @@ def _imagine(dtypes: Mapping[str, np.dtype[np.void]], table: Table, tracer: Trac
     games, job, rollouts = table.games, Job(table.games.place("job")), tracer.argument("rollouts")
     lanes = job.lanes + tracer.argument("nth") * BLOCK
     choices = minimum(quotient(lanes, rollouts), tracer.argument("last"))
-    numbers, waiting = (lanes - choices * rollouts).sized(64), tracer.variable(choices.sized(16))
+    numbers = (lanes - choices * rollouts).sized(64)
     keys = tracer.variable(numbers)
-    for _ in tracer.repeat_while(lambda: waiting.get() >= 0):
-        choice = tracer.most(waiting.get())
-        copies, entry = waiting.get() == choice, Address("choices", 0, choice * CHOICE.itemsize)
+    for choice, copies in tracer.distinct(choices.sized(16)):
+        entry = Address("choices", 0, choice * CHOICE.itemsize)
         game, answer = (tracer.load(entry.moved(at), Width(32, per_game=False)) for at in (0, 4))
         for memory, dtype in dtypes.items():
             _copy(tracer, memory, dtype, game, copies)
         games.state.question.answer = where(copies, answer, games.state.question.answer)
         keys.set(where(copies, _strategy_key(job, game, tracer.argument("site")), keys.get()))
-        waiting.set(waiting.get() | copies)
     turn.give_keys(games, luck.branch(keys.get(), numbers))
     games.state.block = tracer.argument("nth")
     _deal_the_unseen_cards_again(table)
@@ -206,7 +203,7 @@ def _deal_the_unseen_cards_again(table: Table) -> None:
         with machine.only_if(is_other):
             table.piles.hide_in_the_deck(seat)
     for seat, cards in zip(games.seats(), held, strict=True):
-        for card in machine.count(minimum(machine.most(cards), limits.HAND_SIZE)):
+        for card in machine.count(cards):
             dealing = partial(games.luck, luck.deal_purpose(seat.index, card))
             table.piles.draw(seat, cards > card, dealing)
 

@@ -76,7 +76,7 @@ class _Line(NamedTuple):
 
 
 class Tracer(Machine):
-    """`has_avx2` allows two instructions that LLVM would not find by itself."""
+    """`has_avx2` allows three instructions that LLVM would not find by itself."""
 
     def __init__(self, has_avx2: bool) -> None:
         self._has_avx2 = has_avx2
@@ -117,6 +117,12 @@ class Tracer(Machine):
                 terms = [self._change("sitofp", each, kind, floats) for each in operands]
                 ratio = self._emit(floats, f"fdiv {floats} {{}}, {{}}", *terms)
                 return self._change("fptosi", ratio, floats, kind)
+            case "high" if self._has_avx2:
+                half, parts = f"<{BLOCK // 2} x i16>", []
+                for lanes in (range(BLOCK // 2), range(BLOCK // 2, BLOCK)):
+                    factors = ((half, self._shuffle(kind, lanes, each)) for each in operands)
+                    parts.append(self._call(half, "x86.avx2.pmulhu.w", *factors))
+                return self._shuffle(half, range(BLOCK), *parts)
             case "high":
                 wide = Width(32)
                 terms = [self._change("zext", each, kind, _type(wide)) for each in operands]

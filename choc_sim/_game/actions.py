@@ -56,14 +56,16 @@ class Table:
         """Run the hook's clauses for each game's card, series or face: 0 if it has only one."""
         machine, structure = self.games.machine, self.games.structure
         for clause in structure.hooks.get(hook, ()):
+            if not structure.users[clause]:
+                continue
             users = occasion.owner.numbers.users[structure.places[clause][0]]
             with machine.only_if(users != 0):
                 if not clause.asks:
-                    _Run(self, clause, occasion, entry, users).run()
+                    _Run(self, clause, occasion, entry).run()
                     continue
                 # One entry at a time, so that a strategy knows which option it is offered.
                 for user in machine.members(users):
-                    _Run(self, clause, occasion, entry | (entry != user), users, user).run()
+                    _Run(self, clause, occasion, entry | (entry != user), user).run()
 
     def take_mana(self, seat: Seat, amount: Lanes) -> Lanes:
         state = self.games.state
@@ -100,14 +102,13 @@ class _Run:
         clause: Clause,
         occasion: Occasion,
         entry: Lanes,
-        users: Lanes,
         only_user: Operand = 0,
     ) -> None:
         self._table, self._games, self._machine = table, table.games, table.games.machine
         self._clause, self._entry, self._only_user = clause, entry, only_user
         self._stage, self._owner, self._foe, source, self._blow = occasion
-        self._source = source._replace(among=users) if source.among is None else source
         structure = table.games.structure
+        self._source = source._replace(among=source.among or structure.users[clause])
         self._position, self._first_number = structure.places[clause]
         self._pages = structure.pages_of(clause.hook)
         self._die = self._machine.variable(self._machine.number(0).sized(16))
@@ -312,7 +313,7 @@ class _Run:
     def _lose(self, seat: Seat, stock: Stock, amount: Lanes, site: Site, is_own: bool) -> Lanes:
         lost = minimum(amount, _held(seat, stock))
         if stock == "cards":
-            for number in self._machine.count(self._machine.most(lost)):
+            for number in self._machine.count(lost):
                 self._table.piles.discard_at_random(
                     seat, lost > number, self._luck(site, seat, number)
                 )
@@ -338,7 +339,7 @@ class _Run:
     def _draw(self, seat: Seat, amount: Lanes, site: Site) -> None:
         has_cards = self._games.rules.hand_size > 0
         wanted = minimum(amount, limits.HAND_SIZE - seat.state.cards) & has_cards
-        for number in self._machine.count(self._machine.most(wanted)):
+        for number in self._machine.count(wanted):
             self._table.piles.draw(seat, wanted > number, partial(self._luck, site, seat, number))
 
     def _deal(self, sort: Sort, amount: Lanes) -> None:

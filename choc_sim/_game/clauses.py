@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple, get_args
+from typing import NamedTuple, cast, get_args
 
 from .._base import limits
 from .components import Card, CardKind, Face, Moments, Power, Series
@@ -102,7 +102,6 @@ _OF_SERIES = _keys(SERIES, heal=_HEAL, mana=_MANA, damage=Deal(_AMOUNT), sure=Pi
 _OF_FACE = _keys(GUARD, block=Block(_AMOUNT), counter=Deal(_AMOUNT))
 _OF_FACE |= _keys(REWARD, heal=_HEAL, mana=_MANA) | _keys(AFTER_FACE, steal=_STEAL, drain=_DRAIN)
 _OF_KIND = _keys(CARD_KIND, attack=Deal(_AMOUNT), heal=_HEAL, mana=_MANA, drain=_DRAIN)
-_KEYS = [each for keys in (_OF_POWER, _OF_SERIES, _OF_FACE, _OF_KIND) for each in keys.values()]
 
 KINDS_WITH_A_DECISION: tuple[CardKind, ...] = ("shield", "extra_dice", "steal")
 """The turn itself carries these out."""
@@ -171,43 +170,53 @@ def _unblockable(step: Step) -> Step:
     return replace(step, actions=pierced(step.actions), otherwise=pierced(step.otherwise))
 
 
+class Sentence(NamedTuple):
+    """A clause, and what compiled code needs to know of its uses."""
+
+    clause: Clause
+    numbers: int
+    users: tuple[int, ...]
+
+
 @dataclass(frozen=True)
 class Structure:
     """All of the rules that machine code depends on. It holds no number that a sweep can vary."""
 
     players: int
-    card_pages: int
-    series_pages: int
+    kinds: tuple[CardKind, ...]
+    """Of each card. In one seat's hand, a card may be blank instead."""
+    series: int
+    """On the longest board."""
     large_deck: bool
     standing_shields: bool
     tokens: int
-    sentences: tuple[tuple[Clause, int], ...]
-    """The distinct ones of all characters, each with its count of numbers."""
+    sentences: tuple[Sentence, ...]
+    """The distinct ones, of all characters."""
 
     @classmethod
     def of(cls, rules: Rulebook, players: int) -> "Structure":
         boards = [rules.series.keys() | entry.series.keys() for entry in rules.characters.values()]
-        sentences = {
-            use.clause: len(use.numbers)
-            for name in (rules.characters if rules.has_abilities else ())
-            for use in uses_of(rules, rules.character(name))
-            if not use.clause.is_key
-        }
+        users = defaultdict(set)
+        for name in rules.characters if rules.has_abilities else ():
+            for clause, entry, numbers, _ in uses_of(rules, rules.character(name)):
+                if not clause.is_key:
+                    users[clause, len(numbers)].add(entry)
+        sentences = (Sentence(*shape, tuple(sorted(each))) for shape, each in users.items())
         return cls(
             players=players,
-            card_pages=_pages(len(rules.cards)),
-            series_pages=_pages(max(map(len, boards))),
+            kinds=tuple(card.kind for card in rules.cards.values()),
+            series=max(map(len, boards)),
             large_deck=sum(card.count for card in rules.cards.values()) > _SMALL_DECK,
             standing_shields=rules.readings.standing_shield,
             tokens=len(rules.tokens),
-            sentences=tuple(sorted(sentences.items(), key=repr)),
+            sentences=tuple(sorted(sentences, key=repr)),
         )
 
     @cached_property
     def places(self) -> dict[Clause, tuple[int, int]]:
         """Each clause's position among the clauses, and its first number's among the numbers."""
         places, numbers = dict[Clause, tuple[int, int]](), 0
-        for clause, count in (*((key, 1) for key in _KEYS), *self.sentences):
+        for clause, count, _ in self._clauses:
             places[clause] = len(places), numbers
             numbers += count
         return places
@@ -220,6 +229,23 @@ class Structure:
             hooks[clause.hook].append(clause)
         return dict(hooks)
 
+    @cached_property
+    def users(self) -> dict[Clause, tuple[int, ...]]:
+        """The cards, series or faces that may have each clause, for some character."""
+        return {clause: users for clause, _, users in self._clauses}
+
+    def cards_of(self, *kinds: CardKind) -> tuple[int, ...]:
+        return tuple(at for at, kind in enumerate(self.kinds) if kind in kinds)
+
+    @cached_property
+    def harmful_cards(self) -> tuple[int, ...]:
+        dealing = (
+            users
+            for clause, _, users in self.sentences
+            if clause.hook == CARD and any(isinstance(at, Deal | Pierce) for at in clause.actions)
+        )
+        return tuple(sorted(set(self.cards_of("attack", "extra_dice")).union(*dealing)))
+
     def holders(self, *moments: Moment) -> list[int]:
         """Of those that have an ability at any of these moments, in the order in which they run."""
         return sorted({hook.holder for hook in self.hooks if hook.name in moments})
@@ -227,8 +253,8 @@ class Structure:
     def pages_of(self, hook: Hook) -> int:
         """How many pages the hook's entries fill."""
         if hook in (CARD_KIND, CARD, SHIELD):
-            return self.card_pages
-        return self.series_pages if hook == SERIES else 1
+            return _pages(len(self.kinds))
+        return _pages(self.series) if hook == SERIES else 1
 
     def has(self, *kinds: type[Action]) -> bool:
         """Whether some sentence holds such an action."""
@@ -252,27 +278,35 @@ class Structure:
 
     @cached_property
     def _block_sizes(self) -> Sizes:
-        cards, abilities = PAGE * self.card_pages, FIRST_TOKEN + self.tokens
+        cards, abilities = len(self.kinds), FIRST_TOKEN + self.tokens
         named = {
             "players": self.players,
             "cards": cards,
-            "card_bytes": cards // 8,
+            "card_bytes": -(-cards // 8),
             "standing": cards * self.standing_shields,
             "count_bits": 16 if self.large_deck else 8,
-            "series": PAGE * self.series_pages,
-            "pages": max(self.card_pages, self.series_pages),
+            "series": self.series,
+            "pages": _pages(max(cards, self.series)),
             "ways": self.ways_to_roll,
             "tokens": self.tokens,
             "sources": FIRST_CARD + cards + abilities,
             "blows": 2 + abilities * bool(self.sentences),
             "clauses": len(self.places),
-            "numbers": len(_KEYS) + sum(count for _, count in self.sentences),
+            "numbers": sum(each.numbers for each in self._clauses),
         }
         return Sizes.of(BLOCK, **named)
 
     @cached_property
+    def _clauses(self) -> list[Sentence]:
+        users = {clause: self.cards_of(cast(CardKind, kind)) for kind, clause in _OF_KIND.items()}
+        users |= dict.fromkeys(_OF_SERIES.values(), tuple(range(self.series)))
+        users |= dict.fromkeys(_OF_FACE.values(), tuple(range(FACES)))
+        users |= dict.fromkeys(_OF_POWER.values(), (0,))
+        return [*(Sentence(key, 1, entries) for key, entries in users.items()), *self.sentences]
+
+    @cached_property
     def _written(self) -> list[Action]:
-        return [action for clause, _ in self.sentences for action in clause.actions]
+        return [action for each in self.sentences for action in each.clause.actions]
 
 
 def _pages(entries: int) -> int:

@@ -1,13 +1,13 @@
 """Fills the totals as games are played. Nothing here has any effect on a game."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .lanes import Lanes, Operand, maximum, where
+from .lanes import Lanes, Operand, maximum, minimum, where
 from .records import Items, Row, Sum, Total
 from .rulebook import Rulebook
 from .state import DRAW, NONE, TIMEOUT, Games, Seat, Totals
@@ -27,8 +27,8 @@ class Source(NamedTuple):
     first: int
     entry: Lanes | None = None
     """By game: which card or series it is."""
-    among: Lanes | None = None
-    """The set of all that the entry can be where there is an amount."""
+    among: Sequence[int] = ()
+    """All that the entry can be where there is an amount."""
 
 
 class Scorer:
@@ -53,24 +53,26 @@ class Scorer:
                 _total(seat, source.first, measure).add(amounts)
                 return
             # Bytes add up twice as fast, and nearly always suffice.
-            large = machine.any(amounts > _MOST_IN_A_BYTE)
-            for fits, sized in ((~large, amounts.sized(8)), (large, amounts)):
-                with machine.only_if(fits):
-                    for place, chosen in self._entries(source):
-                        _total(seat, place, measure).add(chosen & sized)
+            small = minimum(amounts, _MOST_IN_A_BYTE).sized(8)
+            with machine.only_if(small == _MOST_IN_A_BYTE):
+                for entry in machine.members(machine.number(sum(1 << at for at in source.among))):
+                    rest = (source.entry == entry) & amounts - small
+                    _total(seat, entry + source.first, measure).add(rest)
+            for at in source.among:
+                _total(seat, source.first + at, measure).add((source.entry == at) & small)
 
-    def uses(self, seat: Seat, source: Source) -> None:
+    def uses(self, seat: Seat, first: int, entry: Lanes, among: Sequence[int]) -> None:
         """One for each game that has an entry."""
         with self._machine.only_if(self._games.totals.counting):
-            for place, chosen in self._entries(source):
-                _total(seat, place, USES).add(chosen)
+            for at in among:
+                _total(seat, first + at, USES).add(entry == at)
 
     def dealt(self, seat: Seat, card: Lanes) -> None:
         self._mark(seat.state.dealt, card)
 
-    def played(self, seat: Seat, card: Lanes, among: Lanes) -> None:
+    def played(self, seat: Seat, card: Lanes, among: Sequence[int]) -> None:
         self._mark(seat.state.played, card)
-        self.uses(seat, Source(FIRST_CARD, card, among))
+        self.uses(seat, FIRST_CARD, card, among)
 
     def end_turn(self, moved: Lanes) -> None:
         self._state.ran_dry |= (self._state.pool == 0) & moved
@@ -113,7 +115,7 @@ class Scorer:
 
     def _count_cards(self, seat: Seat, wanted: Lanes, won: Lanes) -> None:
         totals = seat.totals
-        for card in self._machine.count(self._games.rules.card_types):
+        for card in self._machine.count(len(self._games.structure.kinds)):
             byte, bit = card >> 3, self._machine.number(1) << (card & 7)
             dealt, played = (
                 (row[byte] & bit) == bit for row in (seat.state.dealt, seat.state.played)
@@ -122,13 +124,6 @@ class Scorer:
             totals.dealt_wins[card] -= dealt & won
             totals.played[card].add(played & wanted)
             totals.played_wins[card].add(played & won)
-
-    def _entries(self, source: Source) -> Iterator[tuple[Lanes, Lanes]]:
-        """A loop over the source's places, each with the games that it concerns."""
-        assert source.entry is not None
-        assert source.among is not None
-        for entry in self._machine.members(source.among):
-            yield entry + source.first, source.entry == entry
 
     def _mark(self, bits: Items[Lanes], card: Lanes) -> None:
         with self._machine.only_if(self._games.totals.counting):
@@ -143,14 +138,14 @@ def tally_of(totals: NDArray[np.void], turns: NDArray[np.int16], rules: Rulebook
     seats = whole["seats"]
     tally = Tally.empty_for(rules, len(seats), longest=len(lengths) - 1)
     tally.lengths[:] = lengths
-    cards, first_ability = tally.cards, FIRST_CARD + seats["dealt"].shape[1]
-    sources = np.r_[: tally.first_ability, first_ability : first_ability + tally.abilities]
-    fields = {name: whole[name] for name in _BY_REPLICATE} | {"wins": seats["wins"]}
-    fields |= {name: seats[name][:, :cards] for name in ("dealt", "dealt_wins")}
-    fields |= {name: seats[name][:, :cards] @ _PARTS for name in ("played", "played_wins")}
-    fields |= {name: (seats[name] @ _PARTS)[:, sources] for name in ("actions", "life_lost")}
+    fields = {name: whole[name] for name in _BY_REPLICATE}
+    fields |= {name: seats[name] for name in ("wins", "dealt", "dealt_wins")}
+    fields |= {
+        name: seats[name] @ _PARTS for name in ("played", "played_wins", "actions", "life_lost")
+    }
     for name, (place, shape) in tally.layout.places.items():
-        tally.counts[place].reshape(shape)[...] = fields[name]
+        # Rules without abilities have no places for them in a tally.
+        tally.counts[place].reshape(shape)[...] = fields[name][tuple(map(slice, shape))]
     return tally
 
 

@@ -232,12 +232,21 @@ class Machine(ABC):
         return Lanes(self, width, self.convert(value, width), value.is_flag)
 
     def count(self, stop: Operand, start: int = 0) -> Iterator[Lanes]:
-        """Like `range`, but as a loop that is compiled once, whatever its length."""
+        """Like `range`, up to the highest stop of any game, but as a loop that is compiled once."""
         counter = self.variable(self.number(start))
         for _ in self.repeat_while(lambda: counter.get() < stop):
             number = counter.get()
             yield number
             counter.set(number + 1)
+
+    def distinct(self, values: Lanes) -> Iterator[tuple[Lanes, Lanes]]:
+        """A loop over the values that are not negative, each with the games that have it."""
+        waiting = self.variable(values)
+        for _ in self.repeat_while(lambda: waiting.get() >= 0):
+            value = self.most(waiting.get())
+            alike = waiting.get() == value
+            yield value, alike
+            waiting.set(waiting.get() | alike)
 
     def members(self, bits: Lanes) -> Iterator[Lanes]:
         """A loop over the positions of the bits that are set in a shared number."""

@@ -10,7 +10,11 @@ from collections.abc import Callable, Iterator
 from .._base import limits
 from .lanes import Lanes, Operand, maximum, minimum, where
 from .luck import below
+from .seating import KINDS
 from .state import NONE, Games, Seat
+
+
+_USUAL_HAND = 3
 
 
 class Piles:
@@ -18,7 +22,7 @@ class Piles:
 
     def __init__(self, games: Games) -> None:
         self._games, self._machine, self._state = games, games.machine, games.state
-        self._bits = games.sizes["count_bits"]
+        self._bits, self._types = games.sizes["count_bits"], games.sizes["cards"]
         # Running counts start from the lowest number of their width, so as to use all of it.
         self.empty_count = 0 if games.structure.large_deck else -128
         self._beyond_the_deck = 2 ** (self._bits - 1) - 1
@@ -45,8 +49,8 @@ class Piles:
         drawing = (size > 0) & drawing
         position = where(drawing, below(luck(), size) + self.empty_count, self._beyond_the_deck)
         position, state.deck_size = position.sized(self._bits), size + drawing
-        found = machine.variable(self._games.rules.card_types.sized(self._bits))
-        for card in self._cards():
+        found = machine.variable(machine.number(self._types).sized(self._bits))
+        for card in range(self._types):
             count = state.deck[card]
             at_or_before = count > position
             state.deck[card] = count + at_or_before
@@ -76,18 +80,19 @@ class Piles:
         for slot in self.slots(seat):
             seat.state.hand[slot] |= leaving
         seat.state.cards &= ~leaving
-        for shield in self._standing_shields(seat):
+        for shield in self._standing_shields():
             seat.state.standing[shield] &= ~leaving
 
     def stand(self, seat: Seat, card: Lanes, change: int) -> None:
         """Lay the card on the table if it is a standing shield, or with -1, take it off."""
-        for shield in self._standing_shields(seat):
-            chosen = (card == shield).sized(self._bits)
+        is_shield = self._games.of_card(seat.numbers.kind, card) == KINDS["shield"]
+        for shield in self._standing_shields():
+            chosen = ((card == shield) & is_shield).sized(self._bits)
             seat.state.standing[shield] += chosen & change
 
     def first_standing(self, seat: Seat) -> Lanes:
         first = self._machine.variable(self._machine.number(NONE).sized(8))
-        for shield in self._standing_shields(seat):
+        for shield in self._standing_shields():
             stands = (first.get() < 0) & (seat.state.standing[shield] != 0)
             first.set(where(stands, shield, first.get()))
         return first.get()
@@ -131,18 +136,21 @@ class Piles:
         before = where(card > 0, deck[maximum(card - 1, 0)], self.empty_count)
         return deck[card].sized(16) - before
 
-    def slots(self, seat: Seat) -> Iterator[Lanes]:
-        """A loop over the slots that any game uses."""
-        if self._games.structure.grows_hands:
-            return self._machine.count(self._machine.most(seat.state.cards))
-        return self._machine.count(self._games.rules.hand_size)
+    def slots(self, seat: Seat) -> Iterator[Operand]:
+        """Every slot that any game uses. The usual ones are written out, which is quicker."""
+        grows = self._games.structure.grows_hands
+        usual = _USUAL_HAND + grows
+        yield from range(usual)
+        yield from self._machine.count(
+            seat.state.cards if grows else self._games.rules.hand_size, usual
+        )
 
     def _cards(self) -> Iterator[Lanes]:
-        return self._machine.count(self._games.rules.card_types)
+        return self._machine.count(self._types)
 
-    def _standing_shields(self, seat: Seat) -> Iterator[Lanes]:
-        if self._games.structure.standing_shields:
-            yield from self._machine.members(seat.numbers.shields)
+    def _standing_shields(self) -> tuple[int, ...]:
+        structure = self._games.structure
+        return structure.cards_of("shield") if structure.standing_shields else ()
 
     def _add_to_hand(self, seat: Seat, card: Lanes) -> None:
         seat.state.cards -= card >= 0
@@ -170,4 +178,4 @@ class Piles:
                 if games.structure.standing_shields:
                     standing.set(standing.get() + seat.state.standing[card])
             state.deck[card] = where(run_out, count.get() - standing.get(), state.deck[card])
-        state.deck_size = state.deck[games.rules.card_types - 1].sized(16) - self.empty_count
+            state.deck_size = state.deck[card].sized(16) - self.empty_count

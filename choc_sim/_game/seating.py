@@ -9,12 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._base import limits
-from . import clauses
 from .aim import Aim, rolls_used
 from .clauses import MOST_WILDS, Structure, Use, uses_of
 from .components import Card, CardKind, Series
 from .dice import rolls_meeting, series_chances
-from .effects import Deal, GainWilds, Pierce
+from .effects import GainWilds
 from .lanes import PAGE
 from .records import blank, fill_lookups
 from .rulebook import Character, Rulebook
@@ -44,8 +43,7 @@ def rule_numbers(rules: Rulebook, structure: Structure) -> Numbers:
     for key in ("block_covers_card", "defence_on_miss", "defence_after_power", "dying_counter"):
         numbers[key] = -getattr(rules.readings, key)
     copies = [card.count for card in rules.cards.values()]
-    numbers["card_types"], numbers["deck_size"] = len(copies), sum(copies)
-    numbers["copies_up_to"][: len(copies)] = list(accumulate(copies))
+    numbers["copies_up_to"], numbers["deck_size"] = list(accumulate(copies)), sum(copies)
     numbers["most_tokens"] = [token.max for token in rules.tokens.values()]
     _enter(numbers["powers_of_two"], [1 << bit for bit in range(8)])
     return np.asarray(numbers)
@@ -60,9 +58,8 @@ def seat_numbers(
     shares = [face.block_percent for face in character.defence]
     seat["blocks_a_share"] = -any(shares)
     _enter(seat["block_percent"], shares)
-    uses = list(uses_of(rules, character))
-    _enter_clauses(seat, structure, uses)
-    _enter_cards(seat, list(rules.cards.values()), uses)
+    _enter_clauses(seat, structure, uses_of(rules, character))
+    _enter_cards(seat, list(rules.cards.values()))
     _enter_card_order(seat, rules, habits.card_order)
     _enter_odds(seat, rules, structure, character, habits.aims)
     seat["decides"] = [-(decision in habits.decides) for decision in DECISIONS]
@@ -103,27 +100,11 @@ def _enter_clauses(seat: Any, structure: Structure, uses: Iterable[Use]) -> None
     fill_lookups(seat["numbers"], numbers)
 
 
-def _enter_cards(seat: Any, cards: Sequence[Card], uses: Iterable[Use]) -> None:
+def _enter_cards(seat: Any, cards: Sequence[Card]) -> None:
     _enter(seat["kind"], [KINDS[card.kind] for card in cards])
     _enter(seat["amount"], [card.amount for card in cards])
     _enter(seat["cost"], [card.cost for card in cards])
     seat["has_costs"] = -any(card.cost for card in cards)
-    sets = {
-        key: {at for at, card in enumerate(cards) if card.kind == kind}
-        for key, kind in {
-            "shields": "shield",
-            "extra_dice": "extra_dice",
-            "thieves": "steal",
-        }.items()
-    }
-    sets["harmful_cards"] = sets["extra_dice"] | {
-        use.entry
-        for use in uses
-        if use.clause.hook in (clauses.CARD_KIND, clauses.CARD)
-        and any(isinstance(action, Deal | Pierce) for action in use.clause.actions)
-    }
-    for key, members in sets.items():
-        seat[key].view(np.uint64)[...] = sum(1 << member for member in members)
 
 
 def _enter_card_order(seat: Any, rules: Rulebook, liked: Sequence[str]) -> None:
@@ -144,7 +125,6 @@ def _enter_card_order(seat: Any, rules: Rulebook, liked: Sequence[str]) -> None:
 def _enter_odds(
     seat: Any, rules: Rulebook, structure: Structure, character: Character, aims: Sequence[Aim]
 ) -> None:
-    seat["series"] = len(character.series)
     board = tuple(character.series.values())
     for way, (rolls, wilds) in enumerate(ways_to_roll(rules, structure)):
         if not wilds or structure.has(GainWilds):

@@ -5,9 +5,10 @@ from typing import Literal, get_args
 
 from .._base import limits
 from . import luck
-from .clauses import Structure
+from .clauses import CARD, Structure
 from .lanes import Address, Lanes, Machine, Operand, where
 from .records import (
+    Entries,
     Flags,
     Lookup,
     Many,
@@ -149,7 +150,6 @@ class RuleNumbers(Record):
     max_turns = Shared(16)
     rolls = Shared(16)
     start_mana = Many(limits.PLAYERS, Shared(16))
-    card_types = Shared(16)
     copies_up_to = Many("cards", Shared(16))
     """By card: its copies, and those of all the cards before it."""
     deck_size = Shared(16)
@@ -167,18 +167,12 @@ class SeatNumbers(Record):
     start_life = Shared(16)
     most_life = Shared(16)
     power_cost = Shared(16)
-    series = Shared(16)
-    """How many are on its board."""
     decides = Many(len(DECISIONS), SharedFlag())
     """Whether the strategy is asked, or the default stands."""
     users = Many("clauses", Shared(64))
     """By clause: the set of the cards, series or faces that have it."""
     is_user = Many("clauses", Lookup(8))
     numbers = Many("numbers", Lookup(16))
-    shields = Shared(64)
-    extra_dice = Shared(64)
-    thieves = Shared(64)
-    harmful_cards = Shared(64)
     has_costs = SharedFlag()
     may_skip = SharedFlag()
     blocks_a_share = SharedFlag()
@@ -262,6 +256,9 @@ class Games:
         """Whether or not it is still in the game."""
         index, players = seat.index + distance, self.structure.players
         return self.seat(where(index < players, index, index - players))
+
+    def of_card(self, table: Entries, card: Lanes) -> Lanes:
+        return table.at(card, self.structure.pages_of(CARD))
 
     def luck(self, purpose: Operand) -> Lanes:
         return self.salted_luck(luck.salt(self.state.step, purpose))

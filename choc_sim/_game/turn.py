@@ -14,7 +14,6 @@ from .counting import Source
 from .damage import ABILITY_BLOWS, CARD_BLOW, FIRST_BLOW
 from .effects import Moment
 from .lanes import Lanes, Operand, where
-from .records import Entries
 from .seating import KINDS
 from .state import CLAIMED, DRAW, NONE, TIMEOUT, Decision, Games, Seat, Stage
 from .tally import DAMAGE, DEFENCE, FIRST_CARD, FIRST_SERIES, FIRST_TOKEN, MANA, POWER, USES
@@ -97,6 +96,7 @@ class Turn:
         self._piles, self._damage, self._scorer = table.piles, table.damage, table.scorer
         self._structure, self._rules = table.games.structure, table.games.rules
         self._attacker, self._defender = attacker, defender
+        self._board = range(self._structure.series)
 
     def play(self, moving: Lanes) -> None:
         attacking = self._start(moving)
@@ -140,31 +140,35 @@ class Turn:
 
     def _roll_dice(self, rolling: Lanes) -> Lanes:
         """Step 3, the dice."""
-        turn, way = self._games.state.turn, self._machine.number(1).sized(16)
+        turn = self._games.state.turn
+        way: Operand = 1
         if self._structure.changes_dice:
             way += (turn.rolls - 1) * (MOST_WILDS + 1) + turn.wilds
         aim = self._attacker_decides("aim", "dice", rolling, 0)
         series = self.claim(rolling, aim, way, luck.SERIES)
-        self._scorer.uses(self._attacker, self._from_board(series))
+        self._scorer.uses(self._attacker, FIRST_SERIES, series, self._board)
         self._table.run(clauses.SERIES, self._attack("dice", Source(FIRST_SERIES, series)), series)
         return series
 
-    def claim(self, rolling: Lanes, aim: Lanes, way: Lanes, purpose: int) -> Lanes:
+    def claim(self, rolling: Lanes, aim: Lanes, way: Operand, purpose: int) -> Lanes:
         """The series that the dice give. An aim fixes their chances, so one number picks it."""
-        machine, numbers, ways = self._machine, self._attacker.numbers, self._structure.ways_to_roll
-        rolling = rolling.sized(8)
-        given = rolling & (aim >= CLAIMED + NONE)
-        series = machine.variable(where(given, aim - CLAIMED, NONE))
-        waiting = machine.variable((aim.sized(16) * ways + way) | ~rolling | given)
-        roll = self._games.luck(purpose) >> 1
-        for _ in machine.repeat_while(lambda: waiting.get() >= 0):
-            row = machine.most(waiting.get())
-            alike = waiting.get() == row
-            found = machine.variable(machine.number(NONE).sized(32))
-            for entry in machine.count(numbers.series):
-                found.set(found.get() - (roll < numbers.odds[0][row][entry]))
-            series.set(where(alike, found.get().sized(8), series.get()))
-            waiting.set(waiting.get() | alike)
+        machine, numbers = self._machine, self._attacker.numbers
+        rolling, roll = rolling.sized(8), self._games.luck(purpose) >> 1
+
+        def by_the_odds(row: Operand) -> Lanes:
+            within = (roll < numbers.odds[0][row][at] for at in range(self._structure.series))
+            return NONE - sum(within, machine.number(0).sized(32)).sized(8)
+
+        series = machine.variable(rolling.as_number())
+        varied = machine.any(aim != 0) | -isinstance(way, Lanes)
+        with machine.only_if(~varied):
+            series.set(by_the_odds(way if isinstance(way, int) else 0) | ~rolling)
+        with machine.only_if(varied):
+            given = rolling & (aim >= CLAIMED + NONE)
+            series.set(where(given, aim - CLAIMED, NONE))
+            rows = aim.sized(16) * self._structure.ways_to_roll + way
+            for row, alike in machine.distinct(rows | ~rolling | given):
+                series.set(where(alike, by_the_odds(row), series.get()))
         machine.note("dice", rolling, aim=aim, way=way, series=series.get())
         return series.get()
 
@@ -175,10 +179,10 @@ class Turn:
         card = self._attacker_decides("card", "card", holding, self._favourite()) | ~holding
         self._piles.discard(attacker, card)
         self._piles.stand(attacker, card, 1)
-        self._scorer.played(attacker, card, _first(self._rules.card_types))
+        self._scorer.played(attacker, card, range(len(self._structure.kinds)))
         paid = self._pay_for(card)
         self._machine.note("card", rolling, card=card, paid=paid >= 0)
-        kind, source = self._of_card(numbers.kind, paid), Source(FIRST_CARD, paid)
+        kind, source = self._games.of_card(numbers.kind, paid), Source(FIRST_CARD, paid)
         self._table.run(clauses.CARD_KIND, self._attack("card", source, CARD_BLOW), paid)
         self._roll_extra_dice(paid, kind == KINDS["extra_dice"])
         self._steal(paid, kind == KINDS["steal"])
@@ -192,24 +196,24 @@ class Turn:
         machine, numbers = self._machine, self._attacker.numbers
 
         def liking(card: Lanes) -> Lanes:
-            liked = machine.variable(self._of_card(numbers.liking, card) ^ -128)
+            liked = machine.variable(self._games.of_card(numbers.liking, card) ^ -128)
             with machine.only_if(numbers.has_costs):
                 payable = (card >= 0) & (
-                    self._of_card(numbers.cost, card) <= self._attacker.state.mana
+                    self._games.of_card(numbers.cost, card) <= self._attacker.state.mana
                 )
                 liked.set(liked.get() + (payable & _PAYABLE))
             return liked.get()
 
         best = machine.variable(self._piles.best_held(self._attacker, liking))
         with machine.only_if(numbers.may_skip):
-            best.set(best.get() | self._of_card(numbers.rather_skips, best.get()))
+            best.set(best.get() | self._games.of_card(numbers.rather_skips, best.get()))
         return best.get()
 
     def _pay_for(self, card: Lanes) -> Lanes:
         """The card, where its cost could be paid."""
         attacker, paid = self._attacker, self._machine.variable(card)
         with self._machine.only_if(attacker.numbers.has_costs):
-            cost = self._of_card(attacker.numbers.cost, card)
+            cost = self._games.of_card(attacker.numbers.cost, card)
             short = cost > attacker.state.mana
             self._table.return_mana(attacker, cost & ~short)
             paid.set(card | short)
@@ -218,21 +222,21 @@ class Turn:
     def _roll_extra_dice(self, card: Lanes, rolling: Lanes) -> None:
         with self._machine.only_if(rolling):
             aim = self._attacker_decides("extra aim", "extra dice", rolling, 0)
-            series = self.claim(rolling, aim, self._machine.number(0).sized(16), luck.EXTRA_SERIES)
-            source = Source(FIRST_CARD, card, self._attacker.numbers.extra_dice)
+            series = self.claim(rolling, aim, 0, luck.EXTRA_SERIES)
+            source = Source(FIRST_CARD, card, self._structure.cards_of("extra_dice"))
             self._table.run(clauses.SERIES, self._attack("extra dice", source, CARD_BLOW), series)
 
     def _steal(self, card: Lanes, stealing: Lanes) -> None:
-        thief = self._attacker
-        with self._machine.only_if(thief.numbers.thieves != 0):
+        thief, thieves = self._attacker, self._structure.cards_of("steal")
+        if thieves:
             victim = self._attacker_decides("victim", "victim", stealing, self._richest_opponent())
             self._machine.note("victim", stealing, seat=victim)
-            amount = self._of_card(thief.numbers.amount, card)
+            amount = self._games.of_card(thief.numbers.amount, card)
             stolen = (
                 self._table.steal_mana(thief, seat, amount & (stealing & (victim == seat.index)))
                 for seat in self._opponents()
             )
-            source = Source(FIRST_CARD, card, thief.numbers.thieves)
+            source = Source(FIRST_CARD, card, thieves)
             self._scorer.credit(thief, source, MANA, reduce(Lanes.__add__, stolen))
 
     def _richest_opponent(self) -> Lanes:
@@ -251,7 +255,8 @@ class Turn:
             shield = piles.first_standing(defender) | ~attacked
         else:
             shield = piles.first_held(
-                defender, lambda held: self._of_card(defender.numbers.kind, held) == KINDS["shield"]
+                defender,
+                lambda held: self._games.of_card(defender.numbers.kind, held) == KINDS["shield"],
             )
             able = attacked & (shield >= 0)
             answer = self._games.decide("shield", "shield", defender, self._attacker, able, 1)
@@ -260,13 +265,13 @@ class Turn:
         with self._machine.only_if(stopped):
             self._machine.note("shield", stopped, card=shield)
             if self._structure.sentences:
-                turn.stopped = stopped & self._of_card(self._attacker.numbers.amount, card)
+                turn.stopped = stopped & self._games.of_card(self._attacker.numbers.amount, card)
             turn.card_damage &= ~stopped
             if self._structure.standing_shields:
                 piles.stand(defender, shield, -1)
             else:
                 piles.discard(defender, shield)
-                self._scorer.played(defender, shield, defender.numbers.shields)
+                self._scorer.played(defender, shield, self._structure.cards_of("shield"))
                 piles.draw(defender, stopped, partial(self._games.luck, luck.REPLACEMENT))
             occasion = self._defence("shield", Source(FIRST_CARD, shield), CARD_BLOW)
             self._table.run(clauses.SHIELD, occasion, shield)
@@ -276,7 +281,7 @@ class Turn:
         """Step 4."""
         attacker = self._attacker
         short = (self._rules.hand_size - attacker.state.cards) & drawing
-        for card in self._machine.count(self._machine.most(short)):
+        for card in self._machine.count(short):
             self._piles.draw(attacker, short > card, partial(self._games.luck, card + luck.DRAW))
 
     def _defend(self, power: Lanes, rolling: Lanes) -> Lanes:
@@ -305,8 +310,8 @@ class Turn:
         self._machine.note("damage", attacking, seat=defender.index, lost=lost)
         first, from_card, *from_abilities = blows
         self._scorer.credit(attacker, Source(POWER), DAMAGE, first & power)
-        self._scorer.credit(attacker, self._from_board(series), DAMAGE, first)
-        cards = Source(FIRST_CARD, card, attacker.numbers.harmful_cards)
+        self._scorer.credit(attacker, Source(FIRST_SERIES, series, self._board), DAMAGE, first)
+        cards = Source(FIRST_CARD, card, self._structure.harmful_cards)
         self._scorer.credit(attacker, cards, DAMAGE, from_card)
         for blow, amount in zip(damage.blows[ABILITY_BLOWS:], from_abilities, strict=True):
             self._scorer.credit(
@@ -330,7 +335,7 @@ class Turn:
         self._machine.note("counter", lost, seat=self._attacker.index, lost=lost)
         sources = {
             FIRST_BLOW: Source(DEFENCE),
-            CARD_BLOW: Source(FIRST_CARD, shield, defender.numbers.shields),
+            CARD_BLOW: Source(FIRST_CARD, shield, self._structure.cards_of("shield")),
         }
         for blow in self._damage.counters:
             source = sources.get(blow) or self._scorer.ability(blow - ABILITY_BLOWS)
@@ -381,12 +386,6 @@ class Turn:
     def _both_in_game(self) -> Lanes:
         return self._attacker.state.in_game & self._defender.state.in_game
 
-    def _from_board(self, series: Lanes) -> Source:
-        return Source(FIRST_SERIES, series, _first(self._attacker.numbers.series))
-
-    def _of_card(self, table: Entries, card: Lanes) -> Lanes:
-        return table.at(card, self._structure.card_pages)
-
 
 def _moment(
     table: Table, moment: Moment, stage: Stage, owner: Seat, foe: Seat, games: Lanes
@@ -428,7 +427,7 @@ def _check(
                     foe = games.seat(where(distance == 0, defender.index, attacker.index))
                     falls &= ~((seat.index == defender.index) & already_fell)
                 _moment(table, "fall", stage, seat, foe, falls)
-        for seat in _every_seat(games):
+        for seat in games.seats():
             out = at_zero(seat)
             machine.note("eliminated", out, seat=seat.index)
             seat.state.in_game &= ~out
@@ -450,8 +449,3 @@ def _in_game(games: Games) -> Lanes:
 def _only_entry(games: Lanes) -> Lanes:
     """For a power or an `on`: 0 in these games, and `NONE` in the others."""
     return (~games.sized(8)).as_number()
-
-
-def _first(count: Lanes) -> Lanes:
-    """The set of the first entries, of 64 at most."""
-    return where(count > 0, count.machine.number(-1) >> (64 - count & 63), 0)

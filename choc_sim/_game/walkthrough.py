@@ -71,7 +71,6 @@ class Walkthrough(Interpreter):
         self._lanes = [game % BLOCK for game in games]
         self.state["wanted"][0, self._lanes] = -1
         self.totals["counting"] = -1
-        self._card_types = int(numbers["rules"]["card_types"][0])
         self._stories: list[list[Event]] = [[] for _ in range(BLOCK)]
         self._answers: Mapping[int, Answered] = {}
         self._worths: NDArray[Any] | None = None
@@ -104,9 +103,9 @@ class Walkthrough(Interpreter):
             self._stories[lane].append(Event(event, own))
 
     def position(self, lane: int) -> Position:
-        state, cards = self.state[0], np.arange(self._card_types)
+        state = self.state[0]
         players = state["players"]
-        running = state["deck"][: len(cards), lane].astype(int)
+        running = state["deck"][:, lane].astype(int)
         deck = np.diff(running, prepend=self._table.piles.empty_count)
 
         def by_seat(field: str) -> Any:
