@@ -92,9 +92,12 @@ class TallyLayout:
         A field or a part of an axis that this layout lacks is `UNKNOWN`. A part that is only
         shorter here is padded with 0: the games had no more of those to count.
         """
-        if self is target or self == target:
+        if self is target or (self.size == target.size and self == target):
             return counts
         start, moves = _moves(self, target)
+        if start is None:
+            kept = [counts[..., here] for here, _ in moves]
+            return np.concatenate([*kept, counts[..., self.size :]], axis=-1)
         width = target.size + counts.shape[-1] - self.size
         moved = np.empty((*counts.shape[:-1], width), np.int64)
         moved[..., : target.size] = start
@@ -245,8 +248,8 @@ def _resized(layout: TallyLayout, sizes: _Axis) -> TallyLayout:
 
 
 @cache
-def _moves(old: TallyLayout, new: TallyLayout) -> tuple[Counts, list[tuple[slice, slice]]]:
-    """What the new fields hold before any count is moved, and the runs of counts to move."""
+def _moves(old: TallyLayout, new: TallyLayout) -> tuple[Counts | None, list[tuple[slice, slice]]]:
+    """What the new fields hold where no count is moved, if anywhere, and the runs to move."""
     places = {cell: place for place, cell in enumerate(_cells(old))}
     parts = {(axis, part) for axis, named in old.axes for part, _ in named}
     start, runs = np.zeros(new.size, np.int64), list[list[int]]()
@@ -260,7 +263,8 @@ def _moves(old: TallyLayout, new: TallyLayout) -> tuple[Counts, list[tuple[slice
             runs[-1][2] += 1
         else:
             runs.append([here, there, 1])
-    return start, [(slice(a, a + length), slice(b, b + length)) for a, b, length in runs]
+    moves = [(slice(a, a + length), slice(b, b + length)) for a, b, length in runs]
+    return None if sum(length for *_, length in runs) == new.size else start, moves
 
 
 def _cells(layout: TallyLayout) -> list[tuple[str, tuple[tuple[str, str, int], ...]]]:

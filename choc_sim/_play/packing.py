@@ -50,7 +50,7 @@ def unpack(blobs: Sequence[bytes]) -> Counts:
         large.append(np.frombuffer(blob, f"<u{width}", offset=end))
     small = np.frombuffer(b"".join(rows), np.uint8).reshape(len(blobs), longest)
     counts = small.astype(np.int64)
-    counts[small == _LARGE] = np.concatenate(large)
+    counts.put(np.flatnonzero(small == _LARGE), np.concatenate(large))
     return counts
 
 

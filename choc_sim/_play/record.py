@@ -109,6 +109,8 @@ def read_run(folder: Path) -> Played:
 
 
 def _summed(store: Store, stored: Sequence[StoredGames]) -> _Sums:
+    if len(stored) == 1:  # As for nearly every line-up of a large sweep.
+        return [(store.layout(stored[0].layout), next(store.counts(stored)))]
     by_layout: dict[int, list[StoredGames]] = {}
     for each in stored:
         by_layout.setdefault(each.layout, []).append(each)

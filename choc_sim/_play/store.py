@@ -11,6 +11,7 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -286,6 +287,8 @@ def unbroken(stored: Sequence[StoredGames], games: int) -> list[StoredGames]:
 
 def missing(stored: Sequence[StoredGames], targets: Iterable[int]) -> list[range]:
     """The games to play so that rows add up to exactly each of the targets."""
+    if not stored:
+        return [range(first, stop) for first, stop in pairwise([0, *sorted(targets)])]
     gaps: list[StoredGames] = []
     for games in sorted(targets):
         reached = 0

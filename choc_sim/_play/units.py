@@ -116,7 +116,7 @@ def _kept(kept: dict[Hashable, Thing], key: Hashable, make: Callable[[], Thing])
 
 
 def _longest_board(rules: Rules) -> int:
-    return max(len(rules.character(name).series) for name in rules.characters)
+    return max(len({*rules.series, *entry.series}) for entry in rules.characters.values())
 
 
 def _built(bot: Bot) -> Strategy:
