@@ -278,4 +278,4 @@ def _claim_to_width(operand: Lanes) -> tuple[bool, int]:
 
 
 def _is_flag(operand: Operand) -> bool:
-    return operand == -1 if isinstance(operand, int) else operand.is_flag
+    return operand in (0, -1) if isinstance(operand, int) else operand.is_flag
