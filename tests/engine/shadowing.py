@@ -4,82 +4,122 @@ From the engine it takes only what chance decides, and the choice among moves th
 likes equally. It works out everything else itself, and compares the state after every turn.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict, deque
 from random import Random
 
+from choc_sim._engine.engine import Engine
+from choc_sim._game.clauses import Structure
+from choc_sim._game.seating import ways_to_roll
+from tests.engine.translating import figures_of, players_of
 from tests.referee.bots import Random as RandomBot
+from tests.referee.bots import seat_bots
 from tests.referee.counting import CountedGame
+
+# The events that tell of luck or of a choice. The referee must call for every one.
+TAKEN = ("draw", "discard", "throw", "dice", "face", "power", "card", "shield", "victim", "option")
+
+
+def assert_same_games(case, games, seed=7):
+    """The interpreter's every turn, and the compiled engine's tally. Returns the figures."""
+    engine, players = Engine(case.rules, seed), players_of(case.lineup)
+    figures = Counter()
+    for events in engine.watch(players, games, case.blank):
+        figures += Shadow(case, events).play().figures()
+    tallied = figures_of(engine.tally(players, games, case.blank), case)
+    assert tallied == figures, f"engine has {tallied - figures} more, {figures - tallied} fewer"
+    return figures
 
 
 class Shadow(CountedGame):
-    def __init__(self, rules, seats, moments):
-        self.card_names = list(rules.cards)
-        self.script = [moment for moment in moments if moment.event == "end"]
-        self.shown = moments[0]
-        super().__init__(rules, [(name, Follower(bot)) for name, bot in seats], Random(0))
+    def __init__(self, case, events):
+        self.card_names, self.events = list(case.rules.cards), deque(events)
+        self.ways = ways_to_roll(case.rules, Structure.of(case.rules, len(case.lineup)))
+        self.read_up_to("dealt")
+        seats = [(name, Follower(bot)) for name, bot in seat_bots(case.rules, case.lineup)]
+        super().__init__(case.rules, seats, Random(0), case.blank)
         self.compare()
 
     def play(self):
         super().play()
-        assert not self.script, "the engine played on after the end"
+        assert not self.events, "the engine played on after the end"
         return self
 
-    def take_turn(self):
-        self.shown = self.script.pop(0)
-        attacker, defender = self.mover, self.left_of(self.mover)
-        assert (self.shown.attacker, self.shown.defender) == (attacker.seat, defender.seat)
-        self.unused = {
-            name: value
-            for name in ("roll", "extra_roll", "card", "victim", "shield", "face")
-            if (value := getattr(self.shown, name)) is not None
-        }
-        super().take_turn()
-        assert not self.unused, f"the rules do not call for {self.unused}"
+    def set_up(self):
+        self.read_up_to("set up")
+        super().set_up()
         self.compare()
 
+    def take_turn(self):
+        self.read_up_to("turn over")
+        turn = self.take("turn")
+        assert (turn.seat, turn.defender) == (self.mover.seat, self.left_of(self.mover).seat)
+        super().take_turn()
+        self.compare()
+
+    def read_up_to(self, last):
+        self.unused = defaultdict(deque)
+        while (event := self.events.popleft()).kind != last:
+            if event.details.get("card") != -1 and event.details.get("offered", True):
+                self.unused[event.kind].append(event)
+        self.shown = event.position
+
+    def take(self, kind):
+        assert self.unused[kind], f"the rules call for a further {kind}"
+        return self.unused[kind].popleft()
+
+    def take_card(self, kind):
+        return self.card_names[self.take(kind).card] if self.unused[kind] else None
+
     def compare(self):
-        shown = self.shown
-        assert shown.life == tuple(player.life for player in self.players)
-        assert shown.mana == tuple(player.mana for player in self.players)
+        left_over = [event for kind in TAKEN for event in self.unused[kind]]
+        assert not left_over, f"the rules do not call for {left_over}"
+        shown, players = self.shown, self.players
+        assert shown.life == tuple(player.life for player in players)
+        assert shown.mana == tuple(player.mana for player in players)
+        assert shown.in_game == tuple(player.in_game for player in players)
+        assert shown.tokens == tuple(tuple(player.tokens.values()) for player in players)
+        assert shown.hands == tuple(self.in_order(player.hand) for player in players)
+        assert shown.standing == tuple(self.in_order(player.standing) for player in players)
         assert shown.pool == self.pool
-        assert self.pile(shown.deck) == Counter(self.deck)
-        for player in self.players:
-            assert self.pile(shown.hands[player.seat]) == Counter(player.hand)
-            assert self.pile(shown.standing[player.seat]) == Counter(player.standing)
+        assert Counter(shown.deck) == {
+            self.card_names.index(name): count for name, count in Counter(self.deck).items()
+        }
 
-    def pile(self, counts):
-        return Counter(dict(zip(self.card_names, counts.tolist(), strict=True)))
+    def in_order(self, names):
+        return tuple(sorted(map(self.card_names.index, names)))
 
-    def named_card(self, what):
-        return self.card_names[self.unused.pop(what)] if what in self.unused else None
+    # Luck
 
     def roll_for_a_series(self, player, rolls, wilds):
-        roll = self.unused.pop("roll" if "roll" in self.unused else "extra_roll")
-        assert roll.rolls == (1 if player.bot.is_random else rolls)
-        return None if roll.series is None else list(player.character.series)[roll.series]
-
-    def shield(self, defender):
-        if not defender.standing:
-            return super().shield(defender)
-        name = self.named_card("shield")
-        assert super().shield(defender) == name
-        return name
+        dice = self.take("dice")
+        assert self.ways[dice.way] == (rolls, wilds)
+        return None if dice.series < 0 else list(player.character.series)[dice.series]
 
     def roll_defence(self, defender):
-        return defender.character.defence[self.unused.pop("face")]
+        return defender.character.defence[self.take("face").face]
+
+    def throw(self, player, dice):
+        throw = self.take("throw")
+        assert throw.dice == dice <= throw.total <= 6 * dice
+        return throw.total
 
     def top_card(self, player):
-        """A card that the engine dealt this player, which must be in the referee's deck too."""
-        owed = [
-            self.pile(self.shown.hands[each.seat]) - Counter(each.hand) for each in self.players
-        ]
-        if self.shown.life[player.seat]:
-            name = next(name for name in owed[player.seat] if name in self.deck)
-        else:
-            # The hand of one who falls in this turn is gone, so look at what left the deck.
-            missing = Counter(self.deck) - self.pile(self.shown.deck) - sum(owed, Counter())
-            name = next(iter(missing), self.deck[0])
+        name = self.card_for(player, "draw")
         self.deck.remove(name)
+        return name
+
+    def random_card(self, player):
+        return self.card_for(player, "discard")
+
+    def card_for(self, player, kind):
+        event = self.take(kind)
+        assert event.seat == player.seat
+        return self.card_names[event.card]
+
+    def shield(self, defender):
+        name = super().shield(defender)
+        if self.readings.standing_shield:
+            assert self.take_card("shield") == name
         return name
 
 
@@ -91,21 +131,27 @@ class Follower:
         self.is_random = isinstance(bot, RandomBot)
 
     def use_power(self, game, me):
-        assert self.is_random or game.shown.power == self.bot.use_power(game, me)
-        return game.shown.power
+        used = bool(game.unused["power"] and game.take("power"))
+        assert self.is_random or used == self.bot.use_power(game, me)
+        return used
+
+    def use_option(self, game, me):
+        accepted = game.take("option").accepted
+        assert self.is_random or accepted == self.bot.use_option(game, me)
+        return accepted
 
     def choose_card(self, game, me):
-        name = game.named_card("card")
+        name = game.take_card("card")
         assert name in self.bot.best_cards(game, me)
         return name
 
     def choose_shield(self, game, me):
-        name = game.named_card("shield")
-        assert name in me.shields or (self.is_random and name is None)
+        name = game.take_card("shield")
+        assert name == me.shields[0] or (self.is_random and name is None)
         return name
 
     def choose_victim(self, game, me):
-        victim = game.players[game.unused.pop("victim")]
+        victim = game.players[game.take("victim").seat]
         assert victim in game.opponents(me)
         assert self.is_random or victim is self.bot.choose_victim(game, me)
         return victim

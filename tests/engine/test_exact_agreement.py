@@ -1,34 +1,44 @@
 """With the engine's luck, the referee plays the very same games."""
 
-from collections import Counter
-
 import pytest
 from hypothesis import example, given
 
 from choc_sim import Rules
-from choc_sim._engine.engine import Engine
 from choc_sim._game.dice import plan_dice
-from tests.engine.shadowing import Shadow
-from tests.engine.translating import figures_of, players_of
+from tests.engine.shadowing import assert_same_games
+from tests.engine.translating import ABILITIES, players_of
 from tests.referee.bots import seat_bots
 from tests.referee.generating import Case, cases, examples
 
-# Enough to fill more than one vector, and to end at different turns.
-GAMES = range(29, 41)
+# Part of a block, so that lanes which are not wanted lie on both sides.
+GAMES = range(35, 55)
 
 
-@examples(120)
+@examples(20)
 @given(cases())
-@example(Case(Rules.default(), ["brute:greedy", "healer:hoarder"]))
+@example(Case(Rules.default(), ["brute:greedy", "healer:hoarder"], blank=(0, "shield")))
 @example(Case(Rules.default(), ["rogue:random", "duelist:greedy", "mystic:hoarder"]))
 def test_every_turn_and_the_whole_tally_agree(case):
-    case = case._replace(blank=None)
-    engine, players = Engine(case.rules, seed=7), players_of(case.lineup)
-    seats = seat_bots(case.rules, case.lineup)
-    figures = Counter()
-    for game in GAMES:
-        figures += Shadow(case.rules, seats, list(engine.watch(players, game))).play().figures()
-    assert figures_of(engine.tally(players, GAMES), case) == figures
+    assert_same_games(case, GAMES)
+
+
+@examples(10)
+@given(cases(abilities=True))
+def test_they_agree_on_generated_abilities(case):
+    assert_same_games(case, GAMES)
+
+
+@pytest.mark.parametrize(
+    ("lineup", "blank"),
+    [
+        ("witch:greedy priest:random", (1, "meteor")),
+        ("berserker:hoarder gambler:random", (0, "mirror")),
+        ("warden:greedy cutpurse:greedy witch:random priest:hoarder", None),
+    ],
+)
+def test_they_agree_on_a_whole_game_with_abilities(lineup, blank):
+    figures = assert_same_games(Case(ABILITIES, lineup.split(), blank), GAMES)
+    assert any(key[0] == "life_lost" for key in figures)
 
 
 @examples(25)

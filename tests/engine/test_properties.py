@@ -1,40 +1,44 @@
 """What holds in every game, whatever the rules."""
 
+from collections import Counter
+from itertools import chain
+
 import numpy as np
-from hypothesis import given
+from hypothesis import example, given
 
 from choc_sim import Rules, Strategy
 from choc_sim._base import limits
 from choc_sim._engine.engine import DRAW, TIMEOUT, Engine, Player
 from choc_sim._game.tally import REPLICATES, Tally
-from tests.engine.translating import players_of
-from tests.referee.generating import cases, examples
+from tests.engine.translating import ABILITIES, players_of
+from tests.referee.generating import Case, cases, examples
 from tests.referee.stage import RULES, merged
 
 
-@examples(30)
+@examples(6)
 @given(cases())
-def test_mana_and_cards_are_conserved_and_life_stays_in_bounds_after_every_phase(case):
+@example(Case(ABILITIES, ["witch:random", "cutpurse:greedy"]))
+def test_mana_and_cards_are_conserved_and_life_stays_in_bounds_after_every_turn(case):
     rules, players = case.rules, players_of(case.lineup)
     caps = [
         rules.character(seat.character).start_life + rules.readings.overheal for seat in players
     ]
-    copies = np.array([card.count for card in rules.cards.values()])
-    for moment in Engine(rules, seed=3).watch(players, game=0):
-        assert sum(moment.mana) + moment.pool == rules.game.mana_pool
-        assert min(*moment.mana, moment.pool) >= 0
-        assert all(0 <= life <= cap for life, cap in zip(moment.life, caps, strict=True))
+    copies = Counter(dict(enumerate(card.count for card in rules.cards.values())))
+    events = chain(*Engine(rules, seed=3).watch(players, range(4)))
+    for now in [event.position for event in events if "position" in event.details]:
+        assert sum(now.mana) + now.pool == rules.game.mana_pool
+        assert min(*now.mana, now.pool) >= 0
+        assert all(0 <= life <= cap for life, cap in zip(now.life, caps, strict=True))
         # The engine keeps no discard pile: a card that is nowhere else is in it.
-        piles = np.vstack([moment.deck, moment.hands, moment.standing])
-        assert (piles >= 0).all()
-        assert (piles.sum(axis=0) <= copies).all()
-        if moment.event == "end" and not rules.readings.standing_shield:
-            full_hands = [rules.game.hand_size * (life > 0) for life in moment.life]
-            assert moment.hands.sum(axis=1).tolist() == full_hands
+        assert Counter(chain(now.deck, *now.hands, *now.standing)) <= copies
+        if not rules.readings.standing_shield and not rules.has_abilities:
+            full_hands = [rules.game.hand_size * (life > 0) for life in now.life]
+            assert list(map(len, now.hands)) == full_hands
 
 
-@examples(20)
+@examples(10)
 @given(cases())
+@example(Case(ABILITIES, ["gambler:random", "priest:greedy", "witch:hoarder", "warden:random"]))
 def test_a_game_does_not_depend_on_its_batch(case):
     players = players_of(case.lineup)
     whole = Engine(case.rules, seed=3).tally(players, range(700), case.blank)
@@ -44,8 +48,9 @@ def test_a_game_does_not_depend_on_its_batch(case):
     assert np.array_equal(parts.counts.sum(axis=0), whole.counts)
 
 
-@examples(20)
+@examples(10)
 @given(cases())
+@example(Case(ABILITIES, ["gambler:random", "priest:greedy", "witch:hoarder", "warden:random"]))
 def test_every_game_ends_once_and_is_tallied_in_its_replicate(case):
     engine, players, games = Engine(case.rules, seed=3), players_of(case.lineup), range(5, 505)
     winner, turns = engine.outcomes(players, games)

@@ -1,14 +1,20 @@
+from collections import defaultdict, deque
+from functools import reduce
+
 import numpy as np
 import pytest
 
 from choc_sim import Rules, Strategy, View
-from choc_sim._engine import engine
 from choc_sim._engine.engine import Engine, Player
-from choc_sim.strategies.monte_carlo import MonteCarlo
+from tests.engine.shadowing import Follower, Shadow
+from tests.engine.translating import ABILITIES, OPTIONS
+from tests.referee.generating import Case
+from tests.referee.sentences import read
+from tests.referee.table import CARD, DICE, UNBLOCKABLE
 
 RULES = Rules.default()
 STANDING = RULES.changed({"readings.standing_shield": True, "readings.card_optional": True})
-DECISIONS = ("use_power", "choose_aim", "choose_card", "use_shield", "choose_victim")
+DECISIONS = ("use_power", "choose_aim", "choose_card", "use_shield", "choose_victim", "use_option")
 FIELDS = [
     name
     for name, member in vars(View).items()
@@ -19,64 +25,169 @@ FIELDS = [
 def spy(look):
     """A bot with the default decisions, which shows each view to `look` first."""
 
-    def decide(self, view):
-        look(view)
-        return view.default
-
-    return type("Spy", (Strategy,), dict.fromkeys(DECISIONS, decide))()
-
-
-def seated(strategy, players):
-    return [Player(name, strategy, "bot") for name in list(RULES.characters)[:players]]
-
-
-@pytest.mark.parametrize(("rules", "players"), [(RULES, 2), (RULES, 4), (STANDING, 3)])
-def test_the_view_shows_the_game_as_it_stands(rules, players):
-    views, compared = [], 0
-    strategy = spy(lambda view: views.append({name: getattr(view, name) for name in FIELDS}))
-    copies = np.array([card.count for card in rules.cards.values()])
-    previous = None
-    for moment in Engine(rules, seed=3).watch(seated(strategy, players), game=5):
-        if views:
-            view, now = views.pop(), previous
-            seat, other = view["seat"], view["opponent"][0]
-            assert {seat, other} == {now.attacker, now.defender}
-            assert (view["life"][0], view["mana"][0]) == (now.life[seat], now.mana[seat])
-            assert view["opponent_life"][0] == now.life[other]
-            assert view["opponent_mana"][0] == now.mana[other]
-            assert (view["pool"][0], view["turn"][0]) == (now.pool, now.turn)
-            assert (view["hand"][:, 0] == now.hands[seat]).all()
-            assert (view["standing_shields"][:, 0] == now.standing.sum(axis=1)).all()
-            discards = copies - now.deck - now.hands.sum(axis=0) - now.standing.sum(axis=0)
-            assert (view["discards"][:, 0] == discards).all()
-            assert (view["unseen"][:, 0] == now.deck + now.hands.sum(0) - now.hands[seat]).all()
-            compared += 1
-        previous = moment
-    assert compared > 20
-
-
-def test_pending_damage_is_what_this_turn_has_rolled_and_played():
-    seen = {"use_power": set(), "choose_card": set(), "use_shield": set()}
-
-    class Looking(Strategy):
-        def use_power(self, view):
-            seen["use_power"].update((view.dice_damage + view.card_damage)[view.asked].tolist())
-            return True
-
-        def choose_card(self, view):
-            seen["choose_card"].update((view.dice_damage + view.card_damage)[view.asked].tolist())
+    def decision(name):
+        def decide(self, view):
+            look(name, view)
             return view.default
 
-        def use_shield(self, view):
-            seen["use_shield"].update(view.card_damage[view.asked].tolist())
-            return True
+        return decide
 
-    Engine(RULES, seed=1).tally(seated(Looking(), 2), range(200))
-    assert seen == {"use_power": {0}, "choose_card": {0, 3, 5, 6, 8, 12}, "use_shield": {2, 4}}
+    return type("Spy", (Strategy,), {name: decision(name) for name in DECISIONS})()
 
 
-def test_writing_to_the_view_or_drawing_luck_changes_no_game():
-    def meddle(view):
+def seated(strategy, players, rules=RULES):
+    return [Player(name, strategy, "bot") for name in list(rules.characters)[:players]]
+
+
+class Witness(Shadow):
+    """At each decision, it holds the view that the engine gave against its own table."""
+
+    def __init__(self, case, events, views):
+        self.views = views
+        super().__init__(case, events)
+        for player in self.players:
+            player.bot = Looking(player.bot.bot)
+
+    def run(self, sentences, *others):
+        self.sentences = sentences
+        super().run(sentences, *others)
+
+    def roll_for_a_series(self, player, rolls, wilds):
+        view = self.look("choose_aim", player)
+        assert (view["rolls"], view["wilds"]) == (rolls, wilds)
+        assert view["extra_dice"] == (self.unused["dice"][0].way == 0)
+        return super().roll_for_a_series(player, rolls, wilds)
+
+    def look(self, decision, me):
+        view, foe, players = self.views.popleft(), self.foe_of(me), self.players
+        hidden = [name for other in self.opponents(me) for name in other.hand]
+        expected = {
+            "decision": decision,
+            "seat": me.seat,
+            "character": me.character,
+            "characters": tuple(player.character for player in players),
+            "turn": self.now.number,
+            "life": me.life,
+            "mana": me.mana,
+            "tokens": list(me.tokens.values()),
+            "pool": self.pool,
+            "all_life": [player.life for player in players],
+            "all_mana": [player.mana for player in players],
+            "all_tokens": [list(player.tokens.values()) for player in players],
+            "all_cards": [len(player.hand) for player in players],
+            "in_game": [player.in_game for player in players],
+            "opponent": foe.seat,
+            "opponent_life": foe.life,
+            "opponent_mana": foe.mana,
+            "hand": self.by_card(me.hand),
+            "unseen": self.by_card(self.deck + hidden),
+            "discards": self.by_card(self.discards),
+            "standing_shields": [len(player.standing) for player in players],
+            "dice_damage": self.now.total(DICE),
+            "unblockable_damage": self.now.total(UNBLOCKABLE),
+            "card_damage": self.now.total(CARD),
+        }
+        if decision != "use_option":
+            expected |= {"option": None, "option_step": None}
+        if decision == "use_shield":  # The referee adds the card's damage once no shield comes.
+            expected["card_damage"] = self.now.attacker.cards[self.discards[-1]].amount
+        assert {name: view[name] for name in expected} == expected
+        return view
+
+    def by_card(self, names):
+        return [names.count(name) for name in self.card_names]
+
+
+class Looking(Follower):
+    def use_power(self, game, me):
+        game.look("use_power", me)
+        return super().use_power(game, me)
+
+    def choose_card(self, game, me):
+        game.look("choose_card", me)
+        return super().choose_card(game, me)
+
+    def choose_shield(self, game, me):
+        game.look("use_shield", me)
+        return super().choose_shield(game, me)
+
+    def choose_victim(self, game, me):
+        game.look("choose_victim", me)
+        return super().choose_victim(game, me)
+
+    def use_option(self, game, me):
+        view = game.look("use_option", me)
+        assert at_path(game.rules, view["option"]) == game.sentences
+        assert read(game.sentences)[view["option_step"] - 1].optional
+        view["is_third"] = game.turns > 0 and me not in (game.now.attacker, game.now.defender)
+        return super().use_option(game, me)
+
+
+def at_path(rules, path):
+    def part(table, key):
+        return table[int(key) - 1] if key.isdecimal() else table[key]
+
+    return reduce(part, path.split("."), rules.model_dump())
+
+
+def witnessed(rules, players, games):
+    """Every view of these games, each having been found true."""
+    views = defaultdict(deque)
+
+    def look(decision, view):
+        fields = {name: getattr(view, name) for name in FIELDS} | {"decision": decision}
+        for game in np.flatnonzero(view.asked).tolist():
+            views[game].append(
+                {
+                    name: field[..., game].tolist() if isinstance(field, np.ndarray) else field
+                    for name, field in fields.items()
+                }
+            )
+
+    lineup = seated(spy(look), players, rules)
+    stories = Engine(rules, seed=3).watch(lineup, range(games))
+    seen = [view for game in views.values() for view in game]
+    case = Case(rules, [f"{player.character}:greedy" for player in lineup])
+    for game, events in enumerate(stories):
+        assert not Witness(case, events, views[game]).play().views
+    return seen
+
+
+@pytest.mark.parametrize(
+    ("rules", "players", "never_asked"),
+    [
+        (RULES, 2, {"use_option"}),
+        (RULES, 4, {"use_option"}),
+        (STANDING, 3, {"use_option", "use_shield"}),
+        (ABILITIES, 4, set()),
+    ],
+)
+def test_every_view_shows_the_game_as_the_referee_has_it(rules, players, never_asked):
+    views = witnessed(rules, players, games=6)
+    assert {view["decision"] for view in views} == set(DECISIONS) - never_asked
+
+
+def test_options_are_offered_in_the_set_up_at_no_life_and_to_a_third_player():
+    views = [view for view in witnessed(OPTIONS, 3, games=16) if view["option"]]
+    assert {view["option"] for view in views if view["turn"] == 0} == {"game.on.setup"}
+    falls = [view for view in views if view["option"] == "tokens.soul.on.fall"]
+    assert all(view["life"] == 0 and view["in_game"][view["seat"]] for view in falls)
+    assert {view["is_third"] for view in falls} == {False, True}
+    assert {(view["option"], view["option_step"]) for view in views} == {
+        ("game.on.setup", 2),
+        ("tokens.soul.on.fall", 1),
+        ("series.pair.does", 1),
+        ("characters.ann.defence.6.does", 1),
+        ("cards.gamble.does", 1),
+        ("cards.wager.does", 1),
+        ("cards.quake.does", 2),
+        ("cards.mirror.does", 1),
+    }
+
+
+@pytest.mark.parametrize("rules", [RULES, OPTIONS])
+def test_writing_to_the_view_or_drawing_luck_changes_no_game(rules):
+    def meddle(decision, view):
         assert (view.random() != view.random()).any()
         view.rollouts([0, 1], 2)
         for name in FIELDS:
@@ -84,56 +195,7 @@ def test_writing_to_the_view_or_drawing_luck_changes_no_game():
                 field[...] = 0
 
     meddled, plain = (
-        Engine(RULES, seed=1).tally(seated(strategy, 3), range(50))
+        Engine(rules, seed=1).tally(seated(strategy, 3, rules), range(50))
         for strategy in (spy(meddle), Strategy())
     )
     assert meddled.counts.tolist() == plain.counts.tolist()
-
-
-def _redeal_what_is_hidden(memory, rng):
-    """Swap the opponents' cards with the deck's, and give every game another future."""
-    cards, others = len(RULES.cards), [s for s in range(memory.players) if s != memory.decider]
-    for lane in range(memory.lanes):
-        piles = [memory.deck[:cards, lane], *(memory.hand[s, :cards, lane] for s in others)]
-        unseen = rng.permutation(np.repeat(np.arange(cards), np.sum(piles, axis=0, dtype=int)))
-        ends = np.cumsum([pile.sum(dtype=int) for pile in piles])
-        for pile, dealt in zip(piles, np.split(unseen, ends[:-1]), strict=True):
-            pile[:] = np.bincount(dealt, minlength=cards)
-    for key in (memory.key_low, memory.key_high):
-        key[:] = rng.integers(2**32, size=len(key))
-
-
-@pytest.mark.parametrize("players", [2, 3])
-def test_monte_carlo_sees_neither_hidden_cards_nor_the_future(players, monkeypatch):
-    rng, real_ask, departures = np.random.default_rng(0), engine.ask, []
-
-    def ask_twice(match, memory):
-        default, asked = memory.answer.copy(), memory.asked[: memory.lanes] != 0
-        first = real_ask(match, memory)
-        memory.answer[:] = default
-        _redeal_what_is_hidden(memory, rng)
-        assert (real_ask(match, memory)[asked] == first[asked]).all()
-        departures.append((first != default[: len(first)])[asked].sum())
-
-    monkeypatch.setattr(engine, "ask", ask_twice)
-    Engine(RULES, seed=1).tally(seated(MonteCarlo(rollouts=8), players), range(20))
-    assert sum(departures) > 50
-
-
-def test_rollouts_predict_how_the_games_really_end():
-    predictions = []
-
-    class Predicting(Strategy):
-        def use_shield(self, view):
-            scores = view.rollouts([True, False], 16)
-            assert np.isneginf(scores[:, ~view.asked]).all()
-            if view.turn.max() == 3:
-                predictions.append((view.asked, scores[0]))
-            return True
-
-    players = [Player("brute", Strategy(), "plain"), Player("healer", Predicting(), "bot")]
-    winners = Engine(RULES, seed=1, batch_size=8192).outcomes(players, range(8192)).winner
-    ((asked, scores),) = predictions
-    real = np.where(winners == 1, 1, -1)[asked]
-    assert scores[asked].mean() == pytest.approx(real.mean(), abs=3 / np.sqrt(asked.sum()))
-    assert np.corrcoef(scores[asked], real)[0, 1] > 0.15

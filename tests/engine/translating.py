@@ -6,10 +6,14 @@ from pathlib import Path
 
 import numpy as np
 
+from choc_sim import Rules
 from choc_sim._engine.engine import Player
 from choc_sim._game import tally as layout
 from choc_sim._play.bots.bot import find_bot
-from tests.referee.table import DEFENCE, POWER
+from tests.referee.table import CHARACTER, DEFENCE, GAME, POWER
+
+ABILITIES = Rules.from_file(Path(__file__).with_name("abilities.toml"))
+OPTIONS = Rules.from_file(Path(__file__).with_name("options.toml"))
 
 MEASURES = {layout.USES: "uses", layout.DAMAGE: "damage", layout.HEAL: "heal", layout.MANA: "mana"}
 FIELDS = {name: f.axes for name, f in vars(layout.Tally).items() if isinstance(f, layout._Field)}
@@ -46,8 +50,10 @@ def figures_of(tally, case):
 def sources_of(rules, character):
     board = enumerate(rules.character(character).series, start=layout.FIRST_SERIES)
     deck = enumerate(rules.cards, start=layout.FIRST_CARD)
+    abilities = [GAME, CHARACTER, *(("token", name) for name in rules.tokens)]
     return (
         {layout.POWER: POWER, layout.DEFENCE: DEFENCE}
         | {index: ("series", name) for index, name in board}
         | {index: ("card", name) for index, name in deck}
+        | dict(enumerate(abilities, start=layout.FIRST_CARD + len(rules.cards)))
     )
