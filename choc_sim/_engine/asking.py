@@ -9,11 +9,8 @@ from numpy.typing import NDArray
 from .._base import limits
 from .._base.errors import BotError
 from .._base.messages import say
-from .._game import luck
 from .._game.aim import Aim
 from .._game.dice import rolls_meeting, series_chances
-from .._game.interpreter import Interpreter
-from .._game.lanes import Lanes, Width
 from .._game.rulebook import Character, Rulebook
 from .._game.seating import KINDS, Habits, odds_of
 from .._game.state import CLAIMED, NONE, Decision
@@ -110,7 +107,7 @@ def _rolled_for(
 ) -> NDArray[np.int8]:
     """Solve the dice for each game's own worths, and answer with the series that its luck gives."""
     asked, board = view.asked, view.character.series.values()
-    roll = _dice_luck(batch, question)
+    roll = batch.read(question.blocks, batch.state["dice_luck"][:, int(view.extra_dice)])
     dice = np.stack([view.rolls, view.wilds], axis=1)
     series = np.full(len(view), CLAIMED + NONE, np.int8)
     for rolls, wilds in np.unique(dice[asked], axis=0).tolist():
@@ -118,16 +115,6 @@ def _rolled_for(
         chances = series_chances(rolls_meeting(board, wilds), worths.T[games], rolls)
         series[games] += (roll[games, None] < odds_of(chances)).sum(axis=1, dtype=np.int8)
     return series
-
-
-def _dice_luck(batch: Batch, question: Asking) -> NDArray[np.int32]:
-    state = batch.state
-    keys = [state[half][question.blocks].ravel() for half in ("key_low", "key_high")]
-    machine = Interpreter(len(keys[0]), {})
-    purpose = luck.SERIES if question.decision == "aim" else luck.EXTRA_SERIES
-    salt = luck.salt(machine.number(int(state["step"][question.blocks[0]])), purpose)
-    low, high = (Lanes(machine, Width(32), half) for half in keys)
-    return np.asarray((luck.uniform(low, high, salt) >> 1).raw)
 
 
 def _allowed(batch: Batch, question: Asking, view: View) -> str:

@@ -60,8 +60,7 @@ class Batch:
         self.totals, self.job = blank(Totals.dtype(sizes)), blank(Job.dtype(sizes))
         self.job["lanes"] = np.arange(BLOCK)
         self._header = self.job[["stream", "strategy_stream", "origin", "first", "stop"]]
-        self._questions, self._endings = self.state["question"], self.job["endings"][0]
-        self._when = self._questions["when"]
+        self._when, self._endings = self.state["question"]["when"], self.job["endings"][0]
         self._fixed = [
             each.ctypes.data for each in (self.state, self.paused, self.totals, self.job)
         ]
@@ -118,7 +117,7 @@ class Batch:
         return np.asarray(flags != 0)
 
     def answer(self, question: Asking, answers: NDArray[np.int8]) -> None:
-        self._questions["answer"][question.blocks] = answers.reshape(-1, BLOCK)
+        self._call("answer", question.blocks, answers)
 
     def games_of(self, question: Asking) -> NDArray[np.int64]:
         """The number of each game that is waiting."""

@@ -11,6 +11,8 @@ import llvmlite
 from llvmlite import binding as llvm
 
 from .._base.cache import cached_bytes, is_cached
+from .assembly import Assembly
+from .avx2 import Avx2Tracer
 from .tracer import Tracer
 
 FEATURES_VARIABLE = "CHOC_SIM_CPU_FEATURES"
@@ -19,6 +21,8 @@ FEATURES_VARIABLE = "CHOC_SIM_CPU_FEATURES"
 Routine = Callable[..., None]
 """Takes the address of an array of block numbers, its length, the memories, then the numbers."""
 
+# With AVX-512 too, the code keeps to registers of the size that it was tuned for.
+_WIDEST = '"prefer-vector-width"="256" "min-legal-vector-width"="256"'
 # LLVM's global context is not made for threads.
 _one_at_a_time = threading.Lock()
 
@@ -28,15 +32,14 @@ class Processor(NamedTuple):
     name: str
     features: str
 
-    @property
-    def has_avx2(self) -> bool:
-        return "+avx2" in self.features.split(",")
+    def tracer(self) -> Tracer:
+        return Avx2Tracer() if "+avx2" in self.features.split(",") else Tracer()
 
 
 class Function(NamedTuple):
     """A trace of what is done to one block. It can read the block's place in the array as `nth`."""
 
-    tracer: Tracer
+    code: Assembly
     memories: Mapping[str, int]
     """By name: the bytes that each block has there, or 0 if the blocks share it."""
     numbers: Sequence[str] = ()
@@ -53,7 +56,7 @@ class Program:
     def __init__(self, processor: Processor, functions: Mapping[str, Function]) -> None:
         self._processor = processor
         self._arity = {name: 2 + len(f.memories) + len(f.numbers) for name, f in functions.items()}
-        declarations = {line for each in functions.values() for line in each.tracer.declarations}
+        declarations = {line for each in functions.values() for line in each.code.declarations}
         definitions = (_definition(name, function) for name, function in functions.items())
         self.text = "\n".join([*sorted(declarations), *definitions])
         self._key = f"{processor} {llvmlite.__version__} {llvm.llvm_version_info}\n{self.text}"
@@ -128,8 +131,8 @@ def _definition(name: str, function: Function) -> str:
     )
     given = [f"ptr %{memory}.own" for memory in function.memories]
     return f"""
-define internal void @{name}.block({", ".join(["i64 %nth", *own, *numbers])}) noinline nounwind {{
-{function.tracer.body()}
+define internal void @{name}.block({", ".join(["i64 %nth", *own, *numbers])}) noinline nounwind {_WIDEST} {{
+{function.code.text()}
 }}
 define void @{name}({", ".join(["ptr %blocks", "i64 %block.count", *shared, *numbers])}) nounwind {{
 entry:

@@ -14,8 +14,9 @@ from .._game.clauses import Structure
 from .._game.lanes import BLOCK, Address, Lanes, Operand, Width, minimum, quotient, where
 from .._game.records import Many, Nested, Record, Row, Shared
 from .._game.state import Games, State
+from .assembly import PAUSED, Assembly
 from .compiler import Function, Processor, Program, Routine, this_processor
-from .tracer import PAUSED, Tracer
+from .tracer import Tracer
 
 FINISHED = 2**62
 """`Question.when` in a block whose games are over."""
@@ -49,11 +50,11 @@ class Kernel:
     def __init__(self, structure: Structure, processor: Processor) -> None:
         self.structure, self._processor = structure, processor
         self.state_dtype = State.dtype(structure.sizes())
-        tracer = self._traced(_play)
-        self.paused_dtype = tracer.paused_dtype()
+        code = self._traced(_play)
+        self.paused_dtype = code.paused_dtype()
         self._memories = {"state": self.state_dtype.itemsize, PAUSED: self.paused_dtype.itemsize}
         self._memories |= {"numbers": 0, "totals": 0, "job": 0}
-        self.playing = Program(processor, {"play": Function(tracer, self._memories)})
+        self.playing = Program(processor, {"play": Function(code, self._memories)})
 
     @cached_property
     def play(self) -> Routine:
@@ -65,6 +66,8 @@ class Kernel:
         routines = {
             "read8": self._function(partial(_read, 8), "out", "length", "start", "rows", "apart"),
             "read16": self._function(partial(_read, 16), "out", "length", "start", "rows", "apart"),
+            "read32": self._function(partial(_read, 32), "out", "length", "start", "rows", "apart"),
+            "answer": self._function(_answer, "out"),
             "hand": self._function(_hand, "out", "length"),
             "unseen": self._function(_unseen, "out", "length"),
             "random": self._function(_random, "out", "site", "draw"),
@@ -93,10 +96,10 @@ class Kernel:
     ) -> Function:
         return Function(self._traced(routine), self._memories | {out: 0}, numbers)
 
-    def _traced(self, routine: Callable[[Table, Tracer], None]) -> Tracer:
-        tracer = Tracer(self._processor.has_avx2)
+    def _traced(self, routine: Callable[[Table, Tracer], None]) -> Assembly:
+        tracer = self._processor.tracer()
         routine(Table.of(Games(tracer, self.structure)), tracer)
-        return tracer
+        return tracer.code
 
 
 def kernel_for(structure: Structure) -> Kernel:
@@ -160,6 +163,11 @@ def _strategy_key(job: Job, game: Lanes, site: Lanes) -> Lanes:
     return luck.branch(luck.branch(job.strategy_stream, game + job.origin), site)
 
 
+def _answer(table: Table, tracer: Tracer) -> None:
+    place = Address("out", 0, tracer.argument("nth") * BLOCK)
+    table.games.state.question.answer = tracer.load(place, Width(8))
+
+
 def _refuse(table: Table, tracer: Tracer) -> None:
     """Replace the answers, a byte each, by flags for those that were asked for and are illegal."""
     place = Address("out", 0, tracer.argument("nth") * BLOCK)
@@ -193,6 +201,7 @@ def _imagine(dtypes: Mapping[str, np.dtype[np.void]], table: Table, tracer: Trac
     turn.give_keys(games, luck.branch(keys.get(), numbers))
     games.state.block = tracer.argument("nth")
     _deal_the_unseen_cards_again(table)
+    games.draw_the_steps_luck()
 
 
 def _deal_the_unseen_cards_again(table: Table) -> None:
@@ -204,7 +213,7 @@ def _deal_the_unseen_cards_again(table: Table) -> None:
             table.piles.hide_in_the_deck(seat)
     for seat, cards in zip(games.seats(), held, strict=True):
         for card in machine.count(cards):
-            dealing = partial(games.luck, luck.deal_purpose(seat.index, card))
+            dealing = games.luck(luck.deal_purpose(seat.index, card))
             table.piles.draw(seat, cards > card, dealing)
 
 
@@ -219,7 +228,9 @@ def _copy(tracer: Tracer, memory: str, dtype: np.dtype[np.void], game: Lanes, la
             continue
         for number in tracer.count(prod(field.shape) // BLOCK):
             at = number * (size * BLOCK) + offset
-            value = tracer.load(real.moved(at + (game & BLOCK - 1) * size), one)
+            value = tracer.load(
+                real.moved(at + tracer.place_of(game & BLOCK - 1, 8 * size) * size), one
+            )
             tracer.store(own.moved(at), row, where(lanes, value, tracer.load(own.moved(at), row)))
 
 

@@ -5,7 +5,7 @@ An action's amount is 0 in the games that it does not concern, and then it chang
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial, reduce
+from functools import reduce
 from typing import Literal, NamedTuple, assert_never
 
 from .._base import limits
@@ -237,13 +237,13 @@ class _Run:
         with self._machine.only_if(games):
             self._die.set(where(games, dice, self._die.get()))
             for die in self._machine.count(dice):
-                face = luck.below(self._luck((*site, "throw"), self._owner, die), FACES)
+                face = self._luck((*site, "throw"), self._owner, die).below(FACES)
                 self._die.set(self._die.get() + (games & face))
             if not self._is_pricing:
                 self._machine.note("throw", games, dice=dice, total=self._die.get())
         return self._die.get()
 
-    def _luck(self, site: Site, seat: Seat, number: Lanes) -> Lanes:
+    def _luck(self, site: Site, seat: Seat, number: Lanes) -> luck.Luck:
         """It depends on no other clause, so that unseated characters cannot change a game."""
         seats = self._owner.index * limits.PLAYERS + seat.index
         when = (self._games.state.step << 16 | seats << 8) + number
@@ -340,7 +340,7 @@ class _Run:
         has_cards = self._games.rules.hand_size > 0
         wanted = minimum(amount, limits.HAND_SIZE - seat.state.cards) & has_cards
         for number in self._machine.count(wanted):
-            self._table.piles.draw(seat, wanted > number, partial(self._luck, site, seat, number))
+            self._table.piles.draw(seat, wanted > number, self._luck(site, seat, number))
 
     def _deal(self, sort: Sort, amount: Lanes) -> None:
         damage = self._table.damage

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .lanes import Lanes, Operand, maximum, minimum, where
+from .lanes import Lanes, Operand, maximum, where
 from .records import Items, Row, Sum, Total
 from .rulebook import Rulebook
 from .state import DRAW, NONE, TIMEOUT, Games, Seat, Totals
@@ -48,18 +48,20 @@ class Scorer:
 
     def credit(self, seat: Seat, source: Source, measure: int, amounts: Lanes) -> None:
         machine = self._machine
+
+        def add(at: Operand, part: Lanes) -> None:
+            own = part if source.entry is None else (source.entry == at) & part
+            _total(seat, at + source.first, measure).add(own)
+
+        among = (0,) if source.entry is None else source.among
         with machine.only_if(self._games.totals.counting):
-            if source.entry is None:
-                _total(seat, source.first, measure).add(amounts)
-                return
-            # Bytes add up twice as fast, and nearly always suffice.
-            small = minimum(amounts, _MOST_IN_A_BYTE).sized(8)
-            with machine.only_if(small == _MOST_IN_A_BYTE):
-                for entry in machine.members(machine.number(sum(1 << at for at in source.among))):
-                    rest = (source.entry == entry) & amounts - small
-                    _total(seat, entry + source.first, measure).add(rest)
-            for at in source.among:
-                _total(seat, source.first + at, measure).add((source.entry == at) & small)
+            small = amounts.sized(8)  # Bytes add up fastest, and nearly always suffice.
+            for at in among:
+                add(at, small)
+            if not amounts.is_flag:
+                with machine.only_if(small == _MOST_IN_A_BYTE):
+                    for entry in machine.members(machine.number(sum(1 << at for at in among))):
+                        add(entry, amounts - small)
 
     def uses(self, seat: Seat, first: int, entry: Lanes, among: Sequence[int]) -> None:
         """One for each game that has an entry."""

@@ -63,7 +63,10 @@ class Interpreter(Machine):
         return _OPERATIONS[operation](*operands).astype(_SIGNED[width.bits], copy=False)
 
     def convert(self, value: Lanes, width: Width, wrapping: bool = False) -> Any:
-        return value.raw.astype(_SIGNED[width.bits])
+        raw, most = value.raw, 2 ** (width.bits - 1) - 1
+        if value.width.per_game and width.bits < value.width.bits and not wrapping:
+            raw = np.maximum(np.minimum(raw, most), ~most)
+        return raw.astype(_SIGNED[width.bits])
 
     def load(self, address: Address, width: Width) -> Lanes:
         cells = self._cells(address, _SIGNED[width.bits], self.games if width.per_game else 1)

@@ -113,7 +113,7 @@ class Lanes:
     __radd__, __rmul__, __rand__, __ror__, __rxor__ = __add__, __mul__, __and__, __or__, __xor__
 
     def sized(self, bits: int) -> "Lanes":
-        """The same numbers, one for each game, at another width. They must fit it."""
+        """Each game's number at another width, or the nearest that it holds."""
         return self.machine.cast(self, Width(bits))
 
     def as_number(self) -> "Lanes":

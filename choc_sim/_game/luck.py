@@ -7,7 +7,8 @@ A change to any constant here changes every seeded game.
 import hashlib
 import json
 import struct
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from .._base.names import fold
 from .lanes import Lanes, Operand, high_product
@@ -61,11 +62,23 @@ def uniform(key_low: Lanes, key_high: Lanes, salt: Lanes) -> Lanes:
     return (bits ^ bits >> 16) * 0x846CA68B
 
 
-def below(luck: Lanes, limit: Operand) -> Lanes:
-    """A uniform whole number under a 16-bit limit: `luck * limit >> 32`."""
-    machine, upper = luck.machine, (luck >> 16).lowest(16)
-    number, rest = machine.variable(high_product(upper, limit)), upper * limit ^ _SIGN
-    # The lower half of the luck can only add a carry, and seldom comes near enough to do so.
-    with machine.only_if(rest + limit < rest):
-        number.set(number.get() - (rest + high_product(luck.lowest(16), limit) < rest))
-    return number.get()
+class Luck(NamedTuple):
+    """32 random bits for each game, of which the upper half nearly always suffices."""
+
+    upper: Lanes
+    whole: Callable[[], Lanes]
+
+    @classmethod
+    def of(cls, bits: Lanes) -> "Luck":
+        return cls((bits >> 16).lowest(16), lambda: bits)
+
+    def below(self, limit: Operand) -> Lanes:
+        """A uniform whole number under a 16-bit limit: `luck * limit >> 32`."""
+        machine = self.upper.machine
+        number = machine.variable(high_product(self.upper, limit))
+        rest = self.upper * limit ^ _SIGN
+        # The lower half can only add a carry, and seldom comes near enough to do so.
+        with machine.only_if(rest + limit < rest):
+            more = high_product(self.whole().lowest(16), limit)
+            number.set(number.get() - (rest + more < rest))
+        return number.get()

@@ -9,10 +9,9 @@ from collections.abc import Callable, Iterator
 
 from .._base import limits
 from .lanes import Lanes, Operand, maximum, minimum, where
-from .luck import below
+from .luck import Luck
 from .seating import KINDS
 from .state import NONE, Games, Seat
-
 
 _USUAL_HAND = 3
 
@@ -39,7 +38,7 @@ class Piles:
             for shield in range(self._games.sizes["standing"]):
                 seat.state.standing[shield] = 0
 
-    def draw(self, seat: Seat, drawing: Lanes, luck: Callable[[], Lanes]) -> Lanes:
+    def draw(self, seat: Seat, drawing: Lanes, luck: Luck) -> Lanes:
         """The seat draws a card in those games, if the deck or the discards hold one."""
         state, machine = self._state, self._machine
         run_out = drawing & (state.deck_size == 0)
@@ -47,7 +46,7 @@ class Piles:
             self._shuffle_the_discards(run_out)
         size = state.deck_size
         drawing = (size > 0) & drawing
-        position = where(drawing, below(luck(), size) + self.empty_count, self._beyond_the_deck)
+        position = where(drawing, luck.below(size) + self.empty_count, self._beyond_the_deck)
         position, state.deck_size = position.sized(self._bits), size + drawing
         found = machine.variable(machine.number(self._types).sized(self._bits))
         for card in range(self._types):
@@ -67,8 +66,8 @@ class Piles:
             hand[slot] = where(held > card, held, hand[slot + 1])
         seat.state.cards += card >= 0
 
-    def discard_at_random(self, seat: Seat, losing: Lanes, luck: Lanes) -> None:
-        position = (below(luck, seat.state.cards.sized(16)) | ~losing).sized(8)
+    def discard_at_random(self, seat: Seat, losing: Lanes, luck: Luck) -> None:
+        position = (luck.below(seat.state.cards.sized(16)) | ~losing).sized(8)
         card = self._machine.variable(self._machine.cast(NONE, position.width))
         for slot in self.slots(seat):
             card.set(where(position == slot, seat.state.hand[slot], card.get()))

@@ -1,12 +1,14 @@
 """All that the turn reads and writes: the games' state, the rules' numbers, and the totals."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal, get_args
 
 from .._base import limits
 from . import luck
 from .clauses import CARD, Structure
 from .lanes import Address, Lanes, Machine, Operand, where
+from .luck import Luck
 from .records import (
     Entries,
     Flags,
@@ -54,6 +56,9 @@ Stage = Literal[
     "check after turn_end",
 ]
 STAGES: tuple[Stage, ...] = get_args(Stage)
+
+
+_USUAL = luck.REPLACEMENT, luck.DRAW, luck.DEFENCE
 
 
 class PlayerState(Record):
@@ -124,6 +129,10 @@ class State(Record):
     question = Nested(Question)
     key_low = Row(32)
     key_high = Row(32)
+    dice_luck = Many(2, Row(32))
+    """31 bits for this step's dice, and for its extra dice."""
+    usual_luck = Many(len(_USUAL), Row(16))
+    """The upper half of what most steps need besides."""
     wanted = Flags(16)
     """The other lanes only fill the block."""
     running = Flags(16)
@@ -260,11 +269,20 @@ class Games:
     def of_card(self, table: Entries, card: Lanes) -> Lanes:
         return table.at(card, self.structure.pages_of(CARD))
 
-    def luck(self, purpose: Operand) -> Lanes:
-        return self.salted_luck(luck.salt(self.state.step, purpose))
+    def luck(self, purpose: Operand) -> Luck:
+        if isinstance(purpose, int) and purpose in _USUAL:
+            return Luck(self.state.usual_luck[_USUAL.index(purpose)], partial(self._bits, purpose))
+        return Luck.of(self._bits(purpose))
 
-    def salted_luck(self, salt: Lanes) -> Lanes:
-        return luck.uniform(self.state.key_low, self.state.key_high, salt)
+    def salted_luck(self, salt: Lanes) -> Luck:
+        return Luck.of(luck.uniform(self.state.key_low, self.state.key_high, salt))
+
+    def draw_the_steps_luck(self) -> None:
+        """All at once, since a CPU overlaps several hashes but waits for a single one."""
+        for purpose in (luck.SERIES, luck.EXTRA_SERIES):
+            self.state.dice_luck[purpose] = self._bits(purpose) >> 1
+        for at, purpose in enumerate(_USUAL):
+            self.state.usual_luck[at] = Luck.of(self._bits(purpose)).upper
 
     def decide(
         self,
@@ -289,6 +307,10 @@ class Games:
                 machine.pause()
                 answer.set(question.answer)
         return answer.get()
+
+    def _bits(self, purpose: Operand) -> Lanes:
+        state = self.state
+        return luck.uniform(state.key_low, state.key_high, luck.salt(state.step, purpose))
 
     def _when(self) -> Lanes:
         state, question = self.state, self.state.question

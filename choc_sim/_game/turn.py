@@ -5,7 +5,7 @@ series or face is `NONE` in the games that have none.
 """
 
 from collections.abc import Iterator
-from functools import partial, reduce
+from functools import reduce
 
 from . import clauses, luck
 from .actions import Occasion, Table
@@ -45,7 +45,7 @@ def set_up(table: Table, stream: Lanes, numbers: Lanes) -> None:
             seat.state.tokens[token] = 0
         table.take_mana(seat, games.rules.start_mana[seat.index].sized(16))
         for card in machine.count(games.rules.hand_size):
-            dealing = partial(games.luck, luck.deal_purpose(seat.index, card))
+            dealing = games.luck(luck.deal_purpose(seat.index, card))
             table.scorer.dealt(seat, table.piles.draw(seat, state.wanted, dealing))
     machine.note("dealt", state.wanted)
     if games.structure.holders("setup"):
@@ -64,6 +64,7 @@ def play_step(table: Table) -> None:
     """The seat whose move it is takes a turn, in the games that it is still in."""
     games, machine, state = table.games, table.games.machine, table.games.state
     attacker = games.seat(state.attacker)
+    games.draw_the_steps_luck()
     if games.structure.players == 2:
         Turn(table, attacker, games.left_of(attacker)).play(state.running)
     else:
@@ -153,7 +154,7 @@ class Turn:
     def claim(self, rolling: Lanes, aim: Lanes, way: Operand, purpose: int) -> Lanes:
         """The series that the dice give. An aim fixes their chances, so one number picks it."""
         machine, numbers = self._machine, self._attacker.numbers
-        rolling, roll = rolling.sized(8), self._games.luck(purpose) >> 1
+        rolling, roll = rolling.sized(8), self._games.state.dice_luck[purpose]
 
         def by_the_odds(row: Operand) -> Lanes:
             within = (roll < numbers.odds[0][row][at] for at in range(self._structure.series))
@@ -272,7 +273,7 @@ class Turn:
             else:
                 piles.discard(defender, shield)
                 self._scorer.played(defender, shield, self._structure.cards_of("shield"))
-                piles.draw(defender, stopped, partial(self._games.luck, luck.REPLACEMENT))
+                piles.draw(defender, stopped, self._games.luck(luck.REPLACEMENT))
             occasion = self._defence("shield", Source(FIRST_CARD, shield), CARD_BLOW)
             self._table.run(clauses.SHIELD, occasion, shield)
         return shield
@@ -281,8 +282,10 @@ class Turn:
         """Step 4."""
         attacker = self._attacker
         short = (self._rules.hand_size - attacker.state.cards) & drawing
-        for card in self._machine.count(short):
-            self._piles.draw(attacker, short > card, partial(self._games.luck, card + luck.DRAW))
+        self._piles.draw(attacker, short > 0, self._games.luck(luck.DRAW))
+        if self._structure.sentences or self._structure.standing_shields:  # Else one is enough.
+            for card in self._machine.count(short, start=1):
+                self._piles.draw(attacker, short > card, self._games.luck(card + luck.DRAW))
 
     def _defend(self, power: Lanes, rolling: Lanes) -> Lanes:
         """Steps 5 and 6. Returns the face."""
@@ -300,7 +303,7 @@ class Turn:
         return face
 
     def roll_defence(self) -> Lanes:
-        return luck.below(self._games.luck(luck.DEFENCE), FACES).sized(8)
+        return self._games.luck(luck.DEFENCE).below(FACES).sized(8)
 
     def _deal_damage(self, attacking: Lanes, power: Lanes, series: Lanes, card: Lanes) -> Lanes:
         """Step 7. Returns where the defender fell."""
