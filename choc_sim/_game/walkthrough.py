@@ -7,9 +7,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from .._base.errors import InputError
+from .._base.messages import any_of, say
 from . import luck, turn
 from .actions import Table
-from .clauses import Structure
+from .answers import is_legal
+from .clauses import Structure, uses_of
 from .interpreter import Interpreter
 from .lanes import BLOCK, Lanes, Width
 from .records import blank
@@ -22,7 +25,7 @@ _WITH_A_POSITION = ("dealt", "set up", "turn over")
 
 @dataclass(frozen=True)
 class Position:
-    """All of one game between two turns, hidden cards included. Tuples are by seat."""
+    """All of one game at one time, hidden cards included. Tuples are by seat."""
 
     life: tuple[int, ...]
     mana: tuple[int, ...]
@@ -33,6 +36,10 @@ class Position:
     standing: tuple[tuple[int, ...], ...]
     deck: tuple[int, ...]
     pool: int
+
+    @property
+    def seats_in_game(self) -> list[int]:
+        return [seat for seat, stays in enumerate(self.in_game) if stays]
 
 
 class Event(NamedTuple):
@@ -139,10 +146,14 @@ class Pending(NamedTuple):
     decision: Decision
     seat: int
     default: int
+    legal: tuple[int, ...]
+    """Aims, cards or seats; or 0 for no and 1 for yes. `NONE` plays no card."""
+    option: tuple[str, int] | None
+    """For an option: the path of its sentence, and which step it is, from 1."""
 
 
 class SingleGame(Walkthrough):
-    """One game, stepped from outside. Whoever steps it gives legal answers.
+    """One game, stepped from outside.
 
     It stops at the decisions that each seat's habits name. Nothing runs between two calls: after an
     answer, the turn under way is played again from its start, with the same luck.
@@ -152,9 +163,11 @@ class SingleGame(Walkthrough):
         self, rules: Rulebook, seats: Sequence[tuple[str, Habits]], seed: int, game: int = 0
     ) -> None:
         structure = Structure.of(rules, len(seats))
-        own = [seat_numbers(rules, structure, rules.character(name), how) for name, how in seats]
+        self._rules, self._seats = rules, [(rules.character(name), how) for name, how in seats]
+        own = [seat_numbers(rules, structure, *seat) for seat in self._seats]
         numbers = lineup_numbers(structure, rule_numbers(rules, structure), own)
         super().__init__(structure, numbers, range(game, game + 1))
+        self.totals["counting"] = 0  # A turn that is played again would count again.
         self._stream, _ = luck.streams(seed, [name for name, _ in seats])
         [self._lane] = self._lanes
         self.events = self._stories[self._lane]
@@ -164,13 +177,53 @@ class SingleGame(Walkthrough):
         self._answers, self._saved, self._told = self._given, self.state.copy(), 0
         self._carry_on()
 
+    @property
+    def now(self) -> Position:
+        return self.position(self._lane)
+
     def answer(self, answer: int) -> None:
-        self._given[self.state["question"]["when"].item()] = np.full(BLOCK, answer, np.int8), None
-        self._carry_on()
+        """A refused answer changes nothing."""
+        pending = self._waiting()
+        if answer not in pending.legal:
+            raise InputError(
+                say(
+                    "{answer!r} is no legal answer to the decision {decision!r}. Give {choices}.",
+                    answer=answer,
+                    decision=pending.decision,
+                    choices=any_of(map(str, pending.legal)) or say("a claim"),
+                )
+            )
+        self._give(answer)
 
     def claim(self, series: int | None) -> None:
         """In place of an aim: the series that dice rolled elsewhere have given."""
-        self.answer(CLAIMED + (NONE if series is None else series))
+        pending = self._waiting()
+        if pending.decision not in ("aim", "extra aim"):
+            raise InputError(
+                say(
+                    "No dice are being rolled. Answer the decision {decision!r} first.",
+                    decision=pending.decision,
+                )
+            )
+        board = range(len(self._seats[pending.seat][0].series))
+        if series is not None and series not in board:
+            raise InputError(
+                say(
+                    "The board has no series {series!r}. Give one from 0 to {last}, or None.",
+                    series=series,
+                    last=board[-1],
+                )
+            )
+        self._give(CLAIMED + (NONE if series is None else series))
+
+    def _waiting(self) -> Pending:
+        if self.pending is None:
+            raise InputError(say("The game is over, so there is nothing to answer."))
+        return self.pending
+
+    def _give(self, answer: int) -> None:
+        self._given[self.state["question"]["when"].item()] = np.full(BLOCK, answer, np.int8), None
+        self._carry_on()
 
     def _carry_on(self) -> None:
         self.state[...], self.events[self._told :] = self._saved, []
@@ -182,9 +235,25 @@ class SingleGame(Walkthrough):
                 self._saved, self._told = self.state.copy(), len(self.events)
                 turn.play_step(self._table)
         except _UnansweredError:
-            asked = self.state["question"][0]
-            default = int(asked["answer"][self._lane])
-            self.pending = Pending(DECISIONS[asked["decision"]], int(asked["decider"]), default)
+            self.pending = self._question()
         else:
             turn.finish(self._table)
             self.pending = None
+
+    def _question(self) -> Pending:
+        asked = self.state["question"][0]
+        decision, seat = DECISIONS[asked["decision"]], int(asked["decider"])
+        character, habits = self._seats[seat]
+
+        def allows(answer: int) -> bool:
+            legal = is_legal(self._table, self.number(answer, Width(8)), len(habits.aims))
+            return bool(self.values(legal)[self._lane])
+
+        beyond = max(len(habits.aims), len(self._rules.cards), len(self._seats))
+        legal, option = tuple(filter(allows, range(NONE, beyond))), None
+        if decision == "option":
+            places = self._table.games.structure.places
+            uses = uses_of(self._rules, character)
+            paths = {(places[use.clause][0], use.entry): use.path for use in uses}
+            option = paths[asked["clause"], asked["entry"]], int(asked["step"]) + 1
+        return Pending(decision, seat, int(asked["answer"][self._lane]), legal, option)
