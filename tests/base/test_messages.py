@@ -28,7 +28,6 @@ NOT_CONVERTED = [
     "_base.toml_parser",
     "_base.validation",
     "_base.values",
-    "_commands.replay",
     "_game.paths",
     "_game.rules_sheet",
 ]
