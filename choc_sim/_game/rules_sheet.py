@@ -4,6 +4,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from statistics import fmean
 
+import numpy as np
+
+from .._base import limits
 from .._base.grids import Grid
 from .._base.messages import say, say_count
 from .._base.mistakes import dotted
@@ -12,7 +15,8 @@ from .abilities import Ability, abilities_of
 from .aim import Aim
 from .components import Card, CharacterEntry, Face, Power, Series, TokenEntry, with_pattern
 from .conflicts import deck_size
-from .dice import plan_dice
+from .dice import Floats, plan_dice
+from .forced_turn import after_every_move
 from .paraphrase import paraphrase
 from .rulebook import Character, Rulebook
 
@@ -35,7 +39,7 @@ def sheet_of(rules: Rulebook) -> Iterator[Grid]:
             yield _board(title, rules.character(name), rolls)
     characters = list(map(rules.character, rules.characters))
     yield _powers(characters)
-    yield _defences(characters, common, rolls)
+    yield _defences(rules, characters, common)
     yield _deck(rules)
     optional = (_tokens(rules), _abilities(rules), _approximations(rules))
     yield from (grid for grid in optional if grid.rows)
@@ -87,35 +91,35 @@ def _powers(characters: Iterable[Character]) -> Grid:
     return Grid(say("Characters"), [say("character"), say("life"), say("cost"), say("power")], rows)
 
 
-def _defences(characters: Sequence[Character], attacker: Character, rolls: int) -> Grid:
+def _defences(rules: Rulebook, characters: Sequence[Character], attacker: Character) -> Grid:
     faces = [face for character in characters for face in character.defence]
     payouts = [key for key in Face.model_fields if key not in _NOT_PAYOUTS]
     used = [key for key in payouts if any(getattr(face, key) for face in faces)]
-    chances = plan_dice(attacker, _FOR_DAMAGE.worths(attacker), rolls).chances
-    attacks = [
-        (series.damage, chance)
-        for series, chance in zip(attacker.series.values(), chances, strict=True)
-        if not series.unblockable
-    ]
+    chances = plan_dice(attacker, _FOR_DAMAGE.worths(attacker), rules.game.rolls).chances
     rows = []
     for character in characters:
         means = [fmean(getattr(face, key) for face in character.defence) for key in used]
-        stopped = fmean(
-            sum(chance * _stopped(face, damage) for damage, chance in attacks)
-            for face in character.defence
-        )
+        stopped = chances @ _stopped(rules, attacker, character)
         die = " | ".join(map(_payouts, character.defence))
         rows.append([character.name, *(f"{mean:5.2f}" for mean in (*means, stopped)), die])
     header = [say("character"), *used, say("stopped"), say("faces 1 to 6")]
     note = say(
         "Stopped: the dice damage really blocked per turn, against the board played for damage."
     )
+    if any(abilities_of(rules)):
+        note += "\n" + say("This table leaves out all that a `does` or an `on` adds.")
     return Grid(say("Mean defence"), header, rows, note)
 
 
-def _stopped(face: Face, damage: int) -> int:
-    left = max(0, damage - face.block)
-    return damage - left + left * face.block_percent // 100
+def _stopped(rules: Rulebook, attacker: Character, defender: Character) -> Floats:
+    """By series: how much of its damage the defender's die stops, on average."""
+    # The defender stands in for the nameless attacker, with a board that needs no sentence.
+    board = {name: each.model_copy(update={"does": None}) for name, each in attacker.series.items()}
+    players = replace(defender, series=board), defender
+    lives, manas = np.full((2, 1), limits.AMOUNT), np.zeros((2, 1))
+    [after] = after_every_move(rules.only([defender.name]), players, lives, manas)
+    damage = np.array([series.damage for series in board.values()])
+    return np.asarray(damage - after.lost[0, 1:-1].mean(axis=1))
 
 
 def _deck(rules: Rulebook) -> Grid:

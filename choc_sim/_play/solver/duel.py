@@ -5,20 +5,22 @@ has a row for each pair of lives and a column for each pair of manas, and each m
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import replace
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ..._base import limits
 from ..._base.compiling import compiled
+from ..._game.clauses import FACES
 from ..._game.dice import Flags, Floats
-from ..._game.rules import Character, Face, Readings, Rules
+from ..._game.forced_turn import after_every_move
+from ..._game.rules import Rules
 
 Integers = NDArray[np.signedinteger[Any]]
 Indices = NDArray[np.uint32]
 
-FACES = 6
 # Positions worked on together: their arrays should stay in the cache.
 BLOCK = 8192
 # The last rows of a table stand for games that are over.
@@ -38,21 +40,6 @@ class Positions(NamedTuple):
 class Policy(Protocol):
     def chances(self, turn: int, positions: Positions) -> Floats:
         """(move, position): how likely the mover's part of the turn is to end with each move."""
-
-
-@dataclass(frozen=True)
-class Move:
-    """How the attacker's part of a turn ends: with no series, with a series, or with the power."""
-
-    defended: bool
-    """Whether the defender rolls its die."""
-    cost: int = 0
-    mana: int = 0
-    heal: int = 0
-    damage: int = 0
-    blockable: bool = False
-    steal: int = 0
-    drain: int = 0
 
 
 class Duel:
@@ -107,100 +94,32 @@ class Duel:
         _scatter(ahead, self.next_rows[seat], self.next_columns[seat], *positions, chances)
 
     def _successors(self, seat: int) -> tuple[Indices, Indices]:
-        moves = moves_of(self.characters[seat], self.rules.readings)
-        rows = np.empty((self.lives.shape[1], len(moves), FACES), np.uint32)
-        columns = np.empty((self.manas.shape[1], len(moves), FACES), np.uint32)
-        for m, move in enumerate(moves):
-            for f, face in enumerate(self.characters[1 - seat].defence):
-                rows[:, m, f], columns[:, m, f] = self._after(
-                    seat, move, face if move.defended else Face()
-                )
-        return rows, columns
-
-    def _after(self, seat: int, move: Move, face: Face) -> tuple[Indices, Indices]:
         # Turns seat order into attacker and defender, and back.
         turned = slice(None, None, -1 if seat else 1)
-        lives = lives_after(
-            move,
-            face,
-            tuple(self.lives[turned]),
-            self._most_life[turned],
-            self.rules.readings.dying_counter,
-        )
-        manas = manas_after(move, face, tuple(self.manas[turned]), self.rules.game.mana_pool)
-        return self._row(*lives[turned]), self._column[manas[turned]]
+        rules = self.rules.only({character.name for character in self.characters})
+        players = self.characters[turned]
+        enough_mana = np.array([[players[0].power_cost], [0]])
+        rows = [
+            self._row(*after.lives[turned])
+            for after in after_every_move(rules, players, self.lives[turned], enough_mana)
+        ]
+        # Mana matters only after a turn that both survive.
+        sturdy = [replace(player, start_life=limits.AMOUNT + 1) for player in players]
+        enough_life = np.full((2, 1), limits.AMOUNT + 1)
+        columns = [
+            self._column[tuple(after.manas[turned])]
+            for after in after_every_move(rules, sturdy, enough_life, self.manas[turned])
+        ]
+        return np.concatenate(rows), np.concatenate(columns)
 
     def _row(self, first: Integers, second: Integers) -> Indices:
-        both_alive = (first - 1) * self._most_life[1] + second - 1
+        both_alive = (first - 1).astype(np.int32) * self._most_life[1] + second - 1
         rows = np.select(
             [(first > 0) & (second > 0), first > 0, second > 0],
             [both_alive, FIRST_WINS, SECOND_WINS],
             DRAW,
         )
         return np.array(rows % self.shape[0], np.uint32)
-
-
-def moves_of(character: Character, readings: Readings) -> list[Move]:
-    claims = [
-        Move(
-            defended=readings.defence_on_miss or series.damage > 0,
-            mana=series.mana,
-            heal=series.heal,
-            damage=series.damage,
-            blockable=not series.unblockable,
-        )
-        for series in character.series.values()
-    ]
-    power = Move(
-        defended=readings.defence_after_power,
-        cost=character.power_cost,
-        heal=character.power.heal,
-        damage=character.power.damage,
-        steal=character.power.steal,
-        drain=character.power.drain,
-    )
-    return [Move(defended=readings.defence_on_miss), *claims, power]
-
-
-def lives_after(
-    move: Move,
-    face: Face,
-    lives: tuple[Integers, ...],
-    most: tuple[int, ...],
-    dying_counter: bool,
-) -> tuple[Integers, Integers]:
-    """The attacker's and the defender's life after the turn. Healing stops at `most`."""
-    attacker, defender = lives
-    damage = move.damage
-    if move.blockable:
-        damage = max(0, damage - face.block)
-        damage -= damage * face.block_percent // 100
-    attacker = np.minimum(attacker + move.heal, most[0])
-    defender = defender - damage
-    survives = defender > 0
-    return (
-        attacker - face.counter * (survives | dying_counter),
-        np.minimum(defender + face.heal * survives, most[1]),
-    )
-
-
-def manas_after(
-    move: Move, face: Face, manas: tuple[Integers, ...], pool: int
-) -> tuple[Integers, Integers]:
-    """The attacker's and the defender's mana after a turn that both survive."""
-    attacker, defender = manas
-    # Where the power cannot be paid the result is never used, but must still be a position.
-    attacker = np.maximum(attacker - move.cost, 0)
-    attacker = np.minimum(attacker + move.mana, pool - defender)
-    defender = np.minimum(defender + face.mana, pool - attacker)
-    attacker, defender = _rob(attacker, defender, move.steal, move.drain)
-    defender, attacker = _rob(defender, attacker, face.steal, face.drain)
-    return attacker, defender
-
-
-def _rob(thief: Integers, victim: Integers, steal: int, drain: int) -> tuple[Integers, Integers]:
-    stolen = np.minimum(victim, steal)
-    return thief + stolen, np.maximum(victim - stolen - drain, 0)
 
 
 @compiled
