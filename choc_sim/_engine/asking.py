@@ -37,14 +37,6 @@ class Player(NamedTuple):
     """What error messages call the strategy."""
 
 
-class Answers(NamedTuple):
-    """By waiting game."""
-
-    given: NDArray[np.int8]
-    worths: NDArray[Any] | None = None
-    """Shape (series, games), if the strategy gave these in place of an aim."""
-
-
 def habits_of(player: Player, rules: Rulebook, character: Character) -> Habits:
     overridden = (
         decision
@@ -56,8 +48,11 @@ def habits_of(player: Player, rules: Rulebook, character: Character) -> Habits:
     return Habits(aims, card_order, frozenset(overridden))
 
 
-def ask(player: Player, batch: Batch, question: Asking) -> Answers:
-    """Replace the default answers of the waiting games with the strategy's."""
+def ask(player: Player, batch: Batch, question: Asking) -> NDArray[Any] | None:
+    """Replace the default answers of the waiting games with the strategy's.
+
+    Returns the worths of the series, if it gave those in place of an aim.
+    """
     view, method = View(batch, question), METHODS[question.decision]
     try:
         answers = np.asarray(getattr(player.strategy, method)(view))
@@ -72,34 +67,20 @@ def ask(player: Player, batch: Batch, question: Asking) -> Answers:
     if method == "choose_aim" and answers.shape == (len(view.character.series), len(view)):
         if answers.dtype.kind not in "fiu" or not np.isfinite(answers[:, view.asked]).all():
             raise refuse(say("worths that are not all finite numbers"))
-        accepted = Answers(_rolled_for(answers, batch, question, view), answers)
-    elif answers.shape not in ((), (len(view),)):
+        batch.claim(question, _rolled_for(answers, batch, question, view))
+        return answers
+    if answers.ndim and answers.shape != (len(view),):
         raise refuse(say("an array of shape {shape}", shape=answers.shape))
-    elif answers.dtype.kind not in "biu":
+    if answers.dtype.kind not in "biu":
         values = say("{type} values", type=answers.dtype)
         raise refuse(values if answers.ndim else repr(answers.item()))
-    else:
-        accepted = Answers(_as_bytes(answers, len(view)))
-        is_yes_or_no = answers.dtype.kind == "b" and method.startswith("use_")
-        if not is_yes_or_no and (wrong := batch.illegal(question, accepted.given)).any():
-            lane = wrong.argmax()
-            answer, game = (
-                answers[lane] if answers.ndim else answers,
-                batch.games_of(question)[lane],
-            )
-            raise refuse(say("{answer} in game {game}", answer=answer, game=game))
-    batch.answer(question, accepted.given)
-    return accepted
-
-
-def _as_bytes(answers: NDArray[Any], games: int) -> NDArray[np.int8]:
-    """An answer that no byte holds must not wrap round to a legal one."""
-    given = np.empty(games, np.int8)
-    if not np.can_cast(answers.dtype, np.int8):
-        answers = np.minimum(answers, 127)
-        answers = np.maximum(answers, NONE - 1) if answers.dtype.kind == "i" else answers
-    given[:] = answers
-    return given
+    if not batch.answer(question, answers):
+        lane = batch.illegal(
+            question, batch.read(question.blocks, "question", "answer").astype(np.int8)
+        ).argmax()
+        answer, game = answers[lane] if answers.ndim else answers, batch.games_of(question)[lane]
+        raise refuse(say("{answer} in game {game}", answer=answer, game=game))
+    return None
 
 
 def _rolled_for(
@@ -107,7 +88,7 @@ def _rolled_for(
 ) -> NDArray[np.int8]:
     """Solve the dice for each game's own worths, and answer with the series that its luck gives."""
     asked, board = view.asked, view.character.series.values()
-    roll = batch.read(question.blocks, batch.state["dice_luck"][:, int(view.extra_dice)])
+    roll = batch.read(question.blocks, "dice_luck", int(view.extra_dice))
     dice = np.stack([view.rolls, view.wilds], axis=1)
     series = np.full(len(view), CLAIMED + NONE, np.int8)
     for rolls, wilds in np.unique(dice[asked], axis=0).tolist():

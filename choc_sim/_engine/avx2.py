@@ -5,7 +5,10 @@ rows of 16 bits keep their lanes in order here: others are in the order that tho
 leave them in. That holds within the state too, but every other memory is read and written in order.
 """
 
-from .._game.lanes import BLOCK, PAGE, SHARED, Address, Lanes, Operation, Width, where
+from collections.abc import Sequence
+from itertools import compress
+
+from .._game.lanes import BLOCK, PAGE, SHARED, Address, Lanes, Operation, Width
 from .assembly import Raw, Register
 from .tracer import Tracer, type_of
 
@@ -60,14 +63,22 @@ class Avx2Tracer(Tracer):
     def store(self, address: Address, width: Width, value: Lanes) -> None:
         super().store(address, width, self._reordered_for(address, value))
 
-    def look_up(self, table: Address, pages: int, bits: int, index: Lanes) -> Lanes:
-        size, planes = bits // 8, []
-        for plane in range(size):
-            found = self._in_page(table.moved(plane * PAGE), index)
-            for page in range(1, pages):
-                entries = self._in_page(table.moved((page * size + plane) * PAGE), index)
-                found = where(index >= page * PAGE, entries, found)
-            planes.append(found)
+    def look_up(self, table: Address, pages: Sequence[bool], bits: int, index: Lanes) -> Lanes:
+        size = bits // 8
+        planes = [self.number(0, _BYTES)] * size
+        for page in compress(range(len(pages)), pages):
+            # The instruction gives 0 for a negative index, so those of other pages become one.
+            operands = (
+                (type_of(_BYTES), each.raw)
+                for each in (index ^ page * PAGE, self.number(128 - PAGE, _BYTES))
+            )
+            within = (
+                self.code.call(type_of(_BYTES), f"uadd.sat.v{BLOCK}i8", *operands)
+                if len(pages) > 1
+                else index.raw
+            )
+            for plane in range(size):
+                planes[plane] |= self._in_page(table.moved((page * size + plane) * PAGE), within)
         return planes[0] if size == 1 else Lanes(self, Width(16), self._paired(*planes))
 
     def add_up(self, total: Address, amounts: Lanes) -> None:
@@ -103,10 +114,10 @@ class Avx2Tracer(Tracer):
         pairs = self.code.shuffle(old, order, low.raw, high.raw)
         return self.code.change("bitcast", pairs, pairs.type, type_of(new))
 
-    def _in_page(self, page: Address, index: Lanes) -> Lanes:
+    def _in_page(self, page: Address, index: Raw) -> Lanes:
         kind, row = f"<{PAGE} x i8>", type_of(_BYTES)
         entries = self.code.shuffle(kind, [*range(PAGE)] * 2, self._load(kind, page))
-        found = self.code.call(row, "x86.avx2.pshuf.b", (row, entries), (row, index.raw))
+        found = self.code.call(row, "x86.avx2.pshuf.b", (row, entries), (row, index))
         return Lanes(self, _BYTES, found)
 
     def _registers(self, raw: Raw, width: Width) -> list[Register]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from math import prod
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,13 +13,14 @@ from .._game.lanes import BLOCK
 from .._game.records import blank
 from .._game.seating import Numbers
 from .._game.state import DECISIONS, STAGES, Decision, Totals
-from .kernel import FINISHED, MOST_BLOCKS, Job, Kernel
+from .kernel import ANSWER_BITS, FINISHED, MOST_BLOCKS, Job, Kernel
 from .lineup import ReadyLineup
 
-MOST_WAITING = 1024
+MOST_WAITING = 2048
 """How many blocks a batch holds at once."""
 
 _MOST_KERNELS = 4
+_READY = {np.dtype(bool), *(np.dtype(f"i{bits // 8}") for bits in ANSWER_BITS)}
 
 Ints = NDArray[np.int32]
 
@@ -37,10 +39,22 @@ _LUCK_OF: dict[Decision, int] = {
 }
 
 
+class Blocks(NamedTuple):
+    """Some blocks of a batch, as routines take them."""
+
+    numbers: NDArray[np.int64]
+    address: int
+    length: int
+
+    @classmethod
+    def of(cls, numbers: NDArray[np.int64]) -> "Blocks":
+        return cls(numbers, numbers.ctypes.data, len(numbers))
+
+
 class Asking(NamedTuple):
     """The decision at which some blocks wait."""
 
-    blocks: NDArray[np.int64]
+    blocks: Blocks
     when: int
     decision: Decision
     seat: int
@@ -61,6 +75,8 @@ class Batch:
         self.job["lanes"] = np.arange(BLOCK)
         self._header = self.job[["stream", "strategy_stream", "origin", "first", "stop"]]
         self._when, self._endings = self.state["question"]["when"], self.job["endings"][0]
+        self._is_refused = self.job["is_refused"]
+        self._rows: dict[tuple[str | int, ...], tuple[str, tuple[int, ...], int, int]] = {}
         self._fixed = [
             each.ctypes.data for each in (self.state, self.paused, self.totals, self.job)
         ]
@@ -68,13 +84,14 @@ class Batch:
     def seat(self, lineup: ReadyLineup, numbers: Numbers, *, counting: bool) -> None:
         self.lineup, self._numbers = lineup, numbers
         self.memories = [*self._fixed[:2], numbers.ctypes.data, *self._fixed[2:]]
-        self._counting = counting
+        self._counting, self._aims = counting, [len(seat.habits.aims) for seat in lineup.seats]
+        self._questions: dict[int, tuple[Decision, int, int, tuple[str, int] | None, int]] = {}
 
     def play(self, games: range, *, asking: bool) -> Iterator[Asking]:
         """Each question must be answered before the next is taken."""
         self.prepare(games)
         # Blocks that never wait take turns in one place, which stays in the CPU's nearest cache.
-        self.carry_on((_IN_ORDER if asking else _ONLY_THE_FIRST)[: self._blocks])
+        self.carry_on(Blocks.of((_IN_ORDER if asking else _ONLY_THE_FIRST)[: self._blocks]))
         while asking and (question := self._earliest_question()):
             yield question
             self.carry_on(question.blocks)
@@ -87,54 +104,71 @@ class Batch:
         self.totals["counting"] = -self._counting
         self._blocks = -(-self._wanted.stop // BLOCK)
 
-    def carry_on(self, blocks: NDArray[np.int64]) -> None:
-        self.kernel.play(blocks.ctypes.data, len(blocks), *self.memories)
+    def carry_on(self, blocks: Blocks) -> None:
+        self.kernel.play(blocks.address, blocks.length, *self.memories)
 
     def endings(self, field: str) -> NDArray[Any]:
         """By game: "winner" or "turns"."""
         return np.ravel(self._endings[field][: self._blocks])[self._wanted]
 
-    def read(self, blocks: NDArray[np.int64], rows: NDArray[Any]) -> Ints:
-        """Rows of `state`, of shape (blocks, ..., lanes), as a copy of shape (..., games)."""
-        *outer, _ = rows.shape[1:]
-        if len(outer) > 1:
-            return np.stack([self.read(blocks, rows[:, at]) for at in range(outer[0])])
-        start, count = rows.ctypes.data - self._fixed[0], outer[0] if outer else 1
-        routine = f"read{8 * rows.itemsize}"
-        return self.compute(routine, blocks, outer, len(blocks), start, count, rows.strides[1])
+    def read(self, blocks: Blocks, *path: str | int) -> Ints:
+        """A copy, of shape (..., games), of the rows that names and positions lead to in `State`."""
+        if path not in self._rows:
+            rows = self.state
+            for part in path:
+                rows = rows[part] if isinstance(part, str) else rows[:, part]
+            start = rows.ctypes.data - self._fixed[0]
+            self._rows[path] = f"read{8 * rows.itemsize}", rows.shape[1:-1], start, rows.strides[1]
+        routine, shape, start, apart = self._rows[path]
+        if len(shape) > 1:
+            return np.stack([self.read(blocks, *path, at) for at in range(shape[0])])
+        return self.compute(routine, blocks, shape, blocks.length, start, prod(shape), apart)
 
-    def compute(
-        self, routine: str, blocks: NDArray[np.int64], rows: list[int], *given: int
-    ) -> Ints:
-        out = np.empty((*rows, len(blocks) * BLOCK), np.int32)
+    def compute(self, routine: str, blocks: Blocks, rows: tuple[int, ...], *given: int) -> Ints:
+        out = np.empty((*rows, blocks.length * BLOCK), np.int32)
         self._call(routine, blocks, out, *given)
         return out
 
     def illegal(self, question: Asking, answers: NDArray[np.int8]) -> NDArray[np.bool_]:
         """By game: whether it was asked, and the rules do not allow its answer."""
-        flags, aims = answers.copy(), self.lineup.seats[question.seat].habits.aims
-        self._call("refuse", question.blocks, flags, len(aims))
+        flags = answers.copy()
+        self._call("refuse", question.blocks, flags, self._aims[question.seat])
         return np.asarray(flags != 0)
 
-    def answer(self, question: Asking, answers: NDArray[np.int8]) -> None:
-        self._call("answer", question.blocks, answers)
+    def answer(self, question: Asking, answers: NDArray[Any]) -> bool:
+        """Take whole numbers or flags, by game or one for all. Returns whether they are legal."""
+        if answers.dtype not in _READY or not (answers.ndim and answers.flags.c_contiguous):
+            small = np.minimum(answers, 127) if answers.dtype.kind == "u" else answers
+            answers = np.full(
+                question.blocks.length * BLOCK, small, np.int32 if small.itemsize < 8 else np.int64
+            )
+        routine = f"answer{8 * answers.itemsize}"
+        self._call(routine, question.blocks, answers, self._aims[question.seat])
+        return not self._is_refused[0]
+
+    def claim(self, question: Asking, series: NDArray[np.int8]) -> None:
+        """Answer with series in place of aims, which no strategy may do itself."""
+        self._call("answer8", question.blocks, series, 127)
 
     def games_of(self, question: Asking) -> NDArray[np.int64]:
         """The number of each game that is waiting."""
-        return (question.blocks[:, None] * BLOCK + np.arange(BLOCK)).ravel() + self.origin
+        return (question.blocks.numbers[:, None] * BLOCK + np.arange(BLOCK)).ravel() + self.origin
 
-    def _call(
-        self, routine: str, blocks: NDArray[np.int64], out: NDArray[Any], *given: int
-    ) -> None:
-        addresses = blocks.ctypes.data, len(blocks), *self.memories, out.ctypes.data
-        self.kernel.views[routine](*addresses, *given)
+    def _call(self, routine: str, blocks: Blocks, out: NDArray[Any], *given: int) -> None:
+        self.kernel.views[routine](
+            blocks.address, blocks.length, *self.memories, out.ctypes.data, *given
+        )
 
     def _earliest_question(self) -> Asking | None:
         whens = self._when[: self._blocks].copy()
-        if (when := int(whens.min())) == FINISHED:
+        first = whens.argmin()
+        if (when := whens.item(first)) == FINISHED:
             return None
-        blocks = np.flatnonzero(whens == when)
-        state = self.state[blocks[0]]
+        if when not in self._questions:
+            self._questions[when] = self._question_of(self.state[first])
+        return Asking(Blocks.of((whens == when).nonzero()[0]), when, *self._questions[when])
+
+    def _question_of(self, state: Any) -> tuple[Decision, int, int, tuple[str, int] | None, int]:
         asked = state["question"]
         decision, seat, option = DECISIONS[asked["decision"]], int(asked["decider"]), None
         site = (int(state["step"]) * 8 + _LUCK_OF.get(decision, 0)) * 4 + seat << 32
@@ -142,7 +176,7 @@ class Batch:
             path = self.lineup.path_of(seat, asked["clause"], asked["entry"])
             option = path, int(asked["step"]) + 1
             site = luck.named(site, STAGES[asked["stage"]], option) >> 2
-        return Asking(blocks, when, decision, seat, int(asked["foe"]), option, site)
+        return decision, seat, int(asked["foe"]), option, site
 
 
 _idle: dict[Kernel, list[Batch]] = {}

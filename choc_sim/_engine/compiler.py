@@ -21,6 +21,7 @@ FEATURES_VARIABLE = "CHOC_SIM_CPU_FEATURES"
 Routine = Callable[..., None]
 """Takes the address of an array of block numbers, its length, the memories, then the numbers."""
 
+_PREFETCH = "declare void @llvm.prefetch.p0(ptr, i32, i32, i32)"
 # With AVX-512 too, the code keeps to registers of the size that it was tuned for.
 _WIDEST = '"prefer-vector-width"="256" "min-legal-vector-width"="256"'
 # LLVM's global context is not made for threads.
@@ -43,6 +44,8 @@ class Function(NamedTuple):
     memories: Mapping[str, int]
     """By name: the bytes that each block has there, or 0 if the blocks share it."""
     numbers: Sequence[str] = ()
+    ahead: Mapping[str, Sequence[int]] = {}
+    """By memory: the places to fetch for the next block, while this one is worked on."""
 
 
 def this_processor() -> Processor:
@@ -58,7 +61,7 @@ class Program:
         self._arity = {name: 2 + len(f.memories) + len(f.numbers) for name, f in functions.items()}
         declarations = {line for each in functions.values() for line in each.code.declarations}
         definitions = (_definition(name, function) for name, function in functions.items())
-        self.text = "\n".join([*sorted(declarations), *definitions])
+        self.text = "\n".join([_PREFETCH, *sorted(declarations), *definitions])
         self._key = f"{processor} {llvmlite.__version__} {llvm.llvm_version_info}\n{self.text}"
 
     @property
@@ -138,16 +141,40 @@ define void @{name}({", ".join(["ptr %blocks", "i64 %block.count", *shared, *num
 entry:
 br label %test
 test:
-%nth = phi i64 [0, %entry], [%next, %call]
+%nth = phi i64 [0, %entry], [%next, %work]
 %more = icmp slt i64 %nth, %block.count
 br i1 %more, label %call, label %done
 call:
 %listed = getelementptr i64, ptr %blocks, i64 %nth
 %block = load i64, ptr %listed
 {moved}
-call void @{name}.block({", ".join(["i64 %nth", *given, *numbers])})
 %next = add i64 %nth, 1
+%at.last = icmp eq i64 %next, %block.count
+%then = select i1 %at.last, i64 %nth, i64 %next
+%then.listed = getelementptr i64, ptr %blocks, i64 %then
+%then.block = load i64, ptr %then.listed
+%same = icmp eq i64 %then.block, %block
+br i1 %same, label %work, label %fetch
+fetch:
+{_fetching(function)}
+br label %work
+work:
+call void @{name}.block({", ".join(["i64 %nth", *given, *numbers])})
 br label %test
 done:
 ret void
 }}"""
+
+
+def _fetching(function: Function) -> str:
+    lines = []
+    for memory, places in function.ahead.items():
+        lines.append(f"%{memory}.then = mul i64 %then.block, {function.memories[memory]}")
+        for place in places:
+            name = f"%{memory}.{place}"
+            lines += [
+                f"{name}.offset = add i64 %{memory}.then, {place}",
+                f"{name} = getelementptr i8, ptr %{memory}, i64 {name}.offset",
+                f"call void @llvm.prefetch.p0(ptr {name}, i32 0, i32 3, i32 1)",
+            ]
+    return "\n".join(lines)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial, reduce
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,8 +17,8 @@ from .._game.rulebook import Rulebook
 from .._game.seating import Numbers, rule_numbers, seat_numbers
 from .._game.state import DRAW, TIMEOUT
 from .._game.tally import Tally
-from .._game.walkthrough import Event, Walkthrough
-from .asking import Answers, Player, ask, habits_of
+from .._game.walkthrough import Answered, Event, Walkthrough
+from .asking import Player, ask, habits_of
 from .batch import MOST_WAITING, Asking, Batch, borrow
 from .kernel import MOST_BLOCKS, kernel_for
 from .lineup import ReadyLineup, ReadySeat
@@ -27,7 +27,7 @@ from .strategy import Strategy
 __all__ = ["DRAW", "TIMEOUT", "Engine", "Outcomes", "Player", "is_compiled"]
 
 # Large batches spread the cost of calling a strategy; too large, they leave the CPU's caches.
-_GAMES_WHEN_ASKING = 512 * BLOCK
+_GAMES_WHEN_ASKING = 1024 * BLOCK
 
 Blank = tuple[int, str]
 """A seat, and a card that does nothing in its hand."""
@@ -72,10 +72,11 @@ class Engine:
 
         Compiled code plays them for the strategies' answers, and the interpreter then tells them.
         """
-        lineup, answers = self.lineup(players, blank), dict[int, Answers]()
+        lineup, answers = self.lineup(players, blank), dict[int, Answered]()
 
-        def note(question: Asking, given: Answers) -> None:
-            answers[question.when] = given
+        def note(batch: Batch, question: Asking, worths: NDArray[Any] | None) -> None:
+            given = batch.read(question.blocks, "question", "answer").astype(np.int8)
+            answers[question.when] = given, worths
 
         [winners] = (
             each.endings("winner").copy() for each in self._play(lineup, players, games, note)
@@ -98,7 +99,7 @@ class Engine:
         lineup: ReadyLineup,
         players: Sequence[Player],
         games: range,
-        note: Callable[[Asking, Answers], None] = lambda question, answers: None,
+        note: Callable[[Batch, Asking, NDArray[Any] | None], None] = lambda *_: None,
     ) -> Iterator[Batch]:
         """Play batch after batch, and yield each while its games are still in memory."""
         asking = any(seat.habits.decides for seat in lineup.seats)
@@ -107,7 +108,7 @@ class Engine:
             batch.seat(lineup, lineup.numbers(lineup.seats), counting=True)
             for first, stop in pairwise((*games[::size], games.stop)):
                 for question in batch.play(range(first, stop), asking=asking):
-                    note(question, ask(players[question.seat], batch, question))
+                    note(batch, question, ask(players[question.seat], batch, question))
                 yield batch
 
     def _structure(self, players: int) -> tuple[Structure, Numbers]:

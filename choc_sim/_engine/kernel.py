@@ -12,7 +12,8 @@ from .._game.actions import Table
 from .._game.answers import is_legal
 from .._game.clauses import Structure
 from .._game.lanes import BLOCK, Address, Lanes, Operand, Width, minimum, quotient, where
-from .._game.records import Many, Nested, Record, Row, Shared
+from .._game.piles import USUAL_HAND
+from .._game.records import Many, Nested, Record, Row, Shared, SharedFlag
 from .._game.state import Games, State
 from .assembly import PAUSED, Assembly
 from .compiler import Function, Processor, Program, Routine, this_processor
@@ -22,6 +23,8 @@ FINISHED = 2**62
 """`Question.when` in a block whose games are over."""
 MOST_BLOCKS = 2048
 """In one job, so that what is counted by replicate fits its rows."""
+ANSWER_BITS = 8, 32, 64
+_LINE = 64
 
 
 class Ending(Record):
@@ -39,6 +42,8 @@ class Job(Record):
     first = Shared(32)
     stop = Shared(32)
     """The wanted games, counted from `origin`."""
+    is_refused = SharedFlag()
+    """Whether some answer was illegal."""
     lanes = Row(32)
     """Each lane's own number."""
     endings = Many(MOST_BLOCKS, Nested(Ending))
@@ -54,7 +59,9 @@ class Kernel:
         self.paused_dtype = code.paused_dtype()
         self._memories = {"state": self.state_dtype.itemsize, PAUSED: self.paused_dtype.itemsize}
         self._memories |= {"numbers": 0, "totals": 0, "job": 0}
-        self.playing = Program(processor, {"play": Function(code, self._memories)})
+        self.playing = Program(
+            processor, {"play": Function(code, self._memories, ahead=self._lines_in_use())}
+        )
 
     @cached_property
     def play(self) -> Routine:
@@ -63,15 +70,18 @@ class Kernel:
 
     @cached_property
     def asking(self) -> Program:
+        rows = "length", "start", "rows", "apart"
         routines = {
-            "read8": self._function(partial(_read, 8), "out", "length", "start", "rows", "apart"),
-            "read16": self._function(partial(_read, 16), "out", "length", "start", "rows", "apart"),
-            "read32": self._function(partial(_read, 32), "out", "length", "start", "rows", "apart"),
-            "answer": self._function(_answer, "out"),
-            "hand": self._function(_hand, "out", "length"),
-            "unseen": self._function(_unseen, "out", "length"),
-            "random": self._function(_random, "out", "site", "draw"),
-            "refuse": self._function(_refuse, "out", "aims"),
+            f"read{bits}": self._function(partial(_read, bits), *rows) for bits in (8, 16, 32)
+        }
+        routines |= {
+            f"answer{bits}": self._function(partial(_answer, bits), "aims") for bits in ANSWER_BITS
+        }
+        routines |= {
+            "hand": self._function(_hand, "length"),
+            "unseen": self._function(_unseen, "length"),
+            "random": self._function(_random, "site", "draw"),
+            "refuse": self._function(_refuse, "aims"),
         }
         return Program(self._processor, routines)
 
@@ -91,10 +101,16 @@ class Kernel:
     def imagine(self) -> Routine:
         return self.imagining.load()["imagine"]
 
-    def _function(
-        self, routine: Callable[[Table, Tracer], None], out: str, *numbers: str
-    ) -> Function:
-        return Function(self._traced(routine), self._memories | {out: 0}, numbers)
+    def _function(self, routine: Callable[[Table, Tracer], None], *numbers: str) -> Function:
+        return Function(self._traced(routine), self._memories | {"out": 0}, numbers)
+
+    def _lines_in_use(self) -> dict[str, list[int]]:
+        """Where each line of the CPU's cache that a turn needs lies in a block."""
+        used = np.empty(1, self.state_dtype)
+        used.view(np.uint8).fill(1)
+        used["players"]["hand"][:, :, USUAL_HAND + 1 :] = used["players"]["dealt"] = 0
+        lines = np.unique(np.flatnonzero(used.view(np.uint8)) // _LINE) * _LINE
+        return {"state": lines.tolist(), PAUSED: list(range(0, self.paused_dtype.itemsize, _LINE))}
 
     def _traced(self, routine: Callable[[Table, Tracer], None]) -> Assembly:
         tracer = self._processor.tracer()
@@ -163,9 +179,13 @@ def _strategy_key(job: Job, game: Lanes, site: Lanes) -> Lanes:
     return luck.branch(luck.branch(job.strategy_stream, game + job.origin), site)
 
 
-def _answer(table: Table, tracer: Tracer) -> None:
-    place = Address("out", 0, tracer.argument("nth") * BLOCK)
-    table.games.state.question.answer = tracer.load(place, Width(8))
+def _answer(bits: int, table: Table, tracer: Tracer) -> None:
+    """Take the answers. One that no byte holds becomes the nearest that does, and is illegal."""
+    place = Address("out", 0, tracer.argument("nth") * (BLOCK * bits // 8))
+    question, answers = table.games.state.question, tracer.load(place, Width(bits)).sized(8)
+    question.answer = answers
+    with tracer.only_if(question.asked & ~is_legal(table, answers, tracer.argument("aims"))):
+        Job(table.games.place("job")).is_refused = -1
 
 
 def _refuse(table: Table, tracer: Tracer) -> None:

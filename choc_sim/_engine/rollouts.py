@@ -9,7 +9,7 @@ from .._base import limits
 from .._base.messages import say
 from .._game.lanes import BLOCK
 from .._game.state import NONE
-from .batch import Asking, Batch, borrow
+from .batch import Asking, Batch, Blocks, borrow
 from .kernel import CHOICE
 
 _LANES = 4096
@@ -55,12 +55,12 @@ def _margins(
 ) -> NDArray[np.int32]:
     """At the end of each choice's rollouts: the decider's life, less its best opponent's."""
     games = len(choices) * count
-    blocks = np.arange(-(-games // BLOCK), dtype=np.int64)
+    blocks = Blocks.of(np.arange(-(-games // BLOCK), dtype=np.int64))
     memories = *batch.memories, *real.memories[:2], choices.ctypes.data
     numbers = question.site + _DRAW, count, len(choices) - 1
-    batch.kernel.imagine(blocks.ctypes.data, len(blocks), *memories, *numbers)
+    batch.kernel.imagine(blocks.address, blocks.length, *memories, *numbers)
     batch.carry_on(blocks)
-    lives = batch.read(blocks, batch.state["players"]["life"])[:, :games]
+    lives = batch.read(blocks, "players", "life")[:, :games]
     own = lives[question.seat].copy()
     lives[question.seat] = 0
     return np.asarray(own - lives.max(axis=0))
@@ -68,7 +68,7 @@ def _margins(
 
 def _legal(real: Batch, question: Asking, options: NDArray[np.int64]) -> NDArray[np.bool_]:
     """Shape (options, games)."""
-    asked = real.read(question.blocks, real.state["question"]["asked"]) != 0
+    asked = real.read(question.blocks, "question", "asked") != 0
     legal = np.empty((len(options), len(asked)), np.bool_)
     for allowed, option in zip(legal, options.clip(NONE - 1, limits.CARD_TYPES), strict=True):
         allowed[:] = asked & ~real.illegal(question, np.full(len(asked), option, np.int8))

@@ -1,6 +1,6 @@
 """The machine that writes operations down as LLVM vector instructions, for any CPU."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import cast
 
@@ -103,7 +103,7 @@ class Tracer(Machine):
         kind = type_of(width)
         self._store(kind, address, self.code.change("trunc", value.raw, type_of(value.width), kind))
 
-    def look_up(self, table: Address, pages: int, bits: int, index: Lanes) -> Lanes:
+    def look_up(self, table: Address, pages: Sequence[bool], bits: int, index: Lanes) -> Lanes:
         size = bits // 8
         planes = [self.variable(self.number(0).sized(8)) for _ in range(size)]
         for entry in self.count(self.most(index) + 1):

@@ -1,7 +1,7 @@
 """What a player may know, in many games at once."""
 
 from collections.abc import Sequence
-from typing import Any, cast
+from typing import cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,15 +20,14 @@ class View:
     series are in the order of `rules.cards`, `rules.tokens` and `character.series`.
     """
 
-    __slots__ = ("_batch", "_draws", "_question", "_seat", "_state")
+    __slots__ = ("_batch", "_draws", "_question", "_seat")
 
     def __init__(self, batch: Batch, question: Asking) -> None:
         self._batch, self._question, self._seat, self._draws = batch, question, question.seat, 0
-        self._state = batch.state
 
     def __len__(self) -> int:
         """The number of games, those not `asked` included."""
-        return len(self._question.blocks) * BLOCK
+        return self._question.blocks.length * BLOCK
 
     @property
     def rules(self) -> Rules:
@@ -67,17 +66,17 @@ class View:
     @property
     def asked(self) -> NDArray[np.bool_]:
         """(games,): where this decision arises. Elsewhere the answer is ignored."""
-        return np.asarray(self._read(self._state["question"]["asked"]) != 0)
+        return np.asarray(self._read("question", "asked") != 0)
 
     @property
     def default(self) -> Ints:
         """(games,): what `Strategy` itself would answer to this decision."""
-        return self._read(self._state["question"]["answer"])
+        return self._read("question", "answer")
 
     @property
     def turn(self) -> Ints:
         """(games,): the number of this turn, from 1. It is 0 in the set-up."""
-        return self._read(self._state["turns"])
+        return self._read("turns")
 
     @property
     def life(self) -> Ints:
@@ -97,7 +96,7 @@ class View:
     @property
     def pool(self) -> Ints:
         """(games,): mana left in the pool."""
-        return self._read(self._state["pool"])
+        return self._read("pool")
 
     @property
     def all_life(self) -> Ints:
@@ -167,12 +166,12 @@ class View:
         game = self.rules.game
         if self.extra_dice or not self._batch.lineup.structure.changes_dice:
             return np.full(len(self), game.extra_rolls if self.extra_dice else game.rolls, np.int32)
-        return self._read(self._state["turn"]["rolls"])
+        return self._read("turn", "rolls")
 
     @property
     def wilds(self) -> Ints:
         """(games,): in `choose_aim`, how many dice may be turned after the last roll."""
-        return self._read(self._state["turn"]["wilds"]) * (not self.extra_dice)
+        return self._read("turn", "wilds") * (not self.extra_dice)
 
     @property
     def dice_damage(self) -> Ints:
@@ -187,12 +186,12 @@ class View:
     @property
     def card_damage(self) -> Ints:
         """(games,): damage pending from this turn's card."""
-        return self._read(self._state["turn"]["card_damage"])
+        return self._read("turn", "card_damage")
 
     def random(self) -> NDArray[np.float64]:
         """(games,): uniform in [0, 1), new at each call, and the same in any rerun."""
         question = self._question
-        bits = self._batch.compute("random", question.blocks, [], question.site, self._draws)
+        bits = self._batch.compute("random", question.blocks, (), question.site, self._draws)
         self._draws += 1
         return np.asarray(bits * 2.0**-31, np.float64)
 
@@ -208,26 +207,26 @@ class View:
         """
         return play_rollouts(self._batch, self._question, answers, count, score)
 
-    def _read(self, rows: NDArray[Any]) -> Ints:
+    def _read(self, *path: str | int) -> Ints:
         """In 32 bits, so that a bot's arithmetic does not wrap round as the engine's 16 would."""
-        return self._batch.read(self._question.blocks, rows)
+        return self._batch.read(self._question.blocks, *path)
 
     def _of_seat(self, seat: int, field: str) -> Ints:
-        return self._read(self._state["players"][field][:, seat])
+        return self._read("players", field, seat)
 
     def _of_all(self, field: str) -> Ints:
-        return self._read(self._state["players"][field])
+        return self._read("players", field)
 
     def _by_card(self, routine: str) -> Ints:
         blocks, cards = self._question.blocks, self._batch.lineup.seats[0].rules.cards
-        return self._batch.compute(routine, blocks, [len(cards)], len(blocks))
+        return self._batch.compute(routine, blocks, (len(cards),), blocks.length)
 
     def _pending(self, field: str) -> Ints:
-        return np.asarray(self._read(self._state["turn"][field]).sum(axis=0, dtype=np.int32))
+        return np.asarray(self._read("turn", field).sum(axis=0, dtype=np.int32))
 
     def _standing(self) -> Ints:
         """(seats, cards, games)"""
-        cards, rows = len(self.rules.cards), self._state["players"]["standing"]
         if not self.rules.readings.standing_shield:
-            return np.zeros((rows.shape[1], cards, len(self)), np.int32)
-        return np.asarray(self._read(rows[:, :, :cards]) % 256**rows.itemsize)
+            return np.zeros((len(self.characters), len(self.rules.cards), len(self)), np.int32)
+        counts = self._of_all("standing")
+        return np.where(counts < 0, counts + 256, counts)  # Bytes count up to 255 here.

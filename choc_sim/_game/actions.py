@@ -110,19 +110,19 @@ class _Run:
         structure = table.games.structure
         self._source = source._replace(among=source.among or structure.users[clause])
         self._position, self._first_number = structure.places[clause]
-        self._pages = structure.pages_of(clause.hook)
+        self._users, self._entries = structure.users[clause], structure.entries_of(clause.hook)
         self._die = self._machine.variable(self._machine.number(0).sized(16))
         self._is_pricing = False
 
     def run(self) -> None:
-        if self._clause.is_key:  # Its one number is 0 for the entries that lack the key.
-            amount, owner = self._number(0), self._owner.index
+        owner = self._owner.index
+        if self._clause.is_key:  # Looked up, its number is 0 for the entries that lack the key.
+            amount = self._number(0) & (self._games_concerned() if len(self._users) == 1 else -1)
             self._machine.note("key", amount, seat=owner, clause=self._clause, entry=self._entry)
             self._act(self._clause.actions[0], amount, ())
             self._machine.note("key done", amount, seat=owner)
             return
-        games = self._owner.numbers.is_user[self._position].at(self._entry, self._pages)
-        games, owner = games.as_flag().sized(16), self._owner.index
+        games = self._games_concerned()
         self._machine.note("ability", games, seat=owner, clause=self._clause, entry=self._entry)
         for number, step in enumerate(self._clause.steps):
             self._step(number, step, games)
@@ -187,9 +187,8 @@ class _Run:
             case effects.Number(position):
                 return self._number(position)
             case effects.Held(stock, who):
-                return minimum(
-                    _held(self._foe if who == "foe" else self._owner, stock), limits.AMOUNT
-                )
+                held = _held(self._foe if who == "foe" else self._owner, stock)
+                return minimum(held, limits.AMOUNT) if stock == "life" else held
             case effects.Fact():
                 return minimum(self._fact(formula).sized(16), limits.AMOUNT)
             case effects.Throw(dice):
@@ -203,9 +202,16 @@ class _Run:
                 assert_never(formula)
 
     def _number(self, position: int) -> Lanes:
-        return self._owner.numbers.numbers[self._first_number + position].at(
-            self._entry, self._pages
-        )
+        numbers, at = self._owner.numbers, self._first_number + position
+        if len(self._users) == 1:
+            return numbers.only_numbers[at].sized(16)
+        return numbers.numbers[at].at(self._entry, self._entries, self._users)
+
+    def _games_concerned(self) -> Lanes:
+        if len(self._users) == 1:
+            return (self._entry == self._users[0]).sized(16)
+        is_user = self._owner.numbers.is_user[self._position]
+        return is_user.at(self._entry, self._entries, self._users).as_flag().sized(16)
 
     def _fact(self, fact: effects.Fact) -> Lanes:
         games, state, damage = self._games, self._games.state, self._table.damage

@@ -27,8 +27,8 @@ from .effects import (
     Steal,
     Step,
 )
-from .lanes import BLOCK, PAGE
-from .records import Sizes
+from .lanes import BLOCK
+from .records import Sizes, pages_for
 from .rulebook import Character, Rulebook
 from .tally import CHARACTER_ABILITY, FIRST_CARD, FIRST_TOKEN, GAME_ABILITY
 
@@ -250,11 +250,11 @@ class Structure:
         """Of those that have an ability at any of these moments, in the order in which they run."""
         return sorted({hook.holder for hook in self.hooks if hook.name in moments})
 
-    def pages_of(self, hook: Hook) -> int:
-        """How many pages the hook's entries fill."""
+    def entries_of(self, hook: Hook) -> int:
+        """How many cards, series or faces its clauses may be looked up for, at most."""
         if hook in (CARD_KIND, CARD, SHIELD):
-            return _pages(len(self.kinds))
-        return _pages(self.series) if hook == SERIES else 1
+            return len(self.kinds)
+        return self.series if hook == SERIES else FACES
 
     def has(self, *kinds: type[Action]) -> bool:
         """Whether some sentence holds such an action."""
@@ -286,7 +286,7 @@ class Structure:
             "standing": cards * self.standing_shields,
             "count_bits": 16 if self.large_deck else 8,
             "series": self.series,
-            "pages": _pages(max(cards, self.series)),
+            "pages": pages_for(max(cards, self.series)),
             "ways": self.ways_to_roll,
             "tokens": self.tokens,
             "sources": FIRST_CARD + cards + abilities,
@@ -307,7 +307,3 @@ class Structure:
     @cached_property
     def _written(self) -> list[Action]:
         return [action for each in self.sentences for action in each.clause.actions]
-
-
-def _pages(entries: int) -> int:
-    return max(1, -(-entries // PAGE))

@@ -70,10 +70,10 @@ class Scorer:
                 _total(seat, first + at, USES).add(entry == at)
 
     def dealt(self, seat: Seat, card: Lanes) -> None:
-        self._mark(seat.state.dealt, card)
+        self._mark(seat.state.dealt, card, range(len(self._games.structure.kinds)))
 
     def played(self, seat: Seat, card: Lanes, among: Sequence[int]) -> None:
-        self._mark(seat.state.played, card)
+        self._mark(seat.state.played, card, among)
         self.uses(seat, FIRST_CARD, card, among)
 
     def end_turn(self, moved: Lanes) -> None:
@@ -127,10 +127,10 @@ class Scorer:
             totals.played[card].add(played & wanted)
             totals.played_wins[card].add(played & won)
 
-    def _mark(self, bits: Items[Lanes], card: Lanes) -> None:
+    def _mark(self, bits: Items[Lanes], card: Lanes, among: Sequence[int]) -> None:
         with self._machine.only_if(self._games.totals.counting):
-            bit = self._games.rules.powers_of_two.at(card & -121, pages=1)  # The sign, and 3 bits.
-            for byte in range(self._games.sizes["card_bytes"]):
+            bit = self._games.rules.powers_of_two.at(card & -121, 8)  # The sign, and 3 bits.
+            for byte in sorted({at // 8 for at in among}):
                 bits[byte] |= ((card & -8) == 8 * byte) & bit
 
 

@@ -1,6 +1,6 @@
 """The machine that works each operation out at once, in NumPy: slow, but it can be watched."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 from typing import Any
@@ -77,9 +77,9 @@ class Interpreter(Machine):
         count = self.games if width.per_game else 1
         self._cells(address, _SIGNED[width.bits], count)[:] = value.raw
 
-    def look_up(self, table: Address, pages: int, bits: int, index: Lanes) -> Lanes:
-        size = bits // 8
-        planes = self._cells(table, _SIGNED[8], pages * size * PAGE).reshape(pages, size, PAGE)
+    def look_up(self, table: Address, pages: Sequence[bool], bits: int, index: Lanes) -> Lanes:
+        size, count = bits // 8, len(pages)
+        planes = self._cells(table, _SIGNED[8], count * size * PAGE).reshape(count, size, PAGE)
         entries = planes.swapaxes(1, 2).ravel().view(f"<i{size}")
         return Lanes(self, Width(bits), entries[np.maximum(index.raw, 0)] * (index.raw >= 0))
 

@@ -6,7 +6,7 @@ same steps, so a rule that applies to only some of them gives the others an amou
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from typing import Any, Literal, NamedTuple, NoReturn, TypeAlias
 
@@ -183,8 +183,8 @@ class Machine(ABC):
     def store(self, address: Address, width: Width, value: Lanes) -> None: ...
 
     @abstractmethod
-    def look_up(self, table: Address, pages: int, bits: int, index: Lanes) -> Lanes:
-        """Each game's entry of a shared table, or 0 for a negative index. See `records.Lookup`."""
+    def look_up(self, table: Address, pages: Sequence[bool], bits: int, index: Lanes) -> Lanes:
+        """Each game's entry of a `records.Lookup`. `pages` says which hold anything but 0."""
 
     @abstractmethod
     def add_up(self, total: Address, amounts: Lanes) -> None:

@@ -13,7 +13,7 @@ from .luck import Luck
 from .seating import KINDS
 from .state import NONE, Games, Seat
 
-_USUAL_HAND = 3
+USUAL_HAND = 3
 
 
 class Piles:
@@ -138,7 +138,7 @@ class Piles:
     def slots(self, seat: Seat) -> Iterator[Operand]:
         """Every slot that any game uses. The usual ones are written out, which is quicker."""
         grows = self._games.structure.grows_hands
-        usual = _USUAL_HAND + grows
+        usual = USUAL_HAND + grows
         yield from range(usual)
         yield from self._machine.count(
             seat.state.cards if grows else self._games.rules.hand_size, usual

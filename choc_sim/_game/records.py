@@ -1,7 +1,7 @@
 """Memory that is declared once, as classes: lanes read it by attribute, and NumPy by name."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, Generic, NamedTuple, TypeVar, cast
@@ -176,8 +176,10 @@ class Entries(NamedTuple):
     place: Place
     bits: int
 
-    def at(self, index: Lanes, pages: int) -> Lanes:
-        """Each game's entry, or 0 for a negative index. No index lies beyond these pages."""
+    def at(self, index: Lanes, length: int, among: Iterable[int] | None = None) -> Lanes:
+        """Each game's entry, or 0 for a negative index. Only those `among` may be other than 0."""
+        used = {entry // PAGE for entry in (range(length) if among is None else among)}
+        pages = [page in used for page in range(pages_for(length))]
         return self.place.machine.look_up(self.place.address, pages, self.bits, index.sized(8))
 
 
@@ -196,6 +198,10 @@ class Lookup(Field[Entries]):
 
     def read(self, place: Place) -> Entries:
         return Entries(place, self._bits)
+
+
+def pages_for(entries: int) -> int:
+    return max(1, -(-entries // PAGE))
 
 
 def fill_lookups(lookups: NDArray[np.uint8], entries: NDArray[np.integer]) -> None:

@@ -98,6 +98,7 @@ def _enter_clauses(seat: Any, structure: Structure, uses: Iterable[Use]) -> None
         numbers[first : first + len(values), entry] = values
     fill_lookups(seat["is_user"], is_user)
     fill_lookups(seat["numbers"], numbers)
+    seat["only_numbers"] = numbers.sum(axis=1).astype(np.int16)
 
 
 def _enter_cards(seat: Any, cards: Sequence[Card]) -> None:

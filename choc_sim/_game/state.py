@@ -6,7 +6,8 @@ from typing import Literal, get_args
 
 from .._base import limits
 from . import luck
-from .clauses import CARD, Structure
+from .clauses import Structure
+from .components import CardKind
 from .lanes import Address, Lanes, Machine, Operand, where
 from .luck import Luck
 from .records import (
@@ -182,6 +183,8 @@ class SeatNumbers(Record):
     """By clause: the set of the cards, series or faces that have it."""
     is_user = Many("clauses", Lookup(8))
     numbers = Many("numbers", Lookup(16))
+    only_numbers = Many("numbers", Shared(16))
+    """The same again, for a clause that only one entry can have."""
     has_costs = SharedFlag()
     may_skip = SharedFlag()
     blocks_a_share = SharedFlag()
@@ -266,8 +269,10 @@ class Games:
         index, players = seat.index + distance, self.structure.players
         return self.seat(where(index < players, index, index - players))
 
-    def of_card(self, table: Entries, card: Lanes) -> Lanes:
-        return table.at(card, self.structure.pages_of(CARD))
+    def of_card(self, table: Entries, card: Lanes, *kinds: CardKind) -> Lanes:
+        """With `kinds`, the result holds only for cards of those."""
+        among = self.structure.cards_of(*kinds) if kinds else None
+        return table.at(card, len(self.structure.kinds), among)
 
     def luck(self, purpose: Operand) -> Luck:
         if isinstance(purpose, int) and purpose in _USUAL:

@@ -232,7 +232,7 @@ class Turn:
         if thieves:
             victim = self._attacker_decides("victim", "victim", stealing, self._richest_opponent())
             self._machine.note("victim", stealing, seat=victim)
-            amount = self._games.of_card(thief.numbers.amount, card)
+            amount = self._games.of_card(thief.numbers.amount, card, "steal")
             stolen = (
                 self._table.steal_mana(thief, seat, amount & (stealing & (victim == seat.index)))
                 for seat in self._opponents()
@@ -257,7 +257,9 @@ class Turn:
         else:
             shield = piles.first_held(
                 defender,
-                lambda held: self._games.of_card(defender.numbers.kind, held) == KINDS["shield"],
+                lambda held: (
+                    self._games.of_card(defender.numbers.kind, held, "shield") == KINDS["shield"]
+                ),
             )
             able = attacked & (shield >= 0)
             answer = self._games.decide("shield", "shield", defender, self._attacker, able, 1)
@@ -266,7 +268,9 @@ class Turn:
         with self._machine.only_if(stopped):
             self._machine.note("shield", stopped, card=shield)
             if self._structure.sentences:
-                turn.stopped = stopped & self._games.of_card(self._attacker.numbers.amount, card)
+                turn.stopped = stopped & self._games.of_card(
+                    self._attacker.numbers.amount, card, "attack"
+                )
             turn.card_damage &= ~stopped
             if self._structure.standing_shields:
                 piles.stand(defender, shield, -1)
@@ -290,15 +294,17 @@ class Turn:
     def _defend(self, power: Lanes, rolling: Lanes) -> Lanes:
         """Steps 5 and 6. Returns the face."""
         defender, rules = self._defender, self._rules
-        after_dice = rolling & (self._damage.any_on_defender() | rules.defence_on_miss)
-        rolls = (after_dice | power & rules.defence_after_power).sized(8)
+        after_dice = self._machine.variable(rolling)
+        with self._machine.only_if(~rules.defence_on_miss):
+            after_dice.set(rolling & self._damage.any_on_defender())
+        rolls = (after_dice.get() | power & rules.defence_after_power).sized(8)
         face = self.roll_defence() | ~rolls
         self._machine.note("face", rolls, face=face)
         self._scorer.credit(defender, Source(DEFENCE), USES, rolls)
         for hook in (clauses.FACE, clauses.GUARD):
             self._table.run(hook, self._defence("face", Source(DEFENCE)), face)
         with self._machine.only_if(defender.numbers.blocks_a_share):
-            self._games.state.turn.block_percent = defender.numbers.block_percent.at(face, pages=1)
+            self._games.state.turn.block_percent = defender.numbers.block_percent.at(face, FACES)
         self._defenders_moment("defend", power | rolling)
         return face
 
@@ -398,10 +404,11 @@ def _moment(
     for holder in structure.holders(moment):
         hook, source = Hook(moment, holder), table.scorer.ability(holder)
         users = (owner.numbers.users[structure.places[each][0]] for each in structure.hooks[hook])
-        runs = games & (reduce(Lanes.__or__, users) != 0)
         if holder >= FIRST_TOKEN:
-            runs &= owner.state.tokens[holder - FIRST_TOKEN] > 0
-        with machine.only_if(runs):
+            runs = has_it = games & (owner.state.tokens[holder - FIRST_TOKEN] > 0)
+        else:
+            runs, has_it = games, reduce(Lanes.__or__, users) != 0
+        with machine.only_if(has_it):
             table.scorer.credit(owner, source, USES, runs)
             occasion = Occasion(stage, owner, foe, source, ABILITY_BLOWS + holder)
             table.run(hook, occasion, _only_entry(runs))
