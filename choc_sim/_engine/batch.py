@@ -112,7 +112,7 @@ class Batch:
         return np.ravel(self._endings[field][: self._blocks])[self._wanted]
 
     def read(self, blocks: Blocks, *path: str | int) -> Ints:
-        """A copy, of shape (..., games), of the rows that names and positions lead to in `State`."""
+        """The rows that these names and positions lead to in `State`, of shape (..., games)."""
         if path not in self._rows:
             rows = self.state
             for part in path:

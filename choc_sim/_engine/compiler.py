@@ -134,7 +134,8 @@ def _definition(name: str, function: Function) -> str:
     )
     given = [f"ptr %{memory}.own" for memory in function.memories]
     return f"""
-define internal void @{name}.block({", ".join(["i64 %nth", *own, *numbers])}) noinline nounwind {_WIDEST} {{
+define internal void @{name}.block({", ".join(["i64 %nth", *own, *numbers])})
+noinline nounwind {_WIDEST} {{
 {function.code.text()}
 }}
 define void @{name}({", ".join(["ptr %blocks", "i64 %block.count", *shared, *numbers])}) nounwind {{
