@@ -7,6 +7,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 from hypothesis import given
+from hypothesis import strategies as st
 
 import choc_sim
 from choc_sim import SKIP, Experiment, Rules, check_strategy
@@ -17,6 +18,7 @@ from choc_sim.strategies._expert.cards import chances_to_hold
 from choc_sim.strategies._expert.side import Side
 from choc_sim.strategies.expert import Expert
 from choc_sim.strategies.greedy import Greedy
+from tests.engine.translating import OPTIONS
 from tests.referee.generating import cases, examples
 
 RULES = Rules.default()
@@ -55,6 +57,7 @@ def in_larger_numbers(table, times):
 
 def test_it_conforms():
     assert len(check_strategy(Expert(), SHORT, games=40)) == 6
+    assert len(check_strategy(Expert(), OPTIONS, games=40)) == 8
 
 
 def test_it_beats_greedy():
@@ -101,9 +104,11 @@ def test_without_cards_its_table_agrees_with_the_exact_solver():
     assert (1 + value) / 2 == pytest.approx(exact, abs=0.005)
 
 
-@examples(8)
-@given(cases())
-def test_it_plays_any_rules_legally(case):
+@pytest.mark.parametrize("abilities", [False, True])
+@examples(4)
+@given(data=st.data())
+def test_it_plays_any_rules_legally(abilities, data):
+    case = data.draw(cases(abilities))
     players = [Player(seat.split(":")[0], Expert(), "expert") for seat in case.lineup[:2]]
     with np.errstate(all="raise"):
         tally = Engine(case.rules, seed=1).tally(

@@ -2,16 +2,18 @@
 
 import pickle
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import cycle, islice
 
 import cloudpickle
 
 from ..._base import limits
-from ..._base.errors import BotError
+from ..._base.errors import BotError, InputError
 from ..._base.messages import say
 from ..._engine.engine import Engine, Player
 from ..._engine.strategy import Strategy
 from ..._game.rules import Rules
+from .built_in import built_in_of
 
 _OTHER_READINGS = {
     "readings.overheal": 5,
@@ -22,6 +24,18 @@ _OTHER_READINGS = {
     "readings.dying_counter": True,
     "readings.standing_shield": True,
 }
+# Between them: a token, options, rolls and wilds, hands that grow and shrink, and players who are
+# asked, or can be robbed, at 0 life.
+_TOKEN = "keepsake"
+_TOKEN_ON = {
+    "turn_start": f"if d6 > 4: may lose 1 {_TOKEN}, gain 1 wild, gain 1 roll else lose 1 roll",
+    "hurt": "if d6 > 3: gain 1 card else lose 2 cards",
+    "fall": f"may lose 1 {_TOKEN}, gain 3 life",
+}
+_SETUP = f"may gain 4 {_TOKEN} else gain 2 {_TOKEN}"
+_ON_EVERY_SERIES = (
+    "if d6 = 6: lose life life; if d6 = 6: foe loses foe.life life, others lose 5 life"
+)
 _SEED = 1
 
 
@@ -31,6 +45,9 @@ def check_strategy(strategy: Strategy, rules: Rules | None = None, games: int = 
     It raises `BotError` unless the bot answers legally, can be sent to a worker, and plays each
     game alike whatever other games it is asked about. It returns the cases that were played:
     those that the bot's own `check` refuses are left out.
+
+    Two more cases add unfamiliar abilities to the rules. They are played if the rules have
+    abilities or the bot has a `use_option` of its own. Any other bot may count on a game without.
     """
     if not isinstance(strategy, Strategy):
         raise BotError(
@@ -40,7 +57,11 @@ def check_strategy(strategy: Strategy, rules: Rules | None = None, games: int = 
             )
         )
     played, refusal = [], None
-    for label, case_rules, players in _cases(rules or Rules.default()):
+    rules = rules or Rules.default()
+    cases = list(_cases(rules))
+    if rules.has_abilities or _weighs_options(strategy):
+        cases += _cases_with_abilities(rules)
+    for label, case_rules, players in cases:
         try:
             strategy.check(case_rules, players)
         except ValueError as error:
@@ -63,13 +84,39 @@ def check_strategy(strategy: Strategy, rules: Rules | None = None, games: int = 
 
 
 def _cases(rules: Rules) -> Iterator[tuple[str, Rules, int]]:
-    deck = sum(card.count for card in rules.cards.values())
     for players in range(2, limits.PLAYERS + 1):
-        if players * rules.game.hand_size <= deck:
+        if _can_deal(rules, players):
             yield say("{players} players", players=players), rules, players
     yield say("the other readings"), rules.changed(_OTHER_READINGS), 2
     yield say("no cards"), rules.changed({"game.hand_size": 0}), 2
     yield say("a pool of 3 mana"), rules.changed({"game.mana_pool": 3, "game.power_cost": 2}), 2
+
+
+def _weighs_options(strategy: Strategy) -> bool:
+    """What a bot inherits from a built-in one says nothing of the games that it was written for."""
+    module = getattr(strategy.use_option, "__module__", None) or ""
+    return module != Strategy.__module__ and not built_in_of(module)
+
+
+def _cases_with_abilities(rules: Rules) -> Iterator[tuple[str, Rules, int]]:
+    """Every card, series, character and token keeps its name and its place."""
+    keys = rules.model_dump(exclude_none=True)
+    keys["tokens"] = keys.get("tokens", {}) | {_TOKEN: {"on": _TOKEN_ON}}
+    keys["game"]["on"] = keys["game"].get("on", {}) | {"setup": _SETUP}
+    for series in keys["series"].values():
+        series["does"] = _ON_EVERY_SERIES
+    for card in keys["cards"].values():
+        if card["kind"] == "attack":
+            card["cost"] = 1
+    with suppress(InputError):  # Rules that are at a limit have room for no more.
+        wider = Rules(**keys)
+        for players in (2, 3):
+            if _can_deal(rules, players):
+                yield say("added abilities and {players} players", players=players), wider, players
+
+
+def _can_deal(rules: Rules, players: int) -> bool:
+    return players * rules.game.hand_size <= sum(card.count for card in rules.cards.values())
 
 
 def _check_case(strategy: Strategy, rules: Rules, players: int, games: int) -> None:
