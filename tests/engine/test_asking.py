@@ -3,6 +3,7 @@ import pytest
 
 from choc_sim import SKIP, Aim, BotError, Rules, Strategy
 from choc_sim._engine.engine import Engine, Player
+from tests.engine.translating import OPTIONS
 
 RULES = Rules.default()
 
@@ -16,12 +17,19 @@ def bot(**decisions):
     return type("Mine", (Strategy,), decisions)()
 
 
+@pytest.mark.parametrize("rules", [RULES, OPTIONS])
 @pytest.mark.parametrize(
-    "decision", ["use_power", "choose_aim", "choose_card", "use_shield", "choose_victim"]
+    "decision",
+    ["use_power", "choose_aim", "choose_card", "use_shield", "choose_victim", "use_option"],
 )
-def test_answering_with_the_default_is_the_same_as_not_being_asked(decision):
+def test_answering_with_the_default_is_the_same_as_not_being_asked(decision, rules):
     inherited = bot(**{decision: lambda self, view: getattr(Strategy, decision)(self, view)})
-    assert tally(inherited) == tally(Strategy())
+    assert tally(inherited, rules) == tally(Strategy(), rules)
+
+
+def test_an_illegal_answer_to_an_option_is_refused():
+    with pytest.raises(BotError, match=r"use_option .* returned 2 in game 0.*True or False"):
+        tally(bot(use_option=lambda self, view: 2), OPTIONS)
 
 
 def test_answers_are_ignored_where_they_were_not_asked_for():
@@ -29,12 +37,13 @@ def test_answers_are_ignored_where_they_were_not_asked_for():
     assert tally(sloppy) == tally(Strategy())
 
 
-def test_worths_by_game_roll_as_the_aim_with_those_worths_does():
+@pytest.mark.parametrize("rules", [RULES, OPTIONS])
+def test_worths_by_game_roll_as_the_aim_with_those_worths_does(rules):
     def choose_aim(self, view):
         worths = self.aims(view.rules, view.character)[0].worths(view.character)
         return np.tile(np.array(worths)[:, None], len(view))
 
-    assert tally(bot(choose_aim=choose_aim)) == tally(Strategy())
+    assert tally(bot(choose_aim=choose_aim), rules) == tally(Strategy(), rules)
 
 
 def test_a_decision_set_on_the_object_is_asked():

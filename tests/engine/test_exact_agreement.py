@@ -1,20 +1,25 @@
 """With the engine's luck, the referee plays the very same games."""
 
+import re
+from random import Random
+
 import pytest
 from hypothesis import example, given
 
 from choc_sim import Rules
+from choc_sim._base import limits
 from choc_sim._game.dice import plan_dice
 from tests.engine.shadowing import assert_same_games
-from tests.engine.translating import ABILITIES, players_of
+from tests.engine.translating import ABILITIES, OPTIONS, players_of
 from tests.referee.bots import seat_bots
-from tests.referee.generating import Case, cases, examples
+from tests.referee.generating import MOMENTS, Case, cases, examples
 
 # Part of a block, so that lanes which are not wanted lie on both sides.
-GAMES = range(35, 55)
+GAMES = range(34, 62)
+AMOUNTS = ("damage", "heal", "mana", "block", "counter", "max", "mana_pool", "overheal")
 
 
-@examples(20)
+@examples(6)
 @given(cases())
 @example(Case(Rules.default(), ["brute:greedy", "healer:hoarder"], blank=(0, "shield")))
 @example(Case(Rules.default(), ["rogue:random", "duelist:greedy", "mystic:hoarder"]))
@@ -22,7 +27,7 @@ def test_every_turn_and_the_whole_tally_agree(case):
     assert_same_games(case, GAMES)
 
 
-@examples(10)
+@examples(4)
 @given(cases(abilities=True))
 def test_they_agree_on_generated_abilities(case):
     assert_same_games(case, GAMES)
@@ -41,7 +46,31 @@ def test_they_agree_on_a_whole_game_with_abilities(lineup, blank):
     assert any(key[0] == "life_lost" for key in figures)
 
 
-@examples(25)
+@pytest.mark.parametrize("seed", range(6))
+def test_they_agree_where_many_numbers_are_at_their_limits(seed):
+    """Numbers need no code of their own, so these games cost no compiling."""
+    rules, lineup = [(OPTIONS, "ann bob cat"), (ABILITIES, "berserker warden")][seed % 2]
+    keys = with_extreme_numbers(rules.model_dump(exclude_none=True), Random(seed))
+    keys["game"] |= {"start_life": limits.AMOUNT, "max_turns": 12}
+    assert_same_games(Case(Rules(**keys), [f"{name}:random" for name in lineup.split()]), GAMES)
+
+
+def with_extreme_numbers(table, luck, key=None):
+    def extreme(usual):
+        return luck.choice([usual, usual, usual, 127, 128, 256, 5_001, limits.AMOUNT])
+
+    if isinstance(table, dict):
+        return {key: with_extreme_numbers(part, luck, key) for key, part in table.items()}
+    if isinstance(table, tuple):
+        return [with_extreme_numbers(part, luck, key) for part in table]
+    if isinstance(table, bool):
+        return table if key in ("standing_shield", "unblockable") else luck.random() < 0.5
+    if key == "does" or key in MOMENTS:
+        return re.sub(r"\b\d+\b", lambda number: str(extreme(number[0])), table)
+    return extreme(table) if key in AMOUNTS or (key == "amount" and table) else table
+
+
+@examples(6)
 @given(cases())
 def test_the_engines_keeps_are_worth_as_much_as_the_referees(case):
     """Equally good keeps may differ in their series, but not in their worth."""

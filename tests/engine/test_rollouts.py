@@ -9,6 +9,8 @@ from choc_sim._engine.engine import Engine, Player
 from tests.engine.translating import OPTIONS
 
 RULES = Rules.default()
+EMPTY = -128
+"""Where the running counts of a small deck start."""
 
 
 class Imagining(Strategy):
@@ -28,15 +30,17 @@ def change_what_is_hidden(state, question, cards, rng):
             state["players"]["hand"][0, seat, : state["players"]["cards"][0, seat, lane], lane]
             for seat in others
         ]
-        empty = int(running[-1]) - int(state["deck_size"][0, lane])
-        deck = np.repeat(np.arange(cards), np.diff(running.astype(int), prepend=empty))
+        deck = np.repeat(np.arange(cards), np.diff(running.astype(int), prepend=EMPTY))
         unseen = rng.permutation(np.concatenate([deck, *hands]))
         *dealt, deck = np.split(unseen, np.cumsum([len(hand) for hand in hands]))
         for hand, new in zip(hands, dealt, strict=True):
             hand[:] = np.sort(new)[::-1]
-        running[:] = np.bincount(deck, minlength=cards).cumsum() + empty
-    for half in ("key_low", "key_high"):
-        state[half][0] = rng.integers(2**31, size=state[half].shape[1])
+        running[:] = np.bincount(deck, minlength=cards).cumsum() + EMPTY
+    for name in state.dtype.names:
+        if "key" in name or "luck" in name:
+            state[name][0] = rng.integers(
+                np.iinfo(state[name].dtype).max, size=state[name][0].shape
+            )
 
 
 @pytest.mark.parametrize(("rules", "players"), [(RULES, 2), (RULES, 3), (OPTIONS, 3)])

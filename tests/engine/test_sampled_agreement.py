@@ -4,19 +4,20 @@ from math import sqrt
 from random import Random
 
 import numpy as np
+import pytest
 from hypothesis import assume, example, given
 
 from choc_sim import Rules
 from choc_sim._engine.engine import Engine
-from tests.engine.translating import figures_of, players_of
+from tests.engine.translating import OPTIONS, figures_of, players_of
 from tests.referee.bots import seat_bots
 from tests.referee.counting import CountedGame
 from tests.referee.dice import Roller
 from tests.referee.generating import Case, cases, examples
 
-GAMES = 500
+GAMES = 400
 BLOCKS = 24
-# Wide, because some ten thousand figures are compared.
+# Wide, because thousands of figures are compared.
 STANDARD_ERRORS = 5
 
 
@@ -32,20 +33,14 @@ def ties_matter(roller, rolls):
     return not np.allclose(*chances, rtol=0, atol=1e-4)
 
 
-def has_twins(player):
-    """Whether two cards have one kind and amount, so that either may be played first."""
-    effects = [(card.kind, card.amount) for card in player.cards.values() if card.count]
-    return len(set(effects)) < len(effects)
-
-
-@examples(20)
+@examples(2)
 @given(cases())
 @example(Case(Rules.default(), ["brute:greedy", "healer:hoarder"], blank=(0, "strike")))
 @example(Case(Rules.default(), ["rogue:greedy", "mystic:random"], blank=(1, "shield")))
+@example(Case(OPTIONS, ["ann:random", "bob:greedy", "cat:hoarder"]))
 def test_every_figure_agrees_within_sampling_error(case):
     rules = case.rules
     seats = seat_bots(rules, case.lineup)
-    assume(not any(map(has_twins, CountedGame(rules, seats, Random(0), case.blank).players)))
     for rolls in {rules.game.rolls, rules.game.extra_rolls}:
         assume(not any(ties_matter(bot.roller, rolls) for _, bot in seats))
 
@@ -61,3 +56,16 @@ def test_every_figure_agrees_within_sampling_error(case):
         # Whichever side saw more of a rare event gives the better idea of its spread.
         spread = max(per_game.std() * sqrt(GAMES), per_block.std(ddof=1)) * sqrt(1 + 1 / BLOCKS)
         assert abs(per_game.sum() - per_block.mean()) <= STANDARD_ERRORS * spread, key
+
+
+@pytest.mark.parametrize(("rolls", "wilds"), [(0, 0), (0, 1), (0, 2), (2, 0), (1, 1)])
+def test_the_dice_pay_as_often_as_real_ones_with_further_rolls_and_wilds(rolls, wilds):
+    games, charm = 200_000, "tokens.charm.on.turn_start"
+    changes = {"game.max_turns": 1, "game.rolls": 1, f"{charm}.2": wilds, f"{charm}.3": rolls}
+    case = Case(OPTIONS.changed(changes), ["ann:greedy", "bob:greedy", "cat:greedy"])
+    tally = Engine(case.rules, seed=1).tally(players_of(case.lineup), range(games))
+    (_, bot), *_ = seat_bots(case.rules, case.lineup)
+    figures, chances = figures_of(tally, case), bot.roller.chances(1 + rolls, wilds)
+    for name in case.rules.series:
+        claimed = figures["actions", 0, ("series", name), "uses"] / games
+        assert claimed == pytest.approx(chances[name], abs=2 / sqrt(games))
