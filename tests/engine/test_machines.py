@@ -13,7 +13,6 @@ from choc_sim._game.records import Total, fill_lookups
 from tests.engine.processors import RUNNABLE
 from tests.referee.abilities import OPERATORS, within
 
-
 ROW = 8 * BLOCK
 """Bytes: room for the widest lanes."""
 
