@@ -11,7 +11,7 @@ from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError, model_
 from pydantic_core import ErrorDetails
 
 from . import limits
-from .messages import say
+from .messages import say, translated
 from .mistakes import MOST_LISTED, Key, Mistake, MistakesError
 from .names import fold, near_spelling, nearest, shown, spelling
 from .values import FrozenTable
@@ -20,7 +20,10 @@ Checked = TypeVar("Checked")
 
 
 class Section(BaseModel):
-    """A table with fixed keys, which may be written in any letter case."""
+    """A table with fixed keys, which may be written in any letter case.
+
+    An error quotes the description of a missing key, so a required key gives it through `to_say`.
+    """
 
     model_config = ConfigDict(
         frozen=True, extra="forbid", use_attribute_docstrings=True, defer_build=True
@@ -164,7 +167,7 @@ def _explained(detail: ErrorDetails, kind: Any) -> Iterator[Mistake]:
             choices = bare(kind)._choices(str(key[-1]))
             yield Mistake(key, say("unknown key. {choices}", choices=choices))
         case "missing":
-            meaning = bare(kind).model_fields[key[-1]].description
+            meaning = translated(bare(kind).model_fields[key[-1]].description)
             yield Mistake(key, say("this key is missing. {meaning}", meaning=meaning))
         case "model_type" | "dict_type":
             message = say(

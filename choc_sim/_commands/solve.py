@@ -155,8 +155,8 @@ def _exact_table(plan: Plan, progress: Progress) -> pd.DataFrame:
             for each in plan.tournaments
         ]
     finally:
-        progress.say("")  # Takes the bar away, also before an error.
-    progress.say(say("Solved in {time}.", time=duration(time.monotonic() - started)))
+        progress.announce("")  # Takes the bar away, also before an error.
+    progress.announce(say("Solved in {time}.", time=duration(time.monotonic() - started)))
     return frames(plan, {"exact": rows})["exact"]
 
 
@@ -176,7 +176,7 @@ def _solve_all(plan: Plan, progress: Progress) -> Iterator[Solved]:
         )
         progress.show(done / total, text)
 
-    progress.say(say_count("Solving {count:,} line-up.", "Solving {count:,} line-ups.", total))
+    progress.announce(say_count("Solving {count:,} line-up.", "Solving {count:,} line-ups.", total))
     for done, (variant, lineup) in enumerate(_lineups_of(plan)):
         rules = variant.rules.only(lineup.characters)
         bots = [variant.bots[name] for name in lineup.strategies]

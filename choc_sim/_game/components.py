@@ -170,18 +170,18 @@ On = Annotated[Moments, Field(exclude_if=lambda moments: moments == NO_MOMENTS)]
 class Game(_WithMoments):
     """The numbers that hold for every player."""
 
-    start_life: Positive
-    """The life that a player starts with, unless its character has its own."""
-    hand_size: Annotated[int, whole(0, limits.HAND_SIZE)]
-    """The cards in each hand. With 0, the game has no cards."""
-    mana_pool: Amount
-    """All the mana tokens in the game."""
-    power_cost: Positive
-    """The mana that a power costs, unless it has its own cost."""
-    rolls: Rolls
-    """How many times a player may roll the dice in a turn."""
-    extra_rolls: Rolls
-    """How many rolls an extra-dice card gives."""
+    start_life: Positive = Field(
+        description=to_say("The life that a player starts with, unless its character has its own.")
+    )
+    hand_size: Annotated[int, whole(0, limits.HAND_SIZE)] = Field(
+        description=to_say("The cards in each hand. With 0, the game has no cards.")
+    )
+    mana_pool: Amount = Field(description=to_say("All the mana tokens in the game."))
+    power_cost: Positive = Field(
+        description=to_say("The mana that a power costs, unless it has its own cost.")
+    )
+    rolls: Rolls = Field(description=to_say("How many times a player may roll the dice in a turn."))
+    extra_rolls: Rolls = Field(description=to_say("How many rolls an extra-dice card gives."))
     start_mana: StartMana = (0, 0, 0, 0)
     """The mana that each seat takes from the pool at the start."""
     max_turns: Annotated[int, whole(1, limits.TURNS)] = 500
@@ -307,8 +307,7 @@ class CharacterEntry(_WithMoments):
 
     start_life: Positive | None = None
     """Its own starting life. By default, game.start_life."""
-    power: Power
-    """Its power, as in { damage = 10, heal = 3 }."""
+    power: Power = Field(description=to_say("Its power, as in { damage = 10, heal = 3 }."))
     defence: Annotated[
         tuple[Face, ...],
         Length(
@@ -317,8 +316,12 @@ class CharacterEntry(_WithMoments):
             to_say("It must be a list of 6 tables, one for each face of the die."),
             to_say("the list needs 6 tables, one for each face of the die, and has {count:,}."),
         ),
-    ]
-    """The six faces of its defence die, as in [{}, {}, {}, {}, { block = 1 }, { counter = 2 }]."""
+    ] = Field(
+        description=to_say(
+            "The six faces of its defence die, as in [{}, {}, {}, {}, { block = 1 }, { "
+            "counter = 2 }]."
+        )
+    )
     series: Board = FrozenTable()
     """Its own payouts. Each replaces the whole payout of that series on the common board."""
     on: On = NO_MOMENTS
@@ -336,12 +339,16 @@ class Card(_WithDoes):
 
     kind: Annotated[
         CardKind, one_of(get_args(CardKind), to_say("{value} is not a kind of card. {choices}"))
-    ]
-    """What it does: attack, shield, heal, mana, drain, extra_dice, steal, special or blank."""
+    ] = Field(
+        description=to_say(
+            "What it does: attack, shield, heal, mana, drain, extra_dice, steal, special or blank."
+        )
+    )
     amount: Amount = 0
     """How much damage, life or mana. Shields and extra dice have none."""
-    count: Annotated[int, whole(0, limits.DECK_SIZE)]
-    """How many copies the deck holds."""
+    count: Annotated[int, whole(0, limits.DECK_SIZE)] = Field(
+        description=to_say("How many copies the deck holds.")
+    )
     cost: Annotated[Amount, UNSAID] = 0
     """The mana paid to play it. A shield has none."""
     does: Sentence = None

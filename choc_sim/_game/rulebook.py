@@ -6,6 +6,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Annotated, Any, Self
 
+from pydantic import Field
+
+from .._base.messages import to_say
 from .._base.validation import Section, fields_of
 from .._base.values import UNSAID, Flag, FrozenTable, Text
 from .abilities import abilities_of
@@ -58,14 +61,19 @@ class Rulebook(Section):
     """What reports call the game."""
     assumed: Flag = False
     """Whether the numbers are stand-ins for the printed game's. Results then say so."""
-    game: Game
-    """The [game] table: start_life, hand_size, mana_pool, power_cost, rolls and extra_rolls."""
+    game: Game = Field(
+        description=to_say(
+            "The [game] table: start_life, hand_size, mana_pool, power_cost, rolls and extra_rolls."
+        )
+    )
     readings: Readings = Readings.model_construct()
     """How the rulebook's unclear points are read."""
-    series: Board
-    """The [series] table: what each result of the dice pays."""
-    characters: Characters
-    """A [characters.name] table for each character."""
+    series: Board = Field(
+        description=to_say("The [series] table: what each result of the dice pays.")
+    )
+    characters: Characters = Field(
+        description=to_say("A [characters.name] table for each character.")
+    )
     cards: Deck = FrozenTable()
     """The deck."""
     tokens: Annotated[Tokens, UNSAID] = FrozenTable()

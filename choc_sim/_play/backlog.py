@@ -2,9 +2,10 @@
 
 import math
 from collections import Counter, defaultdict, deque
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import islice
 
+from .._game.rules import Rules
 from .keys import matchups
 from .packing import PackedTally
 from .plan import Plan
@@ -48,6 +49,16 @@ class Backlog:
         """By time, not by games."""
         whole = sum(mix.seconds_for(mix.games) for mix in self._mixes.values())
         return 1 - self.seconds_left / whole if whole else 0.0
+
+    def rules_and_players(self) -> Iterator[tuple[Rules, int]]:
+        """Each distinct set of rules and number of players that has games waiting."""
+        seen = set()
+        for mix in self._mixes.values():
+            for matchup, _ in mix.assignments:
+                players = len(matchup.lineup.characters)
+                if (id(matchup.rules), players) not in seen:
+                    seen.add((id(matchup.rules), players))
+                    yield matchup.rules, players
 
     def take(self, workers: int, seconds: float) -> Unit | None:
         """The next unit, or None if every game is played or in a unit."""

@@ -40,10 +40,8 @@ Names = Annotated[
 class Range(Section):
     """Whole numbers, both ends included."""
 
-    min: Bound
-    """The first value."""
-    max: Bound
-    """The last value."""
+    min: Bound = Field(description=to_say("The first value."))
+    max: Bound = Field(description=to_say("The last value."))
     step: Annotated[int, whole(1, limits.SEED)] = 1
     """The distance between values."""
 
@@ -62,8 +60,11 @@ class BotEntry(Section):
     model_config = ConfigDict(extra="allow")
     __pydantic_extra__: dict[str, JsonValue]
 
-    strategy: Text
-    """A built-in name, "my_bot.py", "my_bot.py:Class" or "package.module:Class"."""
+    strategy: Text = Field(
+        description=to_say(
+            'A built-in name, "my_bot.py", "my_bot.py:Class" or "package.module:Class".'
+        )
+    )
 
 
 class TournamentEntry(Section):

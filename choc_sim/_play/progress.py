@@ -56,13 +56,14 @@ class Progress:
         if self._display and not isinstance(self._display, _Lines):
             self._display.show(0, reason)
 
-    def say(self, text: str) -> None:
+    def announce(self, text: str) -> None:
+        """Put a line that stays, wherever progress is shown."""
         if self._display:
             self._display.end(printable(text))
 
     def end(self, finished: bool) -> None:
         """Sum up, and show nothing more."""
-        self.say(self._summary(finished))
+        self.announce(self._summary(finished))
         self._display = None
 
     def _summary(self, finished: bool) -> str:

@@ -5,10 +5,13 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import ExitStack, closing
+from itertools import islice
 from pathlib import Path
 from typing import Any, Self
 
 from .._base.messages import say
+from .._engine.engine import is_compiled
+from .._game.clauses import Structure
 from .backlog import Backlog
 from .folder import STORE_NAME, playing_in
 from .interrupts import insisting_on_interrupts
@@ -29,6 +32,7 @@ _FIRST_CHECK = 256
 _WORTH_A_POOL_SECONDS = 3.0
 _TRIAL_SECONDS = 0.1
 _POLL_SECONDS = 0.2
+_MOST_RULES_LOOKED_AT, _MOST_STRUCTURES_TRACED = 256, 8
 
 
 class Runner:
@@ -67,7 +71,7 @@ class Runner:
             self._earlier_plan = self._store.read_plan()
             self._opened = stack.pop_all()
         if self._store.upgraded:
-            self.progress.say(
+            self.progress.announce(
                 say(
                     "The store in {folder} now has format {format}, which earlier releases of "
                     "choc-sim cannot open. All of its games are kept.",
@@ -127,7 +131,7 @@ class Runner:
     def _explain_changed_bots(self, plan: Plan) -> None:
         earlier, self._earlier_plan = self._earlier_plan, None
         for reason in changed_plays(plan_from_json(earlier), plan) if earlier else ():
-            self.progress.say(reason)
+            self.progress.announce(reason)
 
     def _backlog(
         self, listed: Sequence[tuple[Tournament, Matchup]], games: Mapping[str, int]
@@ -154,7 +158,7 @@ class Runner:
             return False
         if games[tournament.name] < tournament.games:
             return True
-        self.progress.say(
+        self.progress.announce(
             say(
                 '"{tournament}" reached max_games ({games:,} a line-up) before its precision of '
                 "{precision}. Raise max_games to go on.",
@@ -207,6 +211,8 @@ class _Dispatcher:
         self._out: dict[Future[Any], Unit] = {}
         self._seconds_alone = 0.0
         self._may_grow = cluster is None and jobs != 1
+        self._may_announce_compiling = cluster is None  # A cluster has caches of its own.
+        self._compiled: set[Structure] = set()
         if cluster is not None:
             from .cluster import Cluster
 
@@ -218,7 +224,8 @@ class _Dispatcher:
 
     def play(self, backlog: Backlog, store: Store, *, users_bots: bool) -> None:
         if backlog.games_left and not self._progress.games:
-            self._progress.wait(say("Starting the engine. The first time, this takes a while."))
+            self._progress.wait(say("Starting to play."))
+        self._announce_compiling(backlog)
         self._out = {}
         committed = time.perf_counter()
         while backlog.games_left:
@@ -236,6 +243,18 @@ class _Dispatcher:
                 self._commit(store, tallies, committed - before)
             seconds_left = backlog.seconds_left / max(self._workers.count(), 1)
             self._progress.update(backlog.fraction_done, seconds_left)
+
+    def _announce_compiling(self, backlog: Backlog) -> None:
+        """Once, if any game must wait for the compiler. Looking takes time, so it has limits."""
+        for rules, players in islice(backlog.rules_and_players(), _MOST_RULES_LOOKED_AT):
+            if not self._may_announce_compiling or len(self._compiled) >= _MOST_STRUCTURES_TRACED:
+                return
+            structure = Structure.of(rules, players)
+            if structure in self._compiled or is_compiled(rules, players):
+                self._compiled.add(structure)
+            else:
+                self._may_announce_compiling = False
+                self._progress.announce(say("Compiling the engine for these rules."))
 
     def _grow(self, backlog: Backlog, at_once: bool) -> None:
         """Start a pool before any game if the work is plainly large, or else once it proves so."""

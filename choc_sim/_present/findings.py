@@ -5,7 +5,7 @@ the grammar of the sentence changes, it is another message.
 """
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal, assert_never
 
 from .._analysis import facts
@@ -36,6 +36,8 @@ Kind = Literal[
     "moved",
 ]
 _MOST_NAMES, _MOST_CARDS = 4, 3
+# Stands on both sides of a subject while a sentence is worded. No name or note can hold it.
+_MARK = "\0"
 _ON_CHARACTERS = "too_strong", "too_weak", "balanced", "undecided", "cause", "disagreement", "moved"
 
 
@@ -50,6 +52,8 @@ class Finding:
     variant: str | None = None
     tournament: str | None = None
     strategy: str | None = None
+    _pieces: tuple[str, ...] = field(default=(), repr=False, compare=False)
+    """The text, cut so that every second piece is a subject that a figure follows."""
 
     @property
     def is_caveat(self) -> bool:
@@ -102,15 +106,18 @@ class _Wording:
     def finding(self, fact: Fact) -> Finding:
         """In words, followed by the designer's notes on the characters or cards that it judges."""
         found = self._worded(fact)
+        pieces = " ".join([found.text, *self._notes(found)]).split(_MARK)
+        return replace(found, text="".join(pieces), _pieces=tuple(pieces))
+
+    def _notes(self, found: Finding) -> list[str]:
         if found.variant is None or found.kind not in (*_ON_CHARACTERS, "cards"):
-            return found
+            return []
         of: Literal["card", "character"] = "card" if found.kind == "cards" else "character"
-        notes = (
+        return [
             reservation(note).text
             for note in approximations(self._rules[found.variant])
             if any(note.touches(of, name) for name in found.subjects)
-        )
-        return replace(found, text=" ".join([found.text, *notes]))
+        ]
 
     def _worded(self, fact: Fact) -> Finding:
         match fact:
@@ -304,7 +311,7 @@ class _Wording:
             _MOVES.get(fact.verdict, _MOVES[None]),
             where=self._where(fact.setting, with_variant=False),
             variant=_quoted(fact.setting.variant),
-            character=fact.character,
+            character=_marked(fact.character),
             change=say(change, points=_points(fact.change)),
             reference=_quoted(fact.compared_to),
             rate=fact.rate,
@@ -313,7 +320,11 @@ class _Wording:
 
     def _meeting(self, fact: facts.Meeting) -> Finding:
         rates = listed(
-            say("{name} wins {rate:.1%} ({low:.1%} to {high:.1%})", name=name, **rate._asdict())
+            say(
+                "{name} wins {rate:.1%} ({low:.1%} to {high:.1%})",
+                name=_marked(name),
+                **rate._asdict(),
+            )
             for name, rate in fact.rates.items()
         )
         message = (
@@ -326,7 +337,9 @@ class _Wording:
 
     def _card_effects(self, fact: facts.CardEffects) -> Finding:
         def cards(names: list[str]) -> str:
-            return listed(_signed(name, fact.effects[name] * 100) for name in names[:_MOST_CARDS])
+            return listed(
+                _signed(_marked(name), fact.effects[name] * 100) for name in names[:_MOST_CARDS]
+            )
 
         best = [name for name, effect in fact.effects.items() if effect > 0]
         worst = [name for name, effect in reversed(fact.effects.items()) if effect < 0]
@@ -378,14 +391,20 @@ def _disagreement(fact: facts.Disagreement) -> Finding:
     )
     text = say(
         "The bots disagree on the ranking: {character} wins {standings}.",
-        character=fact.character,
+        character=_marked(fact.character),
         standings=listed(standings),
     )
     return Finding("disagreement", text, (fact.character,), fact.variant)
 
 
+def _marked(subject: str) -> str:
+    return f"{_MARK}{subject}{_MARK}"
+
+
 def _with_rates(rates: Mapping[str, float]) -> str:
-    return listed(say("{name} ({rate:.1%})", name=name, rate=rate) for name, rate in rates.items())
+    return listed(
+        say("{name} ({rate:.1%})", name=_marked(name), rate=rate) for name, rate in rates.items()
+    )
 
 
 def _with_swings(swings: Mapping[Part, float]) -> str:

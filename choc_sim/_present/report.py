@@ -66,12 +66,7 @@ def _by_heading(findings: list[Finding], chapters: list[Chapter]) -> dict[str, l
 
 def _stressed(finding: Finding) -> Markup:
     """Its text with its subjects in bold, so that a list of findings can be skimmed."""
-    text = printable(finding.text)
-    if finding.kind == "cause" or not finding.subjects:
-        return Markup.escape(text)
-    names = "|".join(map(re.escape, sorted(finding.subjects, key=len, reverse=True)))
-    # Wherever a subject is followed by its figure.
-    parts = re.split(rf"(?<= )({names})(?= \([-+\d]| wins | most)", text)
+    parts = map(printable, finding._pieces)
     return Markup().join(
         Markup("<b>{}</b>").format(part) if at % 2 else part for at, part in enumerate(parts)
     )

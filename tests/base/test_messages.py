@@ -16,21 +16,12 @@ from typer.testing import CliRunner
 import choc_sim
 from choc_sim import Experiment, InputError, Rules
 from choc_sim._base.messages import all_of, any_of, say, say_count, speaking
+from choc_sim._base.validation import Section
 from choc_sim._commands.cli import app
 from tests.analysis.runs import results_of
 from tests.present.cases import KEYS, PAIR, case
 
 PACKAGE = Path(choc_sim.__file__).parent
-# Modules that still hold English outside the catalogue.
-NOT_CONVERTED = [
-    "_base.files",
-    "_base.mistakes",
-    "_base.toml_parser",
-    "_base.validation",
-    "_base.values",
-    "_game.paths",
-    "_game.rules_sheet",
-]
 # How many of each function's first arguments are messages.
 WORDING = {"say": 1, "say_count": 2, "to_say": 1}
 
@@ -127,6 +118,19 @@ def test_each_fault_of_wording_is_found(code, fault):
     assert list(faults_of_wording(ast.parse(code), "")) == [(1, fault)]
 
 
+def sections(base=Section):
+    for section in base.__subclasses__():
+        yield section
+        yield from sections(section)
+
+
+def test_what_a_missing_key_means_is_a_message():
+    fields = [field for section in sections() for field in section.model_fields.values()]
+    meanings = {field.description for field in fields if field.is_required()}
+    assert "The first value." in meanings
+    assert meanings - catalogue() == set()
+
+
 def has_bare_words(node):
     match node:
         case ast.Constant(str(text)):
@@ -162,7 +166,7 @@ def test_no_error_for_users_is_made_from_bare_text():
         errors |= more
     assert "BotError" in errors
     found = {name: bare_errors(tree, errors) for name, tree in modules().items()}
-    assert {name: at for name, at in found.items() if at and name not in NOT_CONVERTED} == {}
+    assert {name: at for name, at in found.items() if at} == {}
 
 
 @pytest.mark.parametrize(
@@ -205,10 +209,6 @@ def test_a_catalogue_words_only_its_own_block():
         "a",
         "",
     ]
-
-
-def awaits(module):
-    return pytest.mark.xfail(module in NOT_CONVERTED, reason=f"{module} is not converted")
 
 
 def words(text):
@@ -288,7 +288,6 @@ tournament = [{ name = "duels", characters = ["brute", "healer"] }]
 """
 
 
-@awaits("_game.rules_sheet")
 @pytest.mark.parametrize("kind", ["rules", "experiment"])
 def test_no_english_is_left_in_what_check_says(kind, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
@@ -309,6 +308,8 @@ MISTAKES = {
     "no file": lambda: Rules.from_file("mine.toml"),
     "syntax": lambda: from_text("games = = 3"),
     "several keys": lambda: from_text("Zorg = 1\ngames = -1\n[[tournament]]\nplayers = 9"),
+    "a missing key": lambda: from_text("sweep = { 'game.rolls' = { min = 1 } }"),
+    "a long list": lambda: Rules.default().changed({"characters.brute.defence": [{}] * 7}),
     "a name": lambda: from_text("[[tournament]]\ncharacters = ['brute', 'Zorg']"),
     "a path": lambda: Rules.default().changed({"game.Zorg": 4}),
     "a value": lambda: Rules.default().changed({"game.rolls": "Zorg"}),
@@ -320,10 +321,7 @@ OTHER_ERRORS = {
 }
 
 
-@pytest.mark.parametrize(
-    "name",
-    [*(pytest.param(name, marks=awaits("_base.mistakes")) for name in MISTAKES), *OTHER_ERRORS],
-)
+@pytest.mark.parametrize("name", [*MISTAKES, *OTHER_ERRORS])
 def test_no_english_is_left_in_an_error(name, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     case("plain")  # Its findings are kept for other tests, and must be in English.
