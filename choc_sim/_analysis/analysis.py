@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from .._play.record import Played
+from .._play.played import Played
 from . import tables
 from .conclusions import Conclusions, Evidence, evidence_in
 from .dataframes import Rows, frames

@@ -12,13 +12,13 @@ import numpy as np
 import pandas as pd
 
 from .._game.tally import DEFENCE, FIRST_CARD, FIRST_SERIES, POWER
-from .._play.record import Played
+from .._play.played import Played
 from . import facts
 from .estimates import Estimate, Flags, Floats, ratio
 from .facts import Fact, Part, Setting
 from .pools import Layout
 from .tables import opening_lift, references, worth
-from .totals import Totals, life_moved
+from .totals import PooledTallies, life_moved
 from .verdicts import BALANCED, TOO_STRONG, TOO_WEAK, UNDECIDED, Contest, Judge, reservations
 
 # Strongest first. None stands for a user's bot, until games against the others place it.
@@ -40,7 +40,7 @@ class Evidence(NamedTuple):
     """By pool of characters."""
 
 
-def evidence_in(totals: Totals) -> Iterator[Evidence]:
+def evidence_in(totals: PooledTallies) -> Iterator[Evidence]:
     """For each variant."""
     rates, swings = totals.win_rate(totals.layout.by_strategy), _life_swings(totals)
     effects = worth(totals) if totals.plan.card_worth else opening_lift(totals)[1]
@@ -362,7 +362,7 @@ def _surely_narrower(edges: Estimate, others: Estimate, comparisons: int) -> Fla
     return np.asarray(inside.all(axis=1))
 
 
-def _life_swings(totals: Totals) -> dict[Part, Floats]:
+def _life_swings(totals: PooledTallies) -> dict[Part, Floats]:
     """Damage dealt and life gained in a game, less an opponent's, by (variant, character pool)."""
     pools, players = totals.layout.by_character, totals.layout.tournament.players
     own = life_moved(totals.of(pools, "actions"))

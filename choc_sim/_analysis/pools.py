@@ -14,7 +14,7 @@ from .estimates import Estimate, Floats, Numbers
 Key = tuple[Any, ...]
 
 
-class Seat(NamedTuple):
+class LineupSeat(NamedTuple):
     """One seat of one line-up. Both positions count from 0."""
 
     lineup: int
@@ -26,7 +26,7 @@ class Seat(NamedTuple):
 class Pools:
     """Seats grouped under keys, each of which starts with a strategy."""
 
-    def __init__(self, lineups: Sequence[Lineup], members: dict[Key, list[Seat]]) -> None:
+    def __init__(self, lineups: Sequence[Lineup], members: dict[Key, list[LineupSeat]]) -> None:
         self.keys = list(members)
         self.members = list(members.values())
         self.single = np.array([len(seats) == 1 for seats in self.members], dtype=bool)
@@ -98,7 +98,7 @@ class Layout:
     def __init__(self, tournament: Tournament) -> None:
         self.tournament = tournament
         self.seats = [
-            Seat(number, position, lineup.strategies[position], lineup.characters[position])
+            LineupSeat(number, position, lineup.strategies[position], lineup.characters[position])
             for number, lineup in enumerate(tournament.lineups)
             for position in range(tournament.players)
         ]
@@ -120,7 +120,7 @@ class Layout:
 
     @cached_property
     def by_duel(self) -> Pools:
-        def duel(seat: Seat) -> Key:
+        def duel(seat: LineupSeat) -> Key:
             opponent = self.tournament.lineups[seat.lineup].characters[1 - seat.position]
             return seat.strategy, seat.character, opponent
 
@@ -159,12 +159,12 @@ class Layout:
         lineups = set(self.tournament.lineups)
         return {change(lineup) for lineup in lineups} == lineups
 
-    def _pools(self, seats: list[Seat], key: Callable[[Seat], Key]) -> Pools:
+    def _pools(self, seats: list[LineupSeat], key: Callable[[LineupSeat], Key]) -> Pools:
         def order(pool: Key) -> list[int]:
             rest = (at if isinstance(at, int) else self.characters.index(at) for at in pool[1:])
             return [self.strategies.index(pool[0]), *rest]
 
-        members: dict[Key, list[Seat]] = {}
+        members: dict[Key, list[LineupSeat]] = {}
         for seat in seats:
             members.setdefault(key(seat), []).append(seat)
         ordered = {pool: members[pool] for pool in sorted(members, key=order)}

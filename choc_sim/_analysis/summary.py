@@ -10,10 +10,10 @@ from .._game.tally import USES
 from .dataframes import Rows
 from .estimates import Estimate, Numbers, ratio
 from .pools import Layout, Pools
-from .totals import Totals
+from .totals import PooledTallies
 
 
-def summary(totals: Totals) -> Rows:
+def summary(totals: PooledTallies) -> Rows:
     pools = totals.layout.by_game
     return Rows(
         totals.covers(pools),
@@ -30,7 +30,7 @@ def pools_of(metric: Gap | Mean, layout: Layout) -> Pools:
     return layout.by_character if metric.between == "character" else layout.by_seat
 
 
-def estimate(metric: Gap | Mean, totals: Totals) -> Estimate:
+def estimate(metric: Gap | Mean, totals: PooledTallies) -> Estimate:
     """By (variant, pool): a mean, or a win rate less the fair share."""
     pools = pools_of(metric, totals.layout)
     if isinstance(metric, Mean):
@@ -39,7 +39,7 @@ def estimate(metric: Gap | Mean, totals: Totals) -> Estimate:
     return Estimate.joined([each - each.mean(axis=1) for each in rates], axis=1)
 
 
-def _columns(metric: Metric, totals: Totals) -> Iterator[tuple[str, Numbers]]:
+def _columns(metric: Metric, totals: PooledTallies) -> Iterator[tuple[str, Numbers]]:
     """Each by (variant, strategy)."""
     layout = totals.layout
     match metric:
@@ -63,7 +63,7 @@ def _columns(metric: Metric, totals: Totals) -> Iterator[tuple[str, Numbers]]:
             assert_never(metric)
 
 
-def _seat_edges(totals: Totals) -> Estimate:
+def _seat_edges(totals: PooledTallies) -> Estimate:
     """By (variant, strategy, seat), over the games that a strategy sits in."""
     pools = totals.layout.by_game
     wins = totals.of(pools, "table_wins")

@@ -22,11 +22,11 @@ from .._game.tally import (
     USES,
 )
 from .._play.plan import Lineup, Plan, Tournament, Variant
-from .._play.record import Played
+from .._play.played import Played
 from .dataframes import Rows, texts
 from .estimates import Estimate, Numbers, ratio, wilson
 from .pools import Layout, Pools
-from .totals import Totals, has_any, totals_of
+from .totals import PooledTallies, has_any, totals_of
 
 Entry = TypeVar("Entry", Card, Series, TokenEntry)
 
@@ -34,7 +34,7 @@ Entry = TypeVar("Entry", Card, Series, TokenEntry)
 # Who wins
 
 
-def matchups(totals: Totals) -> Rows:
+def matchups(totals: PooledTallies) -> Rows:
     layout, outcomes, players = totals.layout, totals.outcomes, totals.layout.tournament.players
     rate = ratio(outcomes.wins, outcomes.games)
     low, high = wilson(rate, outcomes.games)
@@ -55,7 +55,7 @@ def matchups(totals: Totals) -> Rows:
     )
 
 
-def seats(totals: Totals) -> Rows:
+def seats(totals: PooledTallies) -> Rows:
     pools = totals.layout.by_seat
     return Rows(
         totals.covers(pools),
@@ -65,13 +65,13 @@ def seats(totals: Totals) -> Rows:
     )
 
 
-def strategies(totals: Totals) -> Rows:
+def strategies(totals: PooledTallies) -> Rows:
     pools = totals.layout.by_strategy
     keep = totals.covers(pools) & totals.layout.mixed
     return Rows(keep, strategy=pools.labels(0), **record(totals, pools))
 
 
-def head_to_head(totals: Totals) -> Rows:
+def head_to_head(totals: PooledTallies) -> Rows:
     pools = totals.layout.by_duel
     columns = record(totals, pools)
     return Rows(
@@ -112,7 +112,7 @@ def characters(
     )
 
 
-def record(totals: Totals, pools: Pools) -> dict[str, Numbers]:
+def record(totals: PooledTallies, pools: Pools) -> dict[str, Numbers]:
     """The columns from `games` to `ci_high`."""
     counts = {
         name: getattr(totals.outcomes, name) for name in ("games", "wins", "draws", "timeouts")
@@ -184,7 +184,7 @@ def _unnoted(entry: Entry) -> Entry:
 # What the cards do
 
 
-def cards(totals: Totals) -> Rows:
+def cards(totals: PooledTallies) -> Rows:
     pools = totals.layout.by_strategy
     decks = [variant.rules.cards.values() for variant in totals.variants]
     plays = totals.of(pools, "actions")[..., FIRST_CARD : FIRST_CARD + len(decks[0]), USES]
@@ -210,7 +210,7 @@ def cards(totals: Totals) -> Rows:
     return Rows(np.broadcast_to(totals.covers(pools)[..., None], lift.value.shape), **columns)
 
 
-def opening_lift(totals: Totals) -> tuple[Estimate, Estimate]:
+def opening_lift(totals: PooledTallies) -> tuple[Estimate, Estimate]:
     """The win rate with a card in the opening hand, and its lift: (variant, strategy, card).
 
     Every seat of every line-up is as likely to be dealt it, so pooling them confounds nothing.
@@ -223,7 +223,7 @@ def opening_lift(totals: Totals) -> tuple[Estimate, Estimate]:
     return dealt, dealt - others
 
 
-def worth(totals: Totals) -> Estimate:
+def worth(totals: PooledTallies) -> Estimate:
     """What a seat loses when a card is blank for it alone: (variant, strategy, card)."""
     return totals.win_rate(totals.layout.by_strategy)[:, :, None] - totals.blanked_win_rate
 
@@ -231,7 +231,7 @@ def worth(totals: Totals) -> Estimate:
 # How games go
 
 
-def actions(totals: Totals) -> Rows:
+def actions(totals: PooledTallies) -> Rows:
     pools, rules = totals.layout.by_character, totals.variants[0].rules
     games = totals.games(pools)[..., None]
     per_game = ratio(totals.of(pools, "actions"), games[..., None])
@@ -256,7 +256,7 @@ def actions(totals: Totals) -> Rows:
     )
 
 
-def lengths(totals: Totals) -> Rows:
+def lengths(totals: PooledTallies) -> Rows:
     pools = totals.layout.by_game
     return Rows(
         totals.covers(pools)[..., None] & (totals.lengths > 0),

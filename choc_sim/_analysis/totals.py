@@ -15,7 +15,7 @@ from .._game.components import Moments
 from .._game.rules import Rules
 from .._game.tally import DAMAGE, HEAL, REPLICATES, Tally
 from .._play.plan import Variant
-from .._play.record import Played
+from .._play.played import Played
 from .estimates import Estimate, Flags, Numbers
 from .pools import Layout, Pools
 
@@ -32,7 +32,7 @@ _DERIVED: dict[str, Callable[[Tally], Numbers]] = {
 }
 
 
-class Outcomes(NamedTuple):
+class LineupCounts(NamedTuple):
     """The few counts that are kept for every line-up, each by (variant, line-up, seat)."""
 
     games: Numbers
@@ -53,7 +53,7 @@ class _Chunks(Generic[Content]):
         return iter(self._only) if self._only else ((run, self._read(run)) for run in self.runs)
 
 
-class Totals:
+class PooledTallies:
     """Of one tournament, under variants with the same sources. Arrays start with the variant."""
 
     def __init__(self, played: Played, layout: Layout, variants: Sequence[Variant]) -> None:
@@ -69,10 +69,12 @@ class Totals:
         parts, self.lengths = [], np.zeros((len(variants), len(layout.strategies), 0), np.int64)
         """Games by (variant, strategy, turns)."""
         for run, tally in self._chunks:
-            parts.append([_by_seat(tally, name).sum(axis=-1) for name in Outcomes._fields])
+            parts.append([_by_seat(tally, name).sum(axis=-1) for name in LineupCounts._fields])
             lengths = layout.by_game.total(_for_each_seat(tally, tally.lengths), run)
             self.lengths = _padded_sum(self.lengths, lengths)
-        self.outcomes = Outcomes(*map(partial(np.concatenate, axis=1), zip(*parts, strict=True)))
+        self.outcomes = LineupCounts(
+            *map(partial(np.concatenate, axis=1), zip(*parts, strict=True))
+        )
         self._fields = [*tally.layout.places, *_DERIVED]
         games = self.outcomes.games
         self._unequal_games = None if (games == games[:, :1]).all() else games
@@ -128,14 +130,14 @@ class Totals:
         return {"wins": wins, "games": games}
 
 
-def totals_of(played: Played, layout: Layout) -> Iterator[Totals]:
+def totals_of(played: Played, layout: Layout) -> Iterator[PooledTallies]:
     """For every variant in order, as many at a time as fit in a chunk."""
     for _, group in groupby(played.plan.variants, lambda variant: _sources(variant.rules)):
         variants = list(group)
         variant_bytes = len(layout.tournament.lineups) * _lineup_bytes(layout, variants)
         size = max(1, CHUNK_BYTES // variant_bytes)
         for start in range(0, len(variants), size):
-            yield Totals(played, layout, variants[start : start + size])
+            yield PooledTallies(played, layout, variants[start : start + size])
 
 
 def life_moved(actions: Numbers) -> Numbers:

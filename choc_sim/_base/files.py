@@ -13,7 +13,7 @@ from .errors import InputError
 from .messages import say, to_say
 from .mistakes import Input
 from .names import fold, nearest, printable
-from .toml_parser import parse
+from .toml_parser import parse_toml
 
 _MARKS = {
     codecs.BOM_UTF32_LE: "utf-32",
@@ -31,7 +31,7 @@ def read_toml(path: str | os.PathLike[str]) -> tuple[dict[str, Any], Input]:
     name = os.fspath(path)
     try:
         found = existing(Path(name))
-        data, text = parse(Input(name, decoded(_content(found))))
+        data, text = parse_toml(Input(name, decoded(_content(found))))
     except OSError as error:
         message = say("{file} cannot be read: {reason}.", file=name, reason=error.strerror)
         raise InputError(printable(message)) from None

@@ -9,7 +9,7 @@ from typing import NamedTuple, Self
 from .errors import InputError
 from .messages import say, say_count
 from .names import fold, printable
-from .toml_lexer import Token, definitions, line_within
+from .toml_lexer import Lexeme, definitions, line_within
 
 Key = tuple[str | int, ...]
 """The way to a value: names, and list positions counted from 0."""
@@ -92,20 +92,22 @@ class Input:
         """The line of the value or, if the file omits it, of the table that should hold it."""
         path = dotted(mistake.key)[:1_000]
         while path:
-            if token := self._tokens.get(path) or self._tokens.get(fold(path)):
-                return token.line if mistake.offset is None else line_within(token, mistake.offset)
+            if lexeme := self._lexemes.get(path) or self._lexemes.get(fold(path)):
+                return (
+                    lexeme.line if mistake.offset is None else line_within(lexeme, mistake.offset)
+                )
             path = path.rpartition(".")[0]
         return 0
 
     @cached_property
-    def _tokens(self) -> dict[str, Token]:
+    def _lexemes(self) -> dict[str, Lexeme]:
         """Where each key is first defined, both as written and folded; for a text, the text."""
-        written: dict[str, Token] = {}
-        for key, token in definitions(self.text):
-            first = written.setdefault(dotted(key), token)
-            if first.in_key and not token.in_key and token.kind == "text":
-                written[dotted(key)] = token
-        return {fold(path): token for path, token in reversed(written.items())} | written
+        written: dict[str, Lexeme] = {}
+        for key, lexeme in definitions(self.text):
+            first = written.setdefault(dotted(key), lexeme)
+            if first.in_key and not lexeme.in_key and lexeme.kind == "text":
+                written[dotted(key)] = lexeme
+        return {fold(path): lexeme for path, lexeme in reversed(written.items())} | written
 
 
 def _worded(mistake: Mistake) -> str:

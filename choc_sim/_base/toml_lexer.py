@@ -1,4 +1,4 @@
-"""Splits TOML into tokens, to learn what a parser does not tell: where things are."""
+"""Splits TOML into lexemes, to learn what a parser does not tell: where things are."""
 
 import re
 import tomllib
@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 # A text that is never closed ends with its line, so that broken files can be split too.
-_TOKEN = re.compile(
+_LEXEME = re.compile(
     r"""(?P<comment>\#.*)
     |(?P<text>"{3}(?:[^"\\]|\\[\s\S]|"(?!""))*+"{3,5}|'{3}(?:[^']|'(?!''))*+'{3,5}
         |"(?:[^"\\\n]|\\.?)*+"?|'[^'\n]*+'?)
@@ -18,7 +18,7 @@ _TOKEN = re.compile(
 )
 
 
-class Token(NamedTuple):
+class Lexeme(NamedTuple):
     kind: str
     text: str
     line: int
@@ -28,11 +28,11 @@ class Token(NamedTuple):
     """How many lists and inline tables are open after it."""
 
 
-def tokens(text: str) -> Iterator[Token]:
+def lexemes(text: str) -> Iterator[Lexeme]:
     """Every piece of the text, in order."""
     line, in_key = 1, True
     brackets: list[str] = []
-    for match in _TOKEN.finditer(text):
+    for match in _LEXEME.finditer(text):
         piece = match[0]
         if piece == "{" or (piece == "[" and not in_key):
             brackets.append(piece)
@@ -44,42 +44,42 @@ def tokens(text: str) -> Iterator[Token]:
             in_key = False
         elif (piece == "," and brackets[-1:] == ["{"]) or (piece == "\n" and not brackets):
             in_key = True
-        yield Token(match.lastgroup or "", piece, line, in_key, len(brackets))
+        yield Lexeme(match.lastgroup or "", piece, line, in_key, len(brackets))
         line += piece.count("\n")
 
 
-def line_within(token: Token, offset: int) -> int:
+def line_within(lexeme: Lexeme, offset: int) -> int:
     """The line of one character of a text, once its escapes are read."""
-    quotes, lines = token.text[:3], token.text.split("\n")
+    quotes, lines = lexeme.text[:3], lexeme.text.split("\n")
 
     def length(count: int) -> int:
         start = "\n".join(lines[:count])
         return len(tomllib.loads(f"key = {start}\n{quotes}")["key"])
 
-    return token.line + bisect_right(range(1, len(lines)), offset, key=length)
+    return lexeme.line + bisect_right(range(1, len(lines)), offset, key=length)
 
 
-def definitions(text: str) -> Iterator[tuple[tuple[str, ...], Token]]:
+def definitions(text: str) -> Iterator[tuple[tuple[str, ...], Lexeme]]:
     """Each key and value of valid TOML, with its full key. Positions count from 1."""
     repeats: dict[tuple[str, ...], int] = {}
     # The key of the current heading, then of each open bracket.
     parents: list[tuple[str, ...]] = [()]
     key: tuple[str, ...] = ()
     previous = ""
-    for token in tokens(text):
-        piece = token.text
-        if token.kind in ("space", "comment"):
+    for lexeme in lexemes(text):
+        piece = lexeme.text
+        if lexeme.kind in ("space", "comment"):
             continue
-        if token.depth == len(parents):
+        if lexeme.depth == len(parents):
             parents.append(key)
             key = (*key, "1") if piece == "[" else key
-        elif token.depth < len(parents) - 1:
+        elif lexeme.depth < len(parents) - 1:
             key = parents.pop()
-        elif not token.in_key:
+        elif not lexeme.in_key:
             if piece == ",":
                 key = (*parents[-1], str(int(key[-1]) + 1))
             elif piece != "\n":
-                yield key, token
+                yield key, lexeme
         elif piece in (",", "\n"):
             key = parents[-1]
         elif piece == "[":
@@ -88,9 +88,9 @@ def definitions(text: str) -> Iterator[tuple[tuple[str, ...], Token]]:
             if previous == "]":
                 repeats[key] = repeats.get(key, 0) + 1
                 key = (*key, str(repeats[key]))
-                yield key, token
+                yield key, lexeme
             parents = [key]
-        elif token.kind != "mark":
-            key = (*key, tomllib.loads(f"key = {piece}")["key"] if token.kind == "text" else piece)
-            yield key, token
+        elif lexeme.kind != "mark":
+            key = (*key, tomllib.loads(f"key = {piece}")["key"] if lexeme.kind == "text" else piece)
+            yield key, lexeme
         previous = piece

@@ -11,7 +11,7 @@ from .errors import InputError
 from .messages import say, to_say
 from .mistakes import MOST_LISTED, Input
 from .names import printable
-from .toml_lexer import Token, tokens
+from .toml_lexer import Lexeme, lexemes
 from .values import THOUSANDS
 
 _PLAIN_KEY = re.compile(r"[A-Za-z0-9_-]+")
@@ -67,9 +67,9 @@ _PARSER_ADVICE = {
 _MOST_PARSES = 5
 
 
-def parse(source: Input) -> tuple[dict[str, Any], str]:
+def parse_toml(source: Input) -> tuple[dict[str, Any], str]:
     """The data, and the mended text that it was parsed from."""
-    pieces = list(tokens(source.text))
+    pieces = list(lexemes(source.text))
     text = "".join(map(_mended, pieces))
     lines = text.split("\n")
     problems = dict(_too_deep(pieces))
@@ -88,26 +88,26 @@ def parse(source: Input) -> tuple[dict[str, Any], str]:
     return data, text
 
 
-def _mended(token: Token) -> str:
-    if token.kind == "space" and token.text.strip(" \t"):
+def _mended(lexeme: Lexeme) -> str:
+    if lexeme.kind == "space" and lexeme.text.strip(" \t"):
         return " "  # French keyboards and word processors put in no-break spaces.
-    if token.kind != "word":
-        return token.text
-    word = _INVISIBLE.sub("", token.text)
-    if not token.in_key:
+    if lexeme.kind != "word":
+        return lexeme.text
+    word = _INVISIBLE.sub("", lexeme.text)
+    if not lexeme.in_key:
         return word.lower() if word.lower() in ("true", "false") else word
     return f'"{word}"' if not _PLAIN_KEY.fullmatch(word) and _OTHER_KEY.fullmatch(word) else word
 
 
-def _ambiguities(pieces: list[Token]) -> Iterator[tuple[int, str]]:
+def _ambiguities(pieces: list[Lexeme]) -> Iterator[tuple[int, str]]:
     """What a parser might accept, and read otherwise than the user does."""
-    for at, token in enumerate(pieces):
-        if token.text.startswith('"') and not token.text.startswith('"""'):
-            text = _MEANT_ESCAPE.sub("", token.text)
+    for at, lexeme in enumerate(pieces):
+        if lexeme.text.startswith('"') and not lexeme.text.startswith('"""'):
+            text = _MEANT_ESCAPE.sub("", lexeme.text)
             # In "games\new.toml", a parser sees a line break where the user sees a folder.
             if _STRAY_BACKSLASH.search(text) or ("\\" in text and _PATH.search(text)):
-                yield token.line, say(_BACKSLASH)
-        elif token.text == "000" and not token.in_key:
+                yield lexeme.line, say(_BACKSLASH)
+        elif lexeme.text == "000" and not lexeme.in_key:
             number = "".join(piece.text for piece in pieces[at - 2 : at + 1])
             if THOUSANDS.fullmatch(number):
                 message = say(
@@ -115,23 +115,23 @@ def _ambiguities(pieces: list[Token]) -> Iterator[tuple[int, str]]:
                     "Write decimals with a point (0.002), and large numbers as 50000 or 50_000.",
                     number=number,
                 )
-                yield token.line, message
+                yield lexeme.line, message
 
 
-def _too_deep(pieces: list[Token]) -> Iterator[tuple[int, str]]:
+def _too_deep(pieces: list[Lexeme]) -> Iterator[tuple[int, str]]:
     dots = 0
-    for token in pieces:
-        dots = dots + (token.text == ".") if token.in_key and token.text != "\n" else 0
-        if token.depth + dots > limits.NESTING:
+    for lexeme in pieces:
+        dots = dots + (lexeme.text == ".") if lexeme.in_key and lexeme.text != "\n" else 0
+        if lexeme.depth + dots > limits.NESTING:
             message = say("nested too deeply: the limit is {limit} levels.", limit=limits.NESTING)
-            yield token.line, message
+            yield lexeme.line, message
             return
 
 
-def _slips(pieces: list[Token]) -> Iterator[tuple[int, str]]:
-    for line, group in groupby(pieces, lambda token: token.line):
+def _slips(pieces: list[Lexeme]) -> Iterator[tuple[int, str]]:
+    for line, group in groupby(pieces, lambda lexeme: lexeme.line):
         stand_ins = {"text": '""', "comment": "", "space": " "}
-        code = "".join(stand_ins.get(token.kind, token.text) for token in group)[:1_000]
+        code = "".join(stand_ins.get(lexeme.kind, lexeme.text) for lexeme in group)[:1_000]
         if explanation := next((text for slip, text in _SLIPS.items() if slip.search(code)), None):
             yield line, say(explanation)
 

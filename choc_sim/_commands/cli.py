@@ -209,11 +209,11 @@ def check(
 
 @app.command(help=to_say("Work out exact win rates for duels without cards."))
 def solve(file: ExperimentFile, out: Out = None) -> None:
-    from .solve import FILE_NAME, solve, summary
+    from .solve import FILE_NAME, solve, solved_lines
 
     folder = _output_folder(out, file)
     table = solve(file, out=folder)
-    text = "\n".join([summary(table), say("Written to {file}", file=folder / FILE_NAME)])
+    text = "\n".join([solved_lines(table), say("Written to {file}", file=folder / FILE_NAME)])
     # Redirected output on Windows cannot hold every name.
     encoding = sys.stdout.encoding or "utf-8"
     echo(text.encode(encoding, "replace").decode(encoding))

@@ -12,7 +12,7 @@ from .._base.names import fold, nearest, shown, spelling
 from .._engine.engine import DRAW, TIMEOUT
 from .._game.tally import Tally
 from .._play.plan import Lineup, Tournament, Variant
-from .._play.record import Played
+from .._play.played import Played
 
 Named = TypeVar("Named", Variant, Tournament)
 

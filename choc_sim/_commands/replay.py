@@ -18,7 +18,7 @@ from .._engine.strategy import Strategy
 from .._game.walkthrough import Event
 from .._play.bots.bot import Bot, bot_from_object, with_parameters
 from .._play.plan import Plan
-from .._play.record import Played, read_run
+from .._play.played import Played, read_run
 from .._present.transcript import Narrator, Replay
 from .game_choice import Pairing, Wanted, pairings, with_game, with_outcome
 

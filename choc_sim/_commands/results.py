@@ -8,12 +8,11 @@ import pandas as pd
 
 from .._analysis.analysis import Analysis
 from .._base.files import write_atomically
-from .._play.record import Played
+from .._play.played import Played
 from .._present.analysed_run import AnalysedRun, run_json
 from .._present.findings import Finding, findings_of
-from .._present.spreadsheets import Sheet, csv_bytes
-from .._present.terminal import as_html, as_text
-from .._present.workbook import workbook_bytes
+from .._present.spreadsheets import Sheet, csv_bytes, workbook_bytes
+from .._present.terminal import glance_html, glance_text
 
 if TYPE_CHECKING:
     from .._present.plots import Plots
@@ -102,10 +101,10 @@ class Results:
         write_report(self._analysed, folder)
 
     def __repr__(self) -> str:
-        return as_text(self._analysed)
+        return glance_text(self._analysed)
 
     def _repr_html_(self) -> str:
-        return as_html(self._analysed, self.tables)
+        return glance_html(self._analysed, self.tables)
 
     @property
     def _analysed(self) -> AnalysedRun:

@@ -16,7 +16,7 @@ from .._base.validation import checked
 from .._base.values import Text, whole
 from .._play.folder import has_held_a_run, refuse_to_overwrite, store_in, writing_in
 from .._play.planning import make_plan
-from .._play.record import Played, read_run
+from .._play.played import Played, read_run
 
 if TYPE_CHECKING:
     from .._engine.strategy import Strategy

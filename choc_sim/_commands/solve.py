@@ -57,7 +57,7 @@ def solve(
     return table
 
 
-def summary(table: pd.DataFrame) -> str:
+def solved_lines(table: pd.DataFrame) -> str:
     """The lines that the command prints about a table that `solve` gave."""
     shown = table.head(2 * _MOST_LINEUPS)
     rows = [["", say("win"), say("draw"), say("time-out"), say("turns")]]

@@ -318,8 +318,8 @@ class CharacterEntry(_WithMoments):
         ),
     ] = Field(
         description=to_say(
-            "The six faces of its defence die, as in [{}, {}, {}, {}, { block = 1 }, { "
-            "counter = 2 }]."
+            "The six faces of its defence die, "
+            "as in [{}, {}, {}, {}, { block = 1 }, { counter = 2 }]."
         )
     )
     series: Board = FrozenTable()

@@ -37,7 +37,7 @@ _NO_SUCH_ENTRY = {
 
 
 @dataclass(frozen=True)
-class Place:
+class Location:
     """Something that a path can name, with its type and its present value."""
 
     key: Key
@@ -45,7 +45,7 @@ class Place:
     value: Any
 
     @cached_property
-    def children(self) -> dict[str, Place]:
+    def children(self) -> dict[str, Location]:
         """By folded name, or by position from 1."""
         entries: Mapping[Any, Any] = {}
         if isinstance(self.value, Section):
@@ -60,28 +60,28 @@ class Place:
     def has_parts(self) -> bool:
         return isinstance(self.value, Section | tuple | Mapping)
 
-    def child(self, name: str) -> Place | None:
+    def child(self, name: str) -> Location | None:
         return self.children.get(fold(name))
 
-    def starred(self) -> list[Place]:
+    def starred(self) -> list[Location]:
         """What `*` stands for here."""
         # "power.*" is all the numbers of the power, and one number is no sentence.
         skipped = ("does",) if isinstance(self.value, Section) else ()
         return [child for name, child in self.children.items() if name not in skipped]
 
-    def _child(self, part: str | int, value: Any) -> Place:
+    def _child(self, part: str | int, value: Any) -> Location:
         does = part == "does" and isinstance(self.value, Section)
-        place = _Sentence if does or isinstance(self.value, Moments) else Place
+        place = _Sentence if does or isinstance(self.value, Moments) else Location
         return place((*self.key, part), inner(self.kind, part), value)
 
 
-class _Sentence(Place):
+class _Sentence(Location):
     """An ability. It is a single value, and yet paths go on to each number in it."""
 
     @cached_property
-    def children(self) -> dict[str, Place]:
+    def children(self) -> dict[str, Location]:
         return {
-            str(at + 1): Place((*self.key, at), _NumberInSentence, word.number)
+            str(at + 1): Location((*self.key, at), _NumberInSentence, word.number)
             for at, word in enumerate(numbers_in(self.value or ""))
         }
 
@@ -89,7 +89,7 @@ class _Sentence(Place):
 class Reach(NamedTuple):
     """Where one key of a table of paths leads."""
 
-    places: Sequence[Place]
+    places: Sequence[Location]
     path: tuple[str, ...]
     """The names followed, spelt as the rules spell them, with each `*` kept."""
     rest: Sequence[str]
@@ -142,14 +142,14 @@ class Reach(NamedTuple):
 
 
 class Change(NamedTuple):
-    place: Place
+    place: Location
     value: Any
     """Valid for its place, though it may yet conflict with another."""
     origin: Key
     """Where the user wrote it."""
 
 
-def places_of(rules: Rulebook) -> Place:
+def places_of(rules: Rulebook) -> Location:
     """The top of the rules, in which each character has the values that it plays with."""
     characters = {}
     for name, entry in rules.characters.items():
@@ -161,11 +161,11 @@ def places_of(rules: Rulebook) -> Place:
                 "series": played.series,
             }
         )
-    return Place((), type(rules), rules._with(characters=characters))
+    return Location((), type(rules), rules._with(characters=characters))
 
 
 def follow(
-    places: Sequence[Place], table: Mapping[str, Any], origin: Key, path: tuple[str, ...] = ()
+    places: Sequence[Location], table: Mapping[str, Any], origin: Key, path: tuple[str, ...] = ()
 ) -> Iterator[Reach]:
     """Where each path of the table leads. A table as a value holds further paths."""
     for written, value in table.items():
@@ -190,7 +190,7 @@ def _descend(reach: Reach) -> Reach:
     return reach
 
 
-def _longest_name(reach: Reach) -> tuple[int, list[Place]]:
+def _longest_name(reach: Reach) -> tuple[int, list[Location]]:
     """A name may hold dots, so it may span several parts of the path, and stand in quotes."""
     places = reach.places
     if "*" in reach.path and (without := _KINDS_WITHOUT.get(fold(reach.rest[0]))):
@@ -205,7 +205,7 @@ def _longest_name(reach: Reach) -> tuple[int, list[Place]]:
     return 0, []
 
 
-def _deeper(place: Place, name: str) -> str:
+def _deeper(place: Location, name: str) -> str:
     """The whole of a path that skips a level, such as "game.power_cost" for "power_cost"."""
     for child in place.children.values():
         if found := child.children.get(fold(name)):
@@ -214,7 +214,7 @@ def _deeper(place: Place, name: str) -> str:
 
 
 def settings(
-    places: Sequence[Place], table: Mapping[str, Any], origin: Key, mistakes: list[Mistake]
+    places: Sequence[Location], table: Mapping[str, Any], origin: Key, mistakes: list[Mistake]
 ) -> list[Change]:
     """The changes that a table such as [set] makes. A named path wins over one with `*`."""
     reaches = sorted(follow(places, table, origin), key=_order)
@@ -240,7 +240,7 @@ def _order(reach: Reach) -> tuple[int, bool]:
 
 
 def assignments(
-    places: Sequence[Place], value: Any, origin: Key, mistakes: list[Mistake]
+    places: Sequence[Location], value: Any, origin: Key, mistakes: list[Mistake]
 ) -> list[Change]:
     """The changes that put the value in each of the places."""
     before = len(mistakes)
@@ -255,8 +255,8 @@ def additions(
     rules: Rulebook, table: Mapping[str, Any], origin: Key, mistakes: list[Mistake]
 ) -> list[Change]:
     """The new cards, series, characters and tokens of a table such as [add]."""
-    entries: dict[Key, tuple[Place, Key]] = {}
-    for reach in follow([Place((), type(rules), rules)], table, origin):
+    entries: dict[Key, tuple[Location, Key]] = {}
+    for reach in follow([Location((), type(rules), rules)], table, origin):
         if len(mistakes) >= MOST_LISTED:
             break
         if not reach.rest or not all(isinstance(place.value, Mapping) for place in reach.places):
@@ -264,7 +264,7 @@ def additions(
             continue
         for place in reach.places:
             name, keys = _split_entry(reach, inner(place.kind, ""))
-            new = Place((*place.key, name), inner(place.kind, ""), {})
+            new = Location((*place.key, name), inner(place.kind, ""), {})
             entry, _ = entries.setdefault((*place.key, fold(name)), (new, reach.origin))
             mistakes += _gather(entry.value, keys, reach)
     return [change for entry in entries.values() for change in _addition(*entry, mistakes)]
@@ -410,7 +410,7 @@ def _merge(into: dict[str, Any], table: Mapping[str, Any]) -> bool:
     return True
 
 
-def _addition(entry: Place, origin: Key, mistakes: list[Mistake]) -> list[Change]:
+def _addition(entry: Location, origin: Key, mistakes: list[Mistake]) -> list[Change]:
     if len(mistakes) >= MOST_LISTED or not checked(EntryName, entry.key[-1], origin, mistakes):
         return []
     return assignments([entry], entry.value, origin, mistakes)

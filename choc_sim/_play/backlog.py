@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import islice
 
 from .._game.rules import Rules
-from .keys import matchups
+from .keys import keyed_matchups
 from .packing import PackedTally
 from .plan import Plan
 from .units import Assignment, Unit, Worker
@@ -167,7 +167,7 @@ def estimate_seconds(plan: Plan, jobs: int | None = None) -> float:
     A tournament with `precision` counts for the most that it may play.
     """
     mixes: dict[tuple[str, ...], dict[bytes, Assignment]] = defaultdict(dict)
-    for tournament, matchup in sorted(matchups(plan), key=lambda listed: listed[0].games):
+    for tournament, matchup in sorted(keyed_matchups(plan), key=lambda listed: listed[0].games):
         assignment = Assignment(matchup, range(tournament.games))
         mixes[_strategies(assignment)][matchup.key] = assignment
     worker, trial = Worker(), _ESTIMATE_SECONDS / len(mixes)

@@ -34,7 +34,7 @@ def schedule(plan: Plan) -> Iterator[tuple[Variant, Tournament, Blank | None]]:
                 yield variant, tournament, blank
 
 
-def matchups(plan: Plan) -> Iterator[tuple[Tournament, Matchup]]:
+def keyed_matchups(plan: Plan) -> Iterator[tuple[Tournament, Matchup]]:
     keys = None
     for variant, tournament, blank in schedule(plan):
         if keys is None or keys.variant is not variant:

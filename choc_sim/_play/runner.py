@@ -15,11 +15,11 @@ from .._game.clauses import Structure
 from .backlog import Backlog
 from .folder import STORE_NAME, playing_in
 from .interrupts import insisting_on_interrupts
-from .keys import Matchup, matchups
+from .keys import Matchup, keyed_matchups
 from .packing import PackedTally
 from .plan import Plan, Tournament, changed_plays, plan_from_json
+from .played import Played, record_games, record_plan
 from .progress import Progress
-from .record import Played, record_games, record_plan
 from .store import FORMAT, Store, missing
 from .units import UNIT_SECONDS, Assignment, Unit
 from .workers import Pool, ThisProcess, Workers
@@ -89,7 +89,7 @@ class Runner:
 
     def play(self, plan: Plan, is_precise: PrecisionTest | None = None) -> Played:
         """Without `is_precise`, a tournament with `precision` plays the most games that it may."""
-        listed = list(matchups(plan))
+        listed = list(keyed_matchups(plan))
         keys = [matchup.key for _, matchup in listed]
         games = {tournament.name: next_check(tournament) for tournament in plan.tournaments}
         unsure = [tournament for tournament in plan.tournaments if tournament.precision]

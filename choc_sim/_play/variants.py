@@ -20,7 +20,7 @@ from .._game.abilities import ability_mistakes
 from .._game.conflicts import deck_conflicts
 from .._game.paths import (
     Change,
-    Place,
+    Location,
     Reach,
     applied,
     assignments,
@@ -81,7 +81,7 @@ class VariantOutline(NamedTuple):
 
 
 def swept_axes(
-    top: Place, sweep: Mapping[str, Any], families: int, mistakes: list[Mistake]
+    top: Location, sweep: Mapping[str, Any], families: int, mistakes: list[Mistake]
 ) -> list[Axis]:
     """The swept paths. None of their values is looked at if they make too many variants."""
     swept = list(_listed(top, sweep, ("sweep",), mistakes))
@@ -117,7 +117,7 @@ def swept_axes(
     return found
 
 
-def tuning_knobs(top: Place, vary: Mapping[str, Any], mistakes: list[Mistake]) -> list[Knob]:
+def tuning_knobs(top: Location, vary: Mapping[str, Any], mistakes: list[Mistake]) -> list[Knob]:
     """What [tune.vary] frees. A named path wins over one with `*`."""
     listed = _listed(top, vary, ("tune", "vary"), mistakes)
     found: dict[Key, Knob] = {}
@@ -137,7 +137,7 @@ def tuning_knobs(top: Place, vary: Mapping[str, Any], mistakes: list[Mistake]) -
 
 
 def named_variants(
-    top: Place, variants: Mapping[str, Any], swept: Sequence[Axis], mistakes: list[Mistake]
+    top: Location, variants: Mapping[str, Any], swept: Sequence[Axis], mistakes: list[Mistake]
 ) -> dict[str, list[Change]]:
     """The changes of the baseline, which are none, and of each named variant."""
     found: dict[str, list[Change]] = {BASELINE: []}
@@ -185,7 +185,7 @@ def crossed_variants(
             return
 
 
-def with_bots(top: Place, bots: Mapping[str, BotKeys], declared: Iterable[str]) -> Place:
+def with_bots(top: Location, bots: Mapping[str, BotKeys], declared: Iterable[str]) -> Location:
     """The top of the rules, from which paths also reach the bots."""
     return _TopPlace(
         top.key, top.kind, top.value, _BotsPlace(("bots",), BotKeys, bots, [*declared])
@@ -204,42 +204,42 @@ def changed_bots(bots: Mapping[str, BotKeys], changes: Iterable[Change]) -> Mapp
     return bots
 
 
-class _BotPlace(Place):
+class _BotPlace(Location):
     """Only its class knows a bot's parameters, so a path may name any, to be checked later."""
 
-    def child(self, name: str) -> Place | None:
+    def child(self, name: str) -> Location | None:
         name = name.strip()
         if not name.isidentifier():
             return None
         key = spelling(name, self.value) or name
-        return Place((*self.key, key), Text if key == "strategy" else JsonValue, None)
+        return Location((*self.key, key), Text if key == "strategy" else JsonValue, None)
 
-    def starred(self) -> list[Place]:
+    def starred(self) -> list[Location]:
         return []
 
 
 @dataclass(frozen=True)
-class _BotsPlace(Place):
+class _BotsPlace(Location):
     declared: Sequence[str]
 
     @cached_property
-    def children(self) -> dict[str, Place]:
+    def children(self) -> dict[str, Location]:
         return {
             fold(name): _BotPlace(("bots", name), BotKeys, keys)
             for name, keys in self.value.items()
         }
 
-    def starred(self) -> list[Place]:
+    def starred(self) -> list[Location]:
         return [self.children[fold(name)] for name in self.declared]
 
 
 @dataclass(frozen=True)
-class _TopPlace(Place):
-    bots: Place
+class _TopPlace(Location):
+    bots: Location
 
     @cached_property
-    def children(self) -> dict[str, Place]:
-        return Place(self.key, self.kind, self.value).children | {"bots": self.bots}
+    def children(self) -> dict[str, Location]:
+        return Location(self.key, self.kind, self.value).children | {"bots": self.bots}
 
 
 def _clash(changes: Collection[Change], swept: Sequence[Axis]) -> tuple[Change, str] | None:
@@ -252,7 +252,7 @@ def _clash(changes: Collection[Change], swept: Sequence[Axis]) -> tuple[Change, 
 
 
 def _listed(
-    top: Place, table: Mapping[str, Any], origin: Key, mistakes: list[Mistake]
+    top: Location, table: Mapping[str, Any], origin: Key, mistakes: list[Mistake]
 ) -> Iterator[tuple[Reach, Sequence[Any]]]:
     for reach in follow([top], table, origin):
         if len(mistakes) >= MOST_LISTED:

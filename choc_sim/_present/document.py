@@ -59,9 +59,13 @@ _TEMPLATES.install_gettext_callables(translated, translated_count, newstyle=True
 
 
 def page(template: str, **context: Any) -> str:
-    """base.html takes `title`, `facts`, `notices` and any `chapters` from the context."""
-    version = say("choc-sim {release}, engine {engine}", release=__version__, engine=ENGINE_VERSION)
-    return _TEMPLATES.get_template(template).render({"chapters": [], **context}, version=version)
+    """base.html takes `title`, `facts`, `notices` and any `chapters` or `version` from the context."""
+    defaults = {"chapters": [], "version": version_line(__version__, ENGINE_VERSION)}
+    return _TEMPLATES.get_template(template).render(defaults | context)
+
+
+def version_line(release: str, engine: int) -> str:
+    return say("choc-sim {release}, engine {engine}", release=release, engine=engine)
 
 
 def write_document(

@@ -14,11 +14,11 @@ from .._base.messages import say, say_count, to_say
 from .._base.names import printable
 from .._play.plan import Plan
 from .analysed_run import AnalysedRun
-from .document import Chapter, Exhibit, write_document
+from .document import Chapter, Exhibit, version_line, write_document
 from .drawing import Drawing
 from .findings import Finding, listed
 from .plots.chosen_games import ChosenGames, NothingToDrawError, choose_games
-from .plots.registry import REPORTED, Among, Draw, Place, Topic
+from .plots.registry import REPORTED, Among, Draw, Placement, Topic
 
 _MOST_PATHS = 3
 # run.json has the whole of a longer experiment.
@@ -52,6 +52,7 @@ def write_report(run: AnalysedRun, folder: Path) -> None:
         headings=_by_heading(run.conclusions, chapters),
         stressed=_stressed,
         recipe=_recipe(plan),
+        version=version_line(plan.package_version, plan.engine_version),
     )
 
 
@@ -114,7 +115,7 @@ def _one_per_tournament(candidates: Iterable[ChosenGames]) -> list[ChosenGames]:
 
 
 def _per_path(
-    place: Place, draw: Callable[..., Drawing], candidates: Sequence[ChosenGames]
+    place: Placement, draw: Callable[..., Drawing], candidates: Sequence[ChosenGames]
 ) -> list[Exhibit]:
     """An exhibit for each of the first few swept paths."""
     paths = candidates[0].moving_paths if candidates else []
@@ -129,7 +130,7 @@ def _per_path(
     return exhibits
 
 
-def _exhibit(place: Place, draw: Draw, candidates: Sequence[ChosenGames]) -> list[Exhibit]:
+def _exhibit(place: Placement, draw: Draw, candidates: Sequence[ChosenGames]) -> list[Exhibit]:
     """The figure for the first few candidates that have one, or no exhibit if none has."""
     drawings: list[Drawing] = []
     missing = []

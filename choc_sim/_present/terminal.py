@@ -31,14 +31,14 @@ def print_summary(run: AnalysedRun) -> None:
     _print(run, console, console.encoding)
 
 
-def as_text(run: AnalysedRun) -> str:
+def glance_text(run: AnalysedRun) -> str:
     page = io.StringIO()
     console = Console(file=page, width=WIDTH, color_system=None, force_jupyter=False)
     _print(run, console, "utf-8")
     return page.getvalue().rstrip()
 
 
-def as_html(run: AnalysedRun, table_names: Iterable[str]) -> str:
+def glance_html(run: AnalysedRun, table_names: Iterable[str]) -> str:
     attributes = ", ".join(f"<code>.{name}</code>" for name in table_names)
     frames = say("As DataFrames: {tables}", tables=attributes)
     return plain_html(
@@ -95,7 +95,7 @@ def _text(text: str, style: str = "") -> Text:
     return Text(printable(text), style)
 
 
-class Setting(NamedTuple):
+class BotInTournament(NamedTuple):
     """One bot in one tournament."""
 
     tournament: str
@@ -119,7 +119,7 @@ def _grids(run: AnalysedRun) -> Iterator[Grid]:
     summary = _at_reference(run, "summary")
     judged = set(run.tables["verdicts"]["tournament"].unique())
     settings = sorted(
-        map(Setting, summary["tournament"], summary["strategy"]),
+        map(BotInTournament, summary["tournament"], summary["strategy"]),
         key=lambda one: (one.tournament not in judged, run.strongest_first.index(one.strategy)),
     )
     if not settings:
@@ -150,7 +150,7 @@ def _lineups(run: AnalysedRun) -> Iterator[Grid]:
         yield Grid(title, [say("line-up"), say("seat {seat}", seat=1)], rows, note)
 
 
-def _characters(run: AnalysedRun, settings: list[Setting]) -> Grid:
+def _characters(run: AnalysedRun, settings: list[BotInTournament]) -> Grid:
     table, verdicts = _at_reference(run, "characters"), _at_reference(run, "verdicts")
     columns, marked = [], set()
     for setting in settings[:MOST_COLUMNS]:
@@ -174,7 +174,7 @@ def _characters(run: AnalysedRun, settings: list[Setting]) -> Grid:
     return _side_by_side(title, say("character"), "characters", settings, columns, legend)
 
 
-def _cards(run: AnalysedRun, settings: list[Setting]) -> Iterator[Grid]:
+def _cards(run: AnalysedRun, settings: list[BotInTournament]) -> Iterator[Grid]:
     measure = "worth" if run.plan.card_worth else "opening_lift"
     table = _at_reference(run, "cards").dropna(subset=measure)
     ranked = table.sort_values(measure, ascending=False, kind="stable")
@@ -203,7 +203,7 @@ def _cards_title(run: AnalysedRun) -> str:
     )
 
 
-def _variants(run: AnalysedRun, setting: Setting) -> Grid:
+def _variants(run: AnalysedRun, setting: BotInTournament) -> Grid:
     """Every variant's win rates; of a large sweep, the reference and the most even ones."""
     summary = setting.of(run.tables["summary"])
     has_gap = mostly_won(summary) & (len(setting.of(run.tables["verdicts"])) > 0)
@@ -238,7 +238,7 @@ def _variants(run: AnalysedRun, setting: Setting) -> Grid:
     return Grid(_variants_title(run, setting), header, rows, " ".join(notes))
 
 
-def _variants_title(run: AnalysedRun, setting: Setting) -> str:
+def _variants_title(run: AnalysedRun, setting: BotInTournament) -> str:
     tournament, bot = setting
     if paths := ", ".join(run.plan.swept_paths):
         return say(
@@ -264,7 +264,7 @@ def _side_by_side(
     title: str,
     noun: str,
     table: str,
-    settings: list[Setting],
+    settings: list[BotInTournament],
     columns: list[dict[str, str]],
     notes: list[str],
 ) -> Grid:

@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 
 import choc_sim
 from choc_sim._commands.cli import app
-from choc_sim._play.record import read_run
+from choc_sim._play.played import read_run
 
 CHECKOUT = Path(choc_sim.__file__).parents[1]
 

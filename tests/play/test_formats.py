@@ -14,7 +14,7 @@ import numpy as np
 import pytest
 
 import choc_sim
-from choc_sim._play.record import read_run
+from choc_sim._play.played import read_run
 from choc_sim._play.store import FORMAT, Store
 from tests.play.lab import command, environment
 from tests.play.pinning import HERE, counts, stored_experiment

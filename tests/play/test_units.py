@@ -7,7 +7,7 @@ import pytest
 import choc_sim
 from choc_sim._play import progress
 from choc_sim._play.backlog import Backlog, estimate_seconds
-from choc_sim._play.keys import matchups
+from choc_sim._play.keys import keyed_matchups
 from choc_sim._play.packing import PackedTally
 from choc_sim._play.planning import make_plan
 from choc_sim._play.units import Assignment, Pace, Worker
@@ -31,7 +31,7 @@ def tallies_of(unit, games_a_second):
 @pytest.mark.parametrize("workers", [1, 2, 16])
 @pytest.mark.parametrize("games_a_second", [200, 50_000])
 def test_every_game_is_dealt_once_and_the_workers_finish_together(lab, workers, games_a_second):
-    listed = [matchup for _, matchup in matchups(make_plan(lab.file))]
+    listed = [matchup for _, matchup in keyed_matchups(make_plan(lab.file))]
     backlog = Backlog(Assignment(matchup, range(2000)) for matchup in listed)
     played, out, now = [], [], 0.0
     while backlog.games_left:
@@ -51,7 +51,9 @@ def test_every_game_is_dealt_once_and_the_workers_finish_together(lab, workers, 
 @pytest.mark.parametrize("workers", [1, 4])
 def test_workers_that_compile_first_do_not_inflate_the_time_left(lab, workers):
     lab.edit("duels.toml", ', "saver.py"', "")
-    backlog = Backlog(Assignment(each, range(10**6)) for _, each in matchups(make_plan(lab.file)))
+    backlog = Backlog(
+        Assignment(each, range(10**6)) for _, each in keyed_matchups(make_plan(lab.file))
+    )
     for unit in [backlog.take(workers, 0.5) for _ in range(workers)]:
         backlog.settle(unit, [tally._replace(seconds=5) for tally in tallies_of(unit, 2)])
         assert backlog.seconds_left == 0
@@ -80,7 +82,7 @@ def test_a_pool_is_started_before_any_game_only_if_the_work_is_plainly_large(
 def test_workers_take_different_characters_so_that_each_set_is_prepared_once(lab):
     lab.edit("duels.toml", '"greedy", ', "")
     backlog = Backlog(
-        Assignment(matchup, range(10)) for _, matchup in matchups(make_plan(lab.file))
+        Assignment(matchup, range(10)) for _, matchup in keyed_matchups(make_plan(lab.file))
     )
     firsts = [backlog.take(100, 0.5).assignments[0].matchup for _ in range(3)]
     assert len({frozenset(matchup.lineup.characters) for matchup in firsts}) == 3

@@ -119,7 +119,7 @@ def test_report_writes_the_same_files_from_the_store_alone(name, released):
     subprocess.run([sys.executable, "-m", "choc_sim", "report", folder], check=True)
     assert_same_files(folder, old)
     assert_holds(read_json(folder / "run.json"), read_json(old / "run.json"), "run.json")
-    assert (folder / "report.html").stat().st_size
+    assert "choc-sim 1.0.0, engine 1" in (folder / "report.html").read_text(encoding="utf-8")
     sheets = pd.ExcelFile(folder / "results.xlsx").sheet_names
     assert {path.stem for path in tables_in(old)} <= set(sheets)
 

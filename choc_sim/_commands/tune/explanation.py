@@ -16,7 +16,7 @@ from ..._base.names import as_toml, printable
 from ..._game.metrics import Gap, Mean
 from ..._play.variants import Knob
 from ..._present.findings import listed, reservation
-from .forecast import Curves
+from .forecast import FittedEffects
 from .goals import Figure, Gauge, Reading
 from .outcome import MET, NOT_MET, UNDECIDED, Confirmation, Outcome, comparisons, overall, verdicts
 from .task import is_number
@@ -223,7 +223,7 @@ def _obstacle(outcome: Outcome, at: int) -> Iterator[str]:
         yield say('For the seats, try freeing "game.start_mana.2".')
 
 
-def _ranges(outcome: Outcome, curves: Curves, at: int) -> str:
+def _ranges(outcome: Outcome, curves: FittedEffects, at: int) -> str:
     """What the model makes of one figure. It is advice, and quotes none of the search's figures."""
     gauge, knobs, confirmed = outcome.gauge, outcome.task.space.knobs, outcome.confirmed
     values = confirmed.reading.values

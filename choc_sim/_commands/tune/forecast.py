@@ -32,7 +32,7 @@ _NEAR_FOCUS, _NEAR_TRIED = 8, 3
 _WORK, _NARROWEST, _WIDEST = 3_000_000, 30, 1_000
 
 
-class Curves(NamedTuple):
+class FittedEffects(NamedTuple):
     base: Floats
     effects: list[Floats]
     """For each knob, what it adds to `base`, by (position of the value, figure)."""
@@ -68,7 +68,7 @@ class Model:
             self._effects.append(effects := _curve(knob, known))
             self._doubts.append(_RELATIVE_ERROR * np.abs(effects) + _LEAST_ERROR * gauge.scale)
 
-    def curves(self, readings: Mapping[Point, Reading], focus: Point) -> Curves:
+    def curves(self, readings: Mapping[Point, Reading], focus: Point) -> FittedEffects:
         """By Gaussian-process regression on the readings, trusting most those near the focus."""
         places = np.array([self._space.place(point) for point in readings]).T
         effects = np.stack([curve[at] for curve, at in zip(self._effects, places, strict=True)])
@@ -86,7 +86,7 @@ class Model:
         ]
         base = self._base + self._gauge.scale**2 * weights.sum(axis=(1, 2))
         tried = list(map(set, places.tolist()))
-        return Curves(self._rounded(base), list(map(self._rounded, bent)), tried)
+        return FittedEffects(self._rounded(base), list(map(self._rounded, bent)), tried)
 
     def _covariance(self, knob: int, rows: Any, columns: Any) -> Floats:
         """Of one curve's errors, by (figure, row, column)."""
@@ -150,7 +150,7 @@ def shortfall(gauge: Gauge, values: Floats, changes: Numbers | int) -> Floats:
 
 
 def proposals(
-    space: Space, gauge: Gauge, curves: Curves, focus: Point, settled: bool
+    space: Space, gauge: Gauge, curves: FittedEffects, focus: Point, settled: bool
 ) -> Iterator[Point]:
     """First those expected to meet the goals, the cheapest ahead; then the near misses.
 
@@ -181,7 +181,7 @@ def proposals(
 
 
 def _layers(
-    gauge: Gauge, curves: Curves, root: Numbers, moves: list[tuple[int, int]], most: int
+    gauge: Gauge, curves: FittedEffects, root: Numbers, moves: list[tuple[int, int]], most: int
 ) -> Iterator[Layer]:
     """A move gives a knob another position. Each layer is the best of one more."""
     effects = [curve - curve[at] for curve, at in zip(curves.effects, root, strict=True)]

@@ -10,10 +10,10 @@ import numpy as np
 from ..._analysis.estimates import Estimate, Floats, Interval
 from ..._analysis.pools import Layout
 from ..._analysis.summary import estimate, pools_of
-from ..._analysis.totals import Totals, totals_of
+from ..._analysis.totals import PooledTallies, totals_of
 from ..._game.metrics import Gap, Mean
 from ..._play.plan import Tournament
-from ..._play.record import Played
+from ..._play.played import Played
 from .task import Goal
 
 # By unit, a generous standard deviation of one game's figure. It only sizes the first sample.
@@ -124,7 +124,7 @@ class Gauge:
             readings.append(Reading(figures, np.array(ceilings, np.float64), max(timeouts)))
         return readings
 
-    def _parts(self, totals: Totals) -> Iterator[tuple[list[Estimate], int, float]]:
+    def _parts(self, totals: PooledTallies) -> Iterator[tuple[list[Estimate], int, float]]:
         """For each variant: its figures in one tournament, its longest game, and its time-outs."""
         groups = [
             (estimate(goal.metric, totals), span) for goal, span in self._groups(totals.layout)

@@ -7,7 +7,7 @@ from typing import Literal
 
 from ..._base.messages import say
 from ..._play.runner import Runner
-from .forecast import Curves
+from .forecast import FittedEffects
 from .goals import Gauge, Reading
 from .search import Search
 from .task import Point, Task, moved
@@ -51,7 +51,7 @@ class Outcome:
     gauge: Gauge
     confirmed: Confirmation
     compared: Comparison
-    curves: Curves | None
+    curves: FittedEffects | None
     """What each knob seems to do around the confirmed rules, if the search got that far."""
     out_of_games: bool
     """Whether the budget cut the search short."""

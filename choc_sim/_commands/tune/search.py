@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from operator import ne
 
 from ..._base.messages import say
-from .forecast import Curves, Model, probes, proposals, shortfall
+from .forecast import FittedEffects, Model, probes, proposals, shortfall
 from .goals import Reading
 from .task import Point
 from .trials import LOOKS, OutOfGamesError, Trials
@@ -52,7 +52,7 @@ class Search:
             self.out_of_games = True
         return self.best
 
-    def curves(self, around: Point) -> Curves | None:
+    def curves(self, around: Point) -> FittedEffects | None:
         """What each knob seems to do. None until there have been probes."""
         return self._model.curves(self.readings, around) if self._model else None
 

@@ -13,7 +13,7 @@ from ..._base.mistakes import Mistake
 from ..._engine.strategy import Strategy
 from ..._game.conflicts import deck_conflicts
 from ..._game.metrics import Gap, Mean, goal_metrics
-from ..._game.paths import Change, Place, applied
+from ..._game.paths import Change, Location, applied
 from ..._game.rules import DEFAULT_FILE, Rules
 from ..._game.tally import REPLICATES
 from ..._play.experiment import Experiment, Outline
@@ -92,7 +92,7 @@ class Space:
 
     def _applied(self, point: Point, mistakes: list[Mistake]) -> Rules:
         changes = [
-            Change(Place(knob.key, None, knob.current), value, ("tune", "vary", knob.path))
+            Change(Location(knob.key, None, knob.current), value, ("tune", "vary", knob.path))
             for knob, value in zip(self.knobs, point, strict=True)
             if value != knob.current
         ]

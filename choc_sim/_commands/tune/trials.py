@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from ..._base import limits
 from ..._game.tally import REPLICATES
-from ..._play.keys import matchups
+from ..._play.keys import keyed_matchups
 from ..._play.plan import Plan
 from ..._play.runner import Runner
 from .goals import Gauge, Reading
@@ -60,8 +60,8 @@ class Trials:
         if not points:
             return []
         plan = self._planned(points, look, seed)
-        wanted = dict.fromkeys((matchup.key for _, matchup in matchups(plan)), 0)
-        for tournament, matchup in matchups(plan):
+        wanted = dict.fromkeys((matchup.key for _, matchup in keyed_matchups(plan)), 0)
+        for tournament, matchup in keyed_matchups(plan):
             wanted[matchup.key] = max(wanted[matchup.key], tournament.games)
         new = {key: games for key, games in wanted.items() if games > self._counted.get(key, 0)}
         price = sum(games - self._counted.get(key, 0) for key, games in new.items())

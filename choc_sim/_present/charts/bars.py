@@ -30,7 +30,7 @@ class Mark(Enum):
     UNSURE = "o", "white"
 
 
-class Row(NamedTuple):
+class Bar(NamedTuple):
     name: str
     value: float
     low: float
@@ -51,7 +51,7 @@ class Row(NamedTuple):
 class Intervals:
     """Named figures, one to a row, each with its interval."""
 
-    rows: Sequence[Row]
+    rows: Sequence[Bar]
     unit: str
     line: float
     """The value to compare with."""
@@ -69,7 +69,7 @@ class Intervals:
         return "; ".join(f"{row.name} {row.figure(self.kind)}" for row in self.rows)
 
     def draw(self, ax: Axes) -> None:
-        frame.bare(ax)
+        frame.strip_axes(ax)
         _, values, lows, highs, marks = zip(*self.rows, strict=True)
         band = max(self.line - self.tolerance, 0), self.line + self.tolerance
         limits = frame.span(ax, "x", *frame.padded(min(*lows, *band), max(*highs, *band)))
@@ -141,7 +141,7 @@ class Stacks:
         )
 
     def draw(self, ax: Axes) -> None:
-        frame.bare(ax)
+        frame.strip_axes(ax)
         ends = self.values.cumsum(axis=1)
         _, longest = frame.span(ax, "x", 0, ends.max() or 1)
         ax.set_xticks([])
@@ -233,7 +233,7 @@ class Histogram:
         return int(self.values[np.searchsorted(self.counts.cumsum(), share * self.counts.sum())])
 
     def draw(self, ax: Axes) -> None:
-        frame.bare(ax, grid=True)
+        frame.strip_axes(ax, grid=True)
         low, high = self.quantile(_TAIL), self.quantile(1 - _TAIL)
         step = (high - low) // _MOST_BARS + 1
         counts = np.bincount((self.values.clip(low, high) - low) // step, self.counts)

@@ -124,7 +124,7 @@ class Curves:
         )
 
     def draw(self, ax: Axes) -> None:
-        frame.bare(ax, grid=True)
+        frame.strip_axes(ax, grid=True)
         everyone = [*self.curves, *self.background]
         low = np.nanmin([self.line, *(curve.lows for curve in everyone)])
         high = np.nanmax([self.line, *(curve.highs for curve in everyone)])

@@ -76,7 +76,7 @@ class Columns:
         )
 
 
-def bare(ax: Axes, grid: bool = False) -> None:
+def strip_axes(ax: Axes, grid: bool = False) -> None:
     """No box and no tick marks. Call it first: ticks that exist already are slow to restyle."""
     ax.spines[:].set_visible(False)
     ax.tick_params(bottom=False, left=False, pad=GAP - 2, length=0, labelsize=SIZE)

@@ -56,7 +56,7 @@ class Heat:
         return say("from {lowest}, to {highest}", lowest=lowest, highest=highest)
 
     def draw(self, ax: Axes) -> None:
-        frame.bare(ax)
+        frame.strip_axes(ax)
         reach = max(_LEAST_REACH, np.nanmax(np.abs(self.values - self.centre)))
         plain = ~(self.bold | self.colour_all | np.isnan(self.values))
         ax.pcolormesh(

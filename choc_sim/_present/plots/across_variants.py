@@ -12,7 +12,7 @@ from ..._base.messages import say, to_say
 from ..._base.names import as_toml
 from ..._play.plan import Variant
 from ..._play.variants import BASELINE
-from ..charts.bars import NAME_ROOM, Intervals, Kind, Row
+from ..charts.bars import NAME_ROOM, Bar, Intervals, Kind
 from ..charts.curves import STYLES, Curve, Curves, Scale, spread
 from ..charts.heat import MOST_COLUMNS, MOST_ROWS, Heat
 from ..charts.lettering import widest
@@ -31,7 +31,7 @@ from .chosen_games import (
     known,
     margin_note,
 )
-from .registry import Among, Place, Plotter, Topic, Where, plot, reported
+from .registry import Among, Placement, Plotter, Topic, Where, plot, reported
 
 _MOST_POINTS = 120
 _NO_PATH = to_say("There is no swept path {name} to plot. {advice}")
@@ -59,7 +59,7 @@ class AcrossVariants(Plotter):
 
     @staticmethod
     @reported(
-        Place(
+        Placement(
             Topic.SWEEP,
             Among.SEATINGS,
             "characters",
@@ -73,7 +73,7 @@ class AcrossVariants(Plotter):
         of="character",
     )
     @reported(
-        Place(
+        Placement(
             Topic.BOTS,
             Among.MEETINGS,
             "strategies",
@@ -129,7 +129,7 @@ class AcrossVariants(Plotter):
 
     @staticmethod
     @reported(
-        Place(
+        Placement(
             Topic.SWEEP,
             Among.ROTATED,
             "summary",
@@ -163,7 +163,7 @@ class AcrossVariants(Plotter):
         )
 
     @plot(
-        Place(
+        Placement(
             Topic.VARIANTS,
             Among.EVERY_BOT,
             "characters",
@@ -209,7 +209,7 @@ class AcrossVariants(Plotter):
         )
 
     @plot(
-        Place(
+        Placement(
             Topic.VARIANTS,
             Among.ROTATED,
             "summary",
@@ -241,7 +241,7 @@ class AcrossVariants(Plotter):
         return _smallest(games, say("Character gap by variant"), rows, "distance")
 
     @plot(
-        Place(
+        Placement(
             Topic.SEATS,
             Among.ROTATED,
             "summary",
@@ -262,7 +262,7 @@ class AcrossVariants(Plotter):
         return _smallest(games, say("First seat's edge by variant"), rows, "difference")
 
 
-def _smallest(games: ChosenGames, title: str, rows: Iterable[Row], kind: Kind) -> Drawing:
+def _smallest(games: ChosenGames, title: str, rows: Iterable[Bar], kind: Kind) -> Drawing:
     """The variants closest to 0, and the chosen one to compare them with."""
     variants, own = {v.name: v for v in games.run.plan.variants}, games.variant.name
     games.require(len(variants) > 1, say("the experiment has one variant"))

@@ -14,7 +14,7 @@ from ..._base.messages import say, to_say
 from ..._base.names import nearest, shown, spelling
 from ..._play.plan import Tournament, Variant
 from ..analysed_run import AnalysedRun
-from ..charts.bars import Mark, Row
+from ..charts.bars import Bar, Mark
 from ..charts.frame import Chart
 from ..drawing import Drawing
 
@@ -166,10 +166,10 @@ def known(name: str | None, valid: Iterable[str], refusal: str) -> str | None:
     raise InputError(say(refusal, name=shown(name), advice=nearest(str(name), valid)))
 
 
-def in_points(names: Iterable[str], table: pd.DataFrame, *columns: str) -> list[Row]:
+def in_points(names: Iterable[str], table: pd.DataFrame, *columns: str) -> list[Bar]:
     """From the columns of a fraction and of the two ends of its interval."""
     figures = table[list(columns)].to_numpy() * 100
-    return [Row(name, *row) for name, row in zip(names, figures.tolist(), strict=True)]
+    return [Bar(name, *row) for name, row in zip(names, figures.tolist(), strict=True)]
 
 
 def grid(table: pd.DataFrame, axes: Mapping[str, Sequence[str]], *columns: str) -> Floats:
@@ -183,7 +183,7 @@ def grid(table: pd.DataFrame, axes: Mapping[str, Sequence[str]], *columns: str) 
     return points
 
 
-def against_zero(row: Row) -> Row:
+def against_zero(row: Bar) -> Bar:
     sign = Mark.HIGH if row.low > 0 else Mark.LOW if row.high < 0 else Mark.UNSURE
     return row._replace(mark=sign)
 

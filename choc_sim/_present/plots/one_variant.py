@@ -7,7 +7,7 @@ import numpy as np
 
 from ..._analysis.verdicts import BALANCED, TOO_STRONG, TOO_WEAK
 from ..._base.messages import say, say_count, to_say
-from ..charts.bars import Histogram, Intervals, Mark, Row, Stacks
+from ..charts.bars import Bar, Histogram, Intervals, Mark, Stacks
 from ..charts.heat import MOST_COLUMNS, Heat
 from ..drawing import Drawing
 from .chosen_games import (
@@ -21,7 +21,7 @@ from .chosen_games import (
     in_points,
     margin_note,
 )
-from .registry import MANY_PANELS, Among, Place, Plotter, Topic, plot
+from .registry import MANY_PANELS, Among, Placement, Plotter, Topic, plot
 
 Item = TypeVar("Item")
 
@@ -44,7 +44,7 @@ _SOME_BOTS = to_say("Of {count:,} bots, only the top {half} and the bottom {half
 
 class OneVariant(Plotter):
     @plot(
-        Place(
+        Placement(
             Topic.CHARACTERS,
             Among.SEATINGS,
             "characters",
@@ -77,7 +77,7 @@ class OneVariant(Plotter):
         )
 
     @plot(
-        Place(
+        Placement(
             Topic.MATCH_UPS,
             Among.ROTATED,
             "head_to_head",
@@ -110,7 +110,7 @@ class OneVariant(Plotter):
         )
 
     @plot(
-        Place(
+        Placement(
             Topic.CARDS,
             Among.EVERY_BOT,
             "cards",
@@ -121,7 +121,7 @@ class OneVariant(Plotter):
             ),
             only=lambda games: games.run.plan.card_worth,
         ),
-        Place(
+        Placement(
             Topic.CARDS,
             Among.EVERY_BOT,
             "cards",
@@ -156,7 +156,7 @@ class OneVariant(Plotter):
         )
 
     @plot(
-        Place(
+        Placement(
             Topic.DAMAGE,
             Among.EVERY_BOT,
             "actions",
@@ -181,7 +181,7 @@ class OneVariant(Plotter):
         return games.drawing(say("Damage by source"), chart, note)
 
     @plot(
-        Place(
+        Placement(
             Topic.SEATS,
             Among.ROTATED,
             "seats",
@@ -201,7 +201,7 @@ class OneVariant(Plotter):
         return games.drawing(say("Win rate by seat"), chart, every_bot=games.exact)
 
     @plot(
-        Place(
+        Placement(
             Topic.GAME_LENGTH,
             Among.SEATINGS,
             "lengths",
@@ -224,7 +224,7 @@ class OneVariant(Plotter):
         return games.drawing(say("Length of games"), chart, spread)
 
     @plot(
-        Place(
+        Placement(
             Topic.BOTS,
             Among.MEETINGS,
             "strategies",
@@ -250,7 +250,7 @@ class OneVariant(Plotter):
         )
 
 
-def _ranked(rows: Iterable[Row]) -> list[Row]:
+def _ranked(rows: Iterable[Bar]) -> list[Bar]:
     return sorted(rows, key=lambda row: -row.value)
 
 

@@ -1,7 +1,7 @@
 """How a figure gets into the report and onto `results.plot`.
 
 A figure is a function from `ChosenGames` to a `Drawing`, written under `@plot(Place(...))` in a
-base class of `Plots`. That is all it takes: its name and docstring become the plot's, its `Place`
+base class of `Plots`. That is all it takes: its name and docstring become the plot's, its `Placement`
 gives its chapter and caption, and the title of its drawing names its image file.
 """
 
@@ -54,7 +54,7 @@ class Among(Enum):
 
 
 @dataclass(frozen=True)
-class Place:
+class Placement:
     """Where a figure stands in the report, and what its caption says."""
 
     topic: Topic
@@ -71,7 +71,7 @@ class Place:
     """Whether it is drawn once for each swept path, which it then takes as `path`."""
 
 
-REPORTED: list[tuple[Place, Callable[..., Drawing]]] = []
+REPORTED: list[tuple[Placement, Callable[..., Drawing]]] = []
 
 
 class Where(TypedDict, total=False):
@@ -84,7 +84,7 @@ class Plot(Protocol):
     def __call__(self, ax: Axes | None = None, **where: Unpack[Where]) -> Axes: ...
 
 
-def reported(place: Place, **options: object) -> Callable[[DrawWithOptions], DrawWithOptions]:
+def reported(place: Placement, **options: object) -> Callable[[DrawWithOptions], DrawWithOptions]:
     """Put a figure in the report alone. For one with options, whose plot is a plain method."""
 
     def register(draw: DrawWithOptions) -> DrawWithOptions:
@@ -94,7 +94,7 @@ def reported(place: Place, **options: object) -> Callable[[DrawWithOptions], Dra
     return register
 
 
-def plot(*places: Place) -> Callable[[Draw], Plot]:
+def plot(*places: Placement) -> Callable[[Draw], Plot]:
     """Put a figure in the report, and make it a method that draws it on the user's axes."""
 
     def register(draw: Draw) -> Plot:

@@ -1,10 +1,13 @@
+"""Reading a file however it was saved, and writing one whole."""
+
+import os
 import unicodedata
 
 import pytest
 
 from choc_sim import InputError
 from choc_sim._base import limits
-from choc_sim._base.files import read_toml
+from choc_sim._base.files import read_toml, write_atomically
 from choc_sim._base.toml_lexer import definitions
 
 TEXT = 'title = "Épée et cœur"\n[cards."fée"]\ncount = 5\n'
@@ -136,3 +139,16 @@ v = { a.b = 1, c = 2 }
     expected |= {"t2.u": 11, "t2.u.v.a.b": 12, "t2.u.v.c": 12}
     assert {key: lines.get(key) for key in expected} == expected
     assert "no" not in lines
+
+
+def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path, monkeypatch):
+    path = tmp_path / "new" / "table.csv"
+    write_atomically(path, b"old")
+
+    def full_disk(descriptor):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", full_disk)
+    with pytest.raises(OSError, match=r"No space.*table\.csv"):
+        write_atomically(path, b"new")
+    assert [(file, file.read_bytes()) for file in path.parent.iterdir()] == [(path, b"old")]

@@ -9,8 +9,8 @@ import pandas as pd
 import pytest
 
 from choc_sim import __version__
+from choc_sim._present import spreadsheets
 from choc_sim._present import spreadsheets as cells
-from choc_sim._present import workbook
 from choc_sim._present.spreadsheets import Sheet, csv_bytes
 from tests.analysis.runs import results_of
 
@@ -33,7 +33,7 @@ def saved(tmp_path_factory):
 
 
 def opened(*sheets):
-    return openpyxl.load_workbook(io.BytesIO(workbook.workbook_bytes(sheets)))
+    return openpyxl.load_workbook(io.BytesIO(spreadsheets.workbook_bytes(sheets)))
 
 
 def test_the_files_hold_the_tables(saved):
@@ -79,7 +79,7 @@ def test_characters_that_xml_cannot_hold_are_escaped():
 
 
 def test_a_long_table_goes_on_in_further_sheets(monkeypatch):
-    monkeypatch.setattr(workbook, "ROWS_PER_SHEET", 5)
+    monkeypatch.setattr(spreadsheets, "ROWS_PER_SHEET", 5)
     monkeypatch.setattr(cells, "ROWS_AT_ONCE", 2)
     book = opened(Sheet("table", pd.DataFrame({"n": range(11)})))
     assert {sheet.title: [cell.value for cell in sheet["A"]] for sheet in book} == {

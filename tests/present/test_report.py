@@ -3,6 +3,7 @@ import re
 import shlex
 import sys
 import tomllib
+from gettext import NullTranslations
 from subprocess import run
 from xml.etree import ElementTree
 
@@ -10,10 +11,12 @@ import matplotlib
 import pytest
 from typer.testing import CliRunner
 
+from choc_sim._base.messages import speaking
 from choc_sim._commands.cli import app
 from choc_sim._present.report import write_report
 from tests.analysis.runs import results_of
-from tests.present.cases import CASES, PAIR, case
+from tests.base.test_messages import Cyrillic
+from tests.present.cases import CASES, KEYS, PAIR, case
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning", "error::RuntimeWarning")
 ON_GAME = ["characters", "match-ups", "cards", "damage", "seats", "game-length"]
@@ -134,3 +137,15 @@ def test_its_command_repeats_the_run_and_report_rebuilds_it(tmp_path, monkeypatc
     monkeypatch.undo()
     run([sys.executable, "-c", rebuild], check=True)
     assert (text_of(first / "report.html"), files_in(first / "figures")) == (page, figures)
+
+
+@pytest.mark.parametrize("catalogue", [NullTranslations(), Cyrillic()], ids=["English", "other"])
+def test_findings_have_their_subjects_in_bold_in_any_language(catalogue, tmp_path):
+    with speaking(catalogue):
+        results = results_of(games=200, **KEYS["plain"])
+        results.save(tmp_path)
+        unfair = [each for each in results.findings if each.kind in ("too_strong", "too_weak")]
+    bold = set(re.findall("<b>(.*?)</b>", text_of(tmp_path / "report.html")))
+    assert unfair
+    assert {finding.subjects[0] for finding in unfair} <= bold
+    assert "greedy" not in bold

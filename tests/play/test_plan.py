@@ -14,7 +14,7 @@ from choc_sim._game.rules import DEFAULT_FILE
 from choc_sim._play.bots.bot import Bot, find_bot
 from choc_sim._play.plan import plan_from_json, plan_to_json, without_absolute_paths
 from choc_sim._play.planning import make_plan
-from choc_sim._play.record import read_run
+from choc_sim._play.played import read_run
 
 BOT = """
 import os

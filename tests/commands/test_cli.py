@@ -62,6 +62,23 @@ def test_bad_input_is_refused_before_anything_slow_is_imported(tmp_path, command
     assert not imported(process) & {"numba", "pandas", "matplotlib"}
 
 
+def test_a_run_says_once_that_it_compiles_and_greedy_needs_no_numba(tmp_path):
+    (tmp_path / "small.toml").write_text(
+        "games = 9\nsweep = { 'game.rolls' = [2, 3] }\n"
+        "[[tournament]]\nseats = ['brute:greedy', 'rogue:greedy']"
+    )
+    arguments = ["-m", "choc_sim", "run", tmp_path / "small.toml", "--out", tmp_path / "out"]
+    first, second = (
+        python("-X", "importtime", *arguments, "--fresh", CHOC_SIM_CACHE=str(tmp_path / "cache"))
+        for _ in range(2)
+    )
+    assert (first.returncode, second.returncode) == (0, 0)
+    assert [process.stderr.count(b"Compiling") for process in (first, second)] == [1, 0]
+    assert b"Played 18 games" in second.stderr
+    assert "llvmlite" in imported(first)
+    assert "numba" not in imported(first)
+
+
 def test_a_console_that_cannot_show_a_name_does_not_end_the_program(tmp_path):
     process = python("-m", "choc_sim", "init", tmp_path / "竜", PYTHONIOENCODING="cp850")
     assert (process.returncode, process.stderr) == (0, b"")
