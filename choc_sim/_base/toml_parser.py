@@ -54,6 +54,7 @@ _SLIPS = {
         ";": to_say("a semicolon. Separate values with commas, and start a comment with #."),
     }.items()
 }
+# By how the parser's own English reason starts.
 _PARSER_ADVICE = {
     "Cannot overwrite a value": to_say(
         "not valid TOML: this key is given twice. Keep one of the two."
@@ -63,6 +64,20 @@ _PARSER_ADVICE = {
         "with no comma at its end."
     ),
     "Illegal character '\\n'": to_say("not valid TOML: a closing quote is missing."),
+    "Unterminated string": to_say("not valid TOML: a closing quote is missing."),
+    "Invalid value": to_say("not valid TOML: a value is missing or cannot be read."),
+    "Invalid statement": to_say("not valid TOML: a line must start with a key, a [table] or #."),
+    "Expected newline": to_say("not valid TOML: something follows where the line should end."),
+    "Expected '='": to_say("not valid TOML: = is missing after a key."),
+    "Expected ']": to_say("not valid TOML: a heading lacks its closing bracket."),
+    "Unclosed array": to_say("not valid TOML: a list lacks a comma or its closing bracket."),
+    "Unclosed inline table": to_say(
+        "not valid TOML: a {{ ... }} table lacks a comma or its closing brace."
+    ),
+    "Cannot declare": to_say("not valid TOML: this table is given twice. Keep one heading."),
+    "Duplicate inline table key": to_say(
+        "not valid TOML: a key is given twice in this table. Keep one of the two."
+    ),
 }
 _MOST_PARSES = 5
 
@@ -153,7 +168,8 @@ def _parser_problems(lines: list[str], known: dict[int, str]) -> dict[int, str]:
             if line >= last or line in faulty:
                 break
             reason = _WHERE.sub("", str(error))
-            advice = _PARSER_ADVICE.get(reason, to_say("not valid TOML: {reason}."))
+            fitting = (text for start, text in _PARSER_ADVICE.items() if reason.startswith(start))
+            advice = next(fitting, to_say("not valid TOML: {reason}."))
             found[line] = say(advice, reason=reason[:200])
     return found
 

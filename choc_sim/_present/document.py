@@ -59,7 +59,7 @@ _TEMPLATES.install_gettext_callables(translated, translated_count, newstyle=True
 
 
 def page(template: str, **context: Any) -> str:
-    """base.html takes `title`, `facts`, `notices` and any `chapters` or `version` from the context."""
+    """base.html takes `title`, `facts` and `notices`, and may take `chapters` and `version`."""
     defaults = {"chapters": [], "version": version_line(__version__, ENGINE_VERSION)}
     return _TEMPLATES.get_template(template).render(defaults | context)
 

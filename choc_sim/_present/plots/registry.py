@@ -1,8 +1,8 @@
 """How a figure gets into the report and onto `results.plot`.
 
-A figure is a function from `ChosenGames` to a `Drawing`, written under `@plot(Place(...))` in a
-base class of `Plots`. That is all it takes: its name and docstring become the plot's, its `Placement`
-gives its chapter and caption, and the title of its drawing names its image file.
+A figure is a function from `ChosenGames` to a `Drawing`, written under `@plot(Placement(...))` in
+a base class of `Plots`. That is all it takes: its name and docstring become the plot's, its
+`Placement` gives its chapter and caption, and the title of its drawing names its image file.
 """
 
 from collections.abc import Callable
