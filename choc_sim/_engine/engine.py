@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial, reduce
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -74,7 +74,8 @@ class Engine:
         """
         lineup, answers = self.lineup(players, blank), dict[int, Answered]()
 
-        def note(batch: Batch, question: Asking, worths: NDArray[Any] | None) -> None:
+        def note(player: Player, batch: Batch, question: Asking) -> None:
+            worths = ask(player, batch, question)
             given = batch.read(question.blocks, "question", "answer").astype(np.int8)
             answers[question.when] = given, worths
 
@@ -99,16 +100,17 @@ class Engine:
         lineup: ReadyLineup,
         players: Sequence[Player],
         games: range,
-        note: Callable[[Batch, Asking, NDArray[Any] | None], None] = lambda *_: None,
+        answer: Callable[[Player, Batch, Asking], object] = ask,
     ) -> Iterator[Batch]:
         """Play batch after batch, and yield each while its games are still in memory."""
-        asking = any(seat.habits.decides for seat in lineup.seats)
+        # Logged games are read once they end, so they too need a place for each block.
+        asking = lineup.structure.is_logged or any(seat.habits.decides for seat in lineup.seats)
         size = self._batch_size or (_GAMES_WHEN_ASKING if asking else (MOST_BLOCKS - 1) * BLOCK)
         with borrow(kernel_for(lineup.structure)) as batch:
             batch.seat(lineup, lineup.numbers(lineup.seats), counting=True)
             for first, stop in pairwise((*games[::size], games.stop)):
                 for question in batch.play(range(first, stop), asking=asking):
-                    note(batch, question, ask(players[question.seat], batch, question))
+                    answer(players[question.seat], batch, question)
                 yield batch
 
     def _structure(self, players: int) -> tuple[Structure, Numbers]:

@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple, assert_never
 from .._base import limits
 from . import clauses, effects, formulas, luck
 from .clauses import FACES, MOST_WILDS, Clause, Hook
-from .counting import LIFE_LOST, Scorer, Source
+from .counting import LIFE_LOST, LoggingScorer, Scorer, Source
 from .damage import Damage, Sort, room_above
 from .effects import Action, Formula, Step, Stock, Token, Who
 from .lanes import Lanes, Operand, maximum, minimum, where
@@ -50,7 +50,8 @@ class Table:
 
     @classmethod
     def of(cls, games: Games) -> "Table":
-        return cls(games, Piles(games), Damage(games), Scorer(games))
+        scorer = LoggingScorer if games.structure.is_logged else Scorer
+        return cls(games, Piles(games), Damage(games), scorer(games))
 
     def run(self, hook: Hook, occasion: Occasion, entry: Lanes) -> None:
         """Run the hook's clauses for each game's card, series or face: 0 if it has only one."""

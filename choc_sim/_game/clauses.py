@@ -192,6 +192,8 @@ class Structure:
     tokens: int
     sentences: tuple[Sentence, ...]
     """The distinct ones, of all characters."""
+    is_logged: bool = False
+    """Whether each game also keeps counts of its own, which only a `Logbook` needs."""
 
     @classmethod
     def of(cls, rules: Rulebook, players: int) -> "Structure":
@@ -290,6 +292,8 @@ class Structure:
             "ways": self.ways_to_roll,
             "tokens": self.tokens,
             "sources": FIRST_CARD + cards + abilities,
+            "logged_cards": cards * self.is_logged,
+            "logged_sources": (FIRST_CARD + cards + abilities) * self.is_logged,
             "blows": 2 + abilities * bool(self.sentences),
             "clauses": len(self.places),
             "numbers": sum(each.numbers for each in self._clauses),

@@ -134,6 +134,33 @@ class Scorer:
                 bits[byte] |= ((card & -8) == 8 * byte) & bit
 
 
+class LoggingScorer(Scorer):
+    """Also counts each game's opening hands and uses apart, in its own state."""
+
+    def set_up(self) -> None:
+        super().set_up()
+        for seat in self._games.seats():
+            for card in self._machine.count(self._games.sizes["logged_cards"]):
+                seat.state.copies_dealt[card] = 0
+            for source in self._machine.count(self._games.sizes["logged_sources"]):
+                seat.state.uses[source] = 0
+
+    def credit(self, seat: Seat, source: Source, measure: int, amounts: Lanes) -> None:
+        super().credit(seat, source, measure, amounts)
+        if measure == USES:
+            seat.state.uses[source.first] -= amounts != 0
+
+    def uses(self, seat: Seat, first: int, entry: Lanes, among: Sequence[int]) -> None:
+        super().uses(seat, first, entry, among)
+        for at in among:
+            seat.state.uses[first + at] -= entry == at
+
+    def dealt(self, seat: Seat, card: Lanes) -> None:
+        super().dealt(seat, card)
+        for at in self._machine.count(self._games.sizes["logged_cards"]):
+            seat.state.copies_dealt[at] -= card == at
+
+
 def tally_of(totals: NDArray[np.void], turns: NDArray[np.int16], rules: Rulebook) -> Tally:
     """From a `Totals`, and the length of each game that it counted."""
     whole, lengths = totals[0], np.bincount(turns)

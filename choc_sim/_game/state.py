@@ -81,6 +81,8 @@ class PlayerState(Record):
     """A bit for each card of the opening hand."""
     played = Many("card_bytes", Row(8))
     was_behind = Flags(16)
+    copies_dealt = Many("logged_cards", Row(8))
+    uses = Many("logged_sources", Row(32))
 
 
 class TurnState(Record):
