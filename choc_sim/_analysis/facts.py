@@ -39,7 +39,7 @@ class Timeouts:
 
 @dataclass(frozen=True)
 class Misplay:
-    """The run's baseline bots, on rules with abilities, which they do not understand."""
+    """The run's built-in bots that do not understand the abilities in its rules."""
 
     strategies: tuple[str, ...]
 

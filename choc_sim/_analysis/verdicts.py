@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 TOO_STRONG, TOO_WEAK, BALANCED, UNDECIDED = "too strong", "too weak", "balanced", "undecided"
 # They choose by the plain numbers of a card, a series or a power, whatever else it does.
-_BASELINE_BOTS = "greedy", "hoarder", "random"
+_MISPLAY_ABILITIES = "expert", "greedy", "hoarder", "random"
 
 
 @dataclass(frozen=True)
@@ -90,7 +90,7 @@ def reservations(plan: Plan) -> Iterator[Misplay | Approximation]:
         for variant in plan.variants
         if variant.rules.has_abilities
         for name, bot in variant.bots.items()
-        if bot.strategy in _BASELINE_BOTS
+        if bot.strategy in _MISPLAY_ABILITIES
     }
     strategies = dict.fromkeys(name for lineup in lineups for name in lineup.strategies)
     if marked := tuple(name for name in strategies if name in misplaying):

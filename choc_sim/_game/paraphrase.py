@@ -145,8 +145,8 @@ class _Speaker:
                 return say(verbs["owner"], what=rolls)
             case effects.GainWilds():
                 return say_count(
-                    "the owner may turn {amount} die to any face",
-                    "the owner may turn {amount} dice to any face",
+                    "the owner gets to turn {amount} die to any face",
+                    "the owner gets to turn {amount} dice to any face",
                     count,
                     amount=amount,
                 )

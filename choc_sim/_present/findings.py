@@ -73,9 +73,9 @@ def reservation(fact: facts.Misplay | facts.Approximation) -> Finding:
     if isinstance(fact, facts.Misplay):
         text = say_count(
             "These rules have abilities, which {bots} misplays. Its verdicts may be far off: "
-            "rely on those under expert.",
+            "confirm them with monte_carlo, which plays abilities.",
             "These rules have abilities, which {bots} misplay. Their verdicts may be far off: "
-            "rely on those under expert.",
+            "confirm them with monte_carlo, which plays abilities.",
             len(fact.strategies),
             bots=all_of(fact.strategies),
         )
@@ -240,6 +240,11 @@ class _Wording:
             causes=_with_swings(fact.causes),
             offsets=_with_swings(fact.offsets),
         )
+        if "abilities" in (*fact.causes, *fact.offsets):
+            text = say(
+                "{cause} What an ability blocks or prevents counts under the damage that it stops.",
+                cause=text,
+            )
         return Finding("cause", text, (fact.character,), *fact.setting)
 
     def _unfair_seats(self, fact: facts.UnfairSeats) -> Finding:

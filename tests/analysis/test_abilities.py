@@ -93,14 +93,16 @@ def test_a_change_to_a_token_that_went_unseen_is_not_called_nothing():
     assert (table.query("variant == 'capped'")["delta_high"] > 0).all()
 
 
-def test_baseline_bots_are_marked_under_any_name_but_only_on_rules_with_abilities():
+def test_bots_that_misplay_are_marked_under_any_name_but_only_on_rules_with_abilities():
     keys = {
         "bots": {"miser": {"strategy": "hoarder"}},
-        "tournament": DUEL | {"strategies": ["monte_carlo", "miser", "random"]},
+        "tournament": DUEL | {"strategies": ["expert", "monte_carlo", "miser", "random"]},
     }
     (marked,) = (f for f in Results(Scripted(**keys)).findings if f.kind == "misplayed")
     assert marked.is_caveat
-    assert marked.subjects == ("miser", "random")
+    assert marked.subjects == ("expert", "miser", "random")
+    assert "confirm them with monte_carlo" in marked.text
+    assert list(Results(Scripted(**keys)).strongest_first[:2]) == ["monte_carlo", "expert"]
     assert not texts(Results(Scripted(add={}, set={}, **keys)), "misplayed")
 
 
