@@ -10,6 +10,7 @@ from .._base.names import printable
 _PACKAGE = Path(__file__).resolve().parents[1]
 _SCHEMA_LINE = re.compile(r"\A#:schema .*\n")
 _FIRST_KEY = re.compile(r"^(?=[^#\n])", re.MULTILINE)
+_NAMES_ITS_RULES = re.compile(r"^rules = ", re.MULTILINE)
 
 
 def starter_files() -> dict[str, str]:
@@ -19,8 +20,11 @@ def starter_files() -> dict[str, str]:
     rules = _text(_PACKAGE / "_game" / "choc.toml")
     files = {"rules.toml": _with_schema(rules, "schemas/rules.schema.json")}
     for name, text in _texts(examples, "experiments/*.toml").items():
-        pointed = _FIRST_KEY.sub('rules = "../rules.toml"\n', text, count=1)
+        line = "" if _NAMES_ITS_RULES.search(text) else 'rules = "../rules.toml"\n'
+        pointed = _FIRST_KEY.sub(line, text, count=1)
         files[name] = _with_schema(pointed, "../schemas/experiment.schema.json")
+    for name, text in _texts(examples, "experiments/games/*.toml").items():
+        files[name] = _with_schema(text, "../../schemas/rules.schema.json")
     return (
         files
         | _texts(examples, "experiments/*.py")

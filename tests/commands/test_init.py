@@ -36,11 +36,15 @@ def edit(path, old, new):
     path.write_text(path.read_text(encoding="utf-8").replace(old, new), encoding="utf-8")
 
 
-def test_every_experiment_plays_the_written_rules(project):
+def test_every_experiment_plays_the_written_rules_unless_it_brings_its_own(project):
     assert Rules.from_file(project / "rules.toml") == Rules.default()
     edit(project / "rules.toml", "CHOC (assumed values)", "Mine")
-    names = {make_plan(path).variants[0].rules.name for path in project.glob("experiments/*.toml")}
-    assert names == {"Mine"}
+    names = {
+        path.stem: make_plan(path).variants[0].rules.name
+        for path in project.glob("experiments/*.toml")
+    }
+    assert names.pop("abilities") == "The Marsh"
+    assert set(names.values()) == {"Mine"}
 
 
 def test_the_rules_file_teaches_every_key(project):
