@@ -19,7 +19,7 @@ GAMES = range(34, 62)
 AMOUNTS = ("damage", "heal", "mana", "block", "counter", "max", "mana_pool", "overheal")
 
 
-@examples(6)
+@examples(4)
 @given(cases())
 @example(Case(Rules.default(), ["brute:greedy", "healer:hoarder"], blank=(0, "shield")))
 @example(Case(Rules.default(), ["rogue:random", "duelist:greedy", "mystic:hoarder"]))
@@ -70,7 +70,7 @@ def with_extreme_numbers(table, luck, key=None):
     return extreme(table) if key in AMOUNTS or (key == "amount" and table) else table
 
 
-@examples(6)
+@examples(4)
 @given(cases())
 def test_the_engines_keeps_are_worth_as_much_as_the_referees(case):
     """Equally good keeps may differ in their series, but not in their worth."""

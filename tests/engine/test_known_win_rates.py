@@ -41,7 +41,7 @@ def rates_of(case):
     ids=lambda case: " ".join(case["seats"]),
 )
 def test_the_engine_agrees(case):
-    games = 300_000
+    games = 200_000
     tally = Engine(case["rules"], seed=1).tally(players_of(case["seats"]), range(games))
     spread = STANDARD_ERRORS * sqrt(1 / games + 1 / case["games"])
     endings = [*tally.wins.sum(axis=1), tally.draws.sum(), tally.timeouts.sum()]

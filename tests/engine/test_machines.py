@@ -137,16 +137,19 @@ def test_division_is_exact_on_both_sides_of_a_multiple(processor):
     assert np.array_equal(results, exact)
 
 
-@pytest.mark.parametrize(("pages", "bits"), [(1, 8), (4, 8), (1, 16), (3, 16)])
+@pytest.mark.parametrize(
+    ("pages", "bits"), [([1], 8), ([1, 1, 1, 1], 8), ([1], 16), ([0, 1, 1], 16), ([1, 0, 1, 0], 16)]
+)
 def test_each_game_looks_up_its_own_entry(processor, pages, bits):
     rng = np.random.default_rng(0)
-    entries = rng.integers(-(2 ** (bits - 1)), 2 ** (bits - 1), pages * PAGE)
-    table = np.zeros((pages, bits // 8, PAGE), np.uint8)
+    entries = rng.integers(-(2 ** (bits - 1)), 2 ** (bits - 1), len(pages) * PAGE)
+    entries *= np.repeat(pages, PAGE)
+    table = np.zeros((len(pages), bits // 8, PAGE), np.uint8)
     fill_lookups(table, entries)
     indices = rng.permutation([-128, -121, -1, *range(len(entries))] * 2)
 
     def routine(machine, index):
-        yield machine.look_up(Address("table", 0), pages, bits, index)
+        yield machine.look_up(Address("table", 0), list(map(bool, pages)), bits, index)
 
     [results], _ = on_both_machines(processor, routine, 8, indices, table=table)
     assert results.tolist() == [entries[index] if index >= 0 else 0 for index in indices]

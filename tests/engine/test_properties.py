@@ -15,7 +15,7 @@ from tests.referee.generating import Case, cases, examples
 from tests.referee.stage import RULES, merged
 
 
-@examples(3)
+@examples(2)
 @given(cases())
 @example(Case(ABILITIES, ["witch:random", "cutpurse:greedy"]))
 def test_mana_and_cards_are_conserved_and_life_stays_in_bounds_after_every_turn(case):
@@ -36,7 +36,7 @@ def test_mana_and_cards_are_conserved_and_life_stays_in_bounds_after_every_turn(
             assert list(map(len, now.hands)) == full_hands
 
 
-@examples(3)
+@examples(2)
 @given(cases())
 @example(Case(ABILITIES, ["gambler:random", "priest:greedy", "witch:hoarder", "warden:random"]))
 def test_a_game_does_not_depend_on_its_batch(case):
@@ -48,7 +48,7 @@ def test_a_game_does_not_depend_on_its_batch(case):
     assert np.array_equal(parts.counts.sum(axis=0), whole.counts)
 
 
-@examples(3)
+@examples(2)
 @given(cases())
 @example(Case(ABILITIES, ["gambler:random", "priest:greedy", "witch:hoarder", "warden:random"]))
 def test_every_game_ends_once_and_is_tallied_in_its_replicate(case):

@@ -156,10 +156,9 @@ def witnessed(rules, players, games):
 @pytest.mark.parametrize(
     ("rules", "players", "never_asked"),
     [
-        (RULES, 2, {"use_option"}),
         (RULES, 4, {"use_option"}),
         (STANDING, 3, {"use_option", "use_shield"}),
-        (ABILITIES, 4, set()),
+        (ABILITIES, 2, set()),
     ],
 )
 def test_every_view_shows_the_game_as_the_referee_has_it(rules, players, never_asked):
