@@ -38,7 +38,7 @@ class Habits(NamedTuple):
 
 def rule_numbers(rules: Rulebook, structure: Structure) -> Numbers:
     numbers: Any = np.zeros((), RuleNumbers.dtype(structure.sizes()))
-    for key in ("hand_size", "mana_pool", "max_turns", "rolls", "start_mana"):
+    for key in ("hand_size", "mana_pool", "max_turns", "rolls", "extra_rolls", "start_mana"):
         numbers[key] = getattr(rules.game, key)
     for key in ("block_covers_card", "defence_on_miss", "defence_after_power", "dying_counter"):
         numbers[key] = -getattr(rules.readings, key)

@@ -161,6 +161,7 @@ class RuleNumbers(Record):
     mana_pool = Shared(16)
     max_turns = Shared(16)
     rolls = Shared(16)
+    extra_rolls = Shared(16)
     start_mana = Many(limits.PLAYERS, Shared(16))
     copies_up_to = Many("cards", Shared(16))
     """By card: its copies, and those of all the cards before it."""
