@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 from choc_sim import Rules, Strategy
-from choc_sim._engine import engine
 from choc_sim._engine.engine import Engine, Player
 from tests.engine.translating import OPTIONS
 
@@ -14,16 +13,27 @@ EMPTY = -128
 
 
 class Imagining(Strategy):
+    """Imagines twice, and changes all that it cannot see in between."""
+
+    def __init__(self):
+        self.rng, self.scores_compared = np.random.default_rng(0), 0
+
     def imagine(self, view):
-        self.scores = view.rollouts(range(3), 8, lambda margin: np.tanh(margin / 10))
+        def scores():
+            return view.rollouts(range(3), 8, lambda margin: np.tanh(margin / 10))
+
+        before = scores()
+        change_what_is_hidden(view._batch.state, view.seat, len(view.rules.cards), self.rng)
+        assert np.array_equal(scores(), before)
+        self.scores_compared += np.count_nonzero(before[np.isfinite(before)])
         return view.default
 
     use_power = choose_card = use_shield = choose_victim = use_option = imagine
 
 
-def change_what_is_hidden(state, question, cards, rng):
+def change_what_is_hidden(state, own, cards, rng):
     """Swap the opponents' cards with the deck's, and give every game another future."""
-    others = [seat for seat in range(state["players"].shape[1]) if seat != question.seat]
+    others = [seat for seat in range(state["players"].shape[1]) if seat != own]
     for lane in range(state["pool"].shape[1]):
         running = state["deck"][0, :cards, lane]
         hands = [
@@ -44,22 +54,11 @@ def change_what_is_hidden(state, question, cards, rng):
 
 
 @pytest.mark.parametrize(("rules", "players"), [(RULES, 2), (RULES, 3), (OPTIONS, 3)])
-def test_rollouts_see_neither_hidden_cards_nor_the_future(rules, players, monkeypatch):
-    rng, bot, real_ask, telling = np.random.default_rng(0), Imagining(), engine.ask, []
-
-    def ask_twice(player, batch, question):
-        real_ask(player, batch, question)
-        before = bot.scores
-        change_what_is_hidden(batch.state, question, len(rules.cards), rng)
-        answers = real_ask(player, batch, question)
-        assert np.array_equal(bot.scores, before)
-        telling.append(np.count_nonzero(before[np.isfinite(before)]))
-        return answers
-
-    monkeypatch.setattr(engine, "ask", ask_twice)
+def test_rollouts_see_neither_hidden_cards_nor_the_future(rules, players):
+    bot = Imagining()
     lineup = [Player(name, bot, "bot") for name in list(rules.characters)[:players]]
     Engine(rules, seed=1).tally(lineup, range(32))
-    assert sum(telling) > 200
+    assert bot.scores_compared > 200
 
 
 def test_rollouts_from_an_option_do_not_see_its_throw():
