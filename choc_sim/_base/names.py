@@ -5,7 +5,7 @@ import json
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
-from functools import lru_cache, reduce
+from functools import lru_cache
 
 from .messages import say
 
@@ -51,11 +51,6 @@ def nearest(name: str, valid: Iterable[str]) -> str:
         allowed = say("Allowed: {names}.", names=listed)
     near = near_spelling(name, names)
     return f"{say('Did you mean {name}?', name=shown(near))} {allowed}" if near else allowed
-
-
-def either(names: Iterable[str]) -> str:
-    """As in "a or b or c"."""
-    return reduce(lambda others, last: say("{others} or {last}", others=others, last=last), names)
 
 
 def as_toml(value: object) -> str:

@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterator, Mapping
 from functools import lru_cache
 from typing import Any
 
-from .._base.messages import say
-from .._base.names import either, fold, shown, spelling
+from .._base.messages import any_of, say
+from .._base.names import fold, shown, spelling
 from .components import Power, Series
 from .dice import rolls_meeting
 from .idle_abilities import idle_abilities, stocks_given
@@ -52,7 +52,7 @@ def _idle_series(rules: Rulebook) -> Iterator[str]:
                 "the series {series} is never worth claiming: the same dice always make {better}, "
                 "which pays at least as much.",
                 series=shown(series),
-                better=either(better),
+                better=any_of(better),
             )
         else:
             yield say(
@@ -68,7 +68,7 @@ def _idle_series(rules: Rulebook) -> Iterator[str]:
                     "always make {better}, which pays at least as much.",
                     series=shown(series),
                     character=name,
-                    better=either(own[series]),
+                    better=any_of(own[series]),
                 )
             else:
                 yield say(

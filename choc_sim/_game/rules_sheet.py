@@ -8,9 +8,9 @@ import numpy as np
 
 from .._base import limits
 from .._base.grids import Grid
-from .._base.messages import say, say_count
+from .._base.messages import any_of, say, say_count
 from .._base.mistakes import dotted
-from .._base.names import as_toml, either
+from .._base.names import as_toml
 from .abilities import Ability, abilities_of
 from .aim import Aim
 from .components import Card, CharacterEntry, Face, Power, Series, TokenEntry, with_pattern
@@ -77,7 +77,7 @@ def _with_dice(name: str, series: Series) -> str:
             "{name} ({pattern} of {faces})",
             name=name,
             pattern=series.pattern,
-            faces=either(map(str, series.faces)),
+            faces=any_of(map(str, series.faces)),
         )
     dice = series.needs or series.pattern
     return name if dice == name else f"{name} ({dice})"
