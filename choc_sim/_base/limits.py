@@ -21,8 +21,8 @@ TOKENS = 32
 SENTENCE_LENGTH = 2_000
 STEPS = 32
 FORMULA_DEPTH = 32
-# The actions and parts of formulas in one game. Each is compiled, which takes time.
-ABILITY_PARTS = 2_000
+# All the abilities of a game are compiled together, which takes a few milliseconds for each point.
+ABILITY_WEIGHT = 8_000
 
 # These keep the refusal of a mistaken file quick, and a plan small enough to hold.
 FILE_BYTES = 250_000

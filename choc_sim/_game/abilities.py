@@ -1,6 +1,5 @@
 """Finds the abilities in a set of rules, and what is wrong with each where it stands."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import Literal, NamedTuple, Protocol
 
@@ -49,6 +48,8 @@ _RESTRICTED: dict[type, tuple[tuple[Site, ...], str]] = {
     effects.GainWilds: (("turn_start",), _BEFORE_DICE),
     effects.Skip: (("turn_start",), _BEFORE_DICE),
 }
+# The turn holds a series' code again for extra dice, and that of `fall` again at each check.
+_COPIES: dict[Site, int] = {"series": 2, "fall": 5}
 
 
 class Tables(Protocol):
@@ -96,8 +97,7 @@ def abilities_of(rules: Tables) -> Iterator[Ability]:
 def ability_mistakes(rules: Tables) -> Iterator[Mistake]:
     """It stops at the ability that makes the game too large, so that the refusal is quick."""
     tokens = tuple(rules.tokens)
-    common = 0
-    own: Counter[str | int] = Counter()
+    weights: dict[tuple[Key, tuple[effects.Step, ...]], int] = {}
     for ability in abilities_of(rules):
         try:
             parsed = parse(ability.sentence, tokens)
@@ -105,18 +105,52 @@ def ability_mistakes(rules: Tables) -> Iterator[Mistake]:
             yield Mistake(ability.key, str(error), error.unknown, error.offset)
             continue
         yield from _misplaced_actions(ability, parsed)
-        if ability.key[0] == "characters":
-            own[ability.key[1]] += parsed.size
-        else:
-            common += parsed.size
-        if common + sum(size for _, size in own.most_common(limits.PLAYERS)) > limits.ABILITY_PARTS:
+        # Characters share the code of sentences that differ only in their numbers.
+        place = ("characters", *ability.key[2:]) if ability.key[0] == "characters" else ability.key
+        weights[place, parsed.effect.steps] = _weight(parsed.effect, ability.site)
+        if sum(weights.values()) > limits.ABILITY_WEIGHT:
             message = say(
-                "with this ability, one game could hold more than {limit:,} actions, numbers, "
-                "names and operations, which is the limit. Shorten or remove some abilities.",
-                limit=limits.ABILITY_PARTS,
+                "with this one, the abilities would take too long to compile: they weigh more than "
+                "{limit:,} points, which is the limit. Shorten or remove some. Those that move "
+                "cards, throw dice or run at on.fall weigh the most.",
+                limit=limits.ABILITY_WEIGHT,
             )
             yield Mistake(ability.key, message)
             return
+
+
+def _weight(effect: effects.Effect, site: Site) -> int:
+    """Roughly in proportion to its machine code. docs/abilities.md lists the points."""
+    points = 10
+    for step in effect.steps:
+        points += _formula_weight(step.condition) if step.condition else 0
+        actions = sum(map(_action_weight, step.actions))
+        # A `may` adds a question, and works its amounts out once more for the price.
+        points += 30 + 2 * actions if step.optional else actions
+        points += sum(map(_action_weight, step.otherwise))
+    return points * _COPIES.get(site, 1)
+
+
+def _action_weight(action: effects.Action) -> int:
+    points = 4
+    if isinstance(action, effects.Gain | effects.Lose):
+        points = 25 if action.stock == "cards" else 15 if action.stock == "life" else 4
+        points *= 2 if action.who == "others" else 1
+    return points + (0 if isinstance(action, effects.Skip) else _formula_weight(action.amount))
+
+
+def _formula_weight(formula: effects.Formula) -> int:
+    match formula:
+        case effects.Fact("incoming"):
+            return 40
+        case effects.Throw():
+            return 15
+        case effects.Unary(_, operand):
+            return 1 + _formula_weight(operand)
+        case effects.Binary(_, left, right):
+            return 1 + _formula_weight(left) + _formula_weight(right)
+        case _:
+            return 1
 
 
 def _at_moments(key: Key, moments: Moments) -> Iterator[Ability]:

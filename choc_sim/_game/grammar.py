@@ -62,8 +62,6 @@ class Parsed(NamedTuple):
     effect: Effect
     actions: tuple[tuple[Action, Word], ...]
     """Each action, with the word that tells which it is."""
-    size: int
-    """Its actions, and the parts of its formulas."""
 
 
 @lru_cache(maxsize=16_384)
@@ -79,7 +77,7 @@ def parse(sentence: str, tokens: tuple[str, ...]) -> Parsed:
             limit=limits.STEPS,
         )
         raise SentenceError(message)
-    return Parsed(Effect(steps, tuple(reader.numbers)), tuple(reader.actions), reader.size)
+    return Parsed(Effect(steps, tuple(reader.numbers)), tuple(reader.actions))
 
 
 @cache
@@ -114,7 +112,6 @@ class _Reader:
         self._tokens = tokens
         self.numbers: list[int] = []
         self.actions: list[tuple[Action, Word]] = []
-        self.size = 0
 
     def step(self, tree: Tree[Any]) -> Step:
         test, may, actions, otherwise = tree.children
@@ -136,7 +133,6 @@ class _Reader:
     def _actions(self, tree: Tree[Any]) -> tuple[Action, ...]:
         read = [self._action(each) for each in tree.children]
         self.actions += read
-        self.size += len(read)
         return tuple(action for action, _ in read)
 
     def _action(self, tree: Tree[Any]) -> tuple[Action, Word]:
@@ -195,7 +191,6 @@ class _Reader:
                 limit=limits.FORMULA_DEPTH,
             )
             raise SentenceError(message, word.start)
-        self.size += tree.data != "brackets"
         inner = [self._formula(part, depth + 1) for part in parts if not isinstance(part, Word)]
         match tree.data:
             case "binary":

@@ -101,11 +101,31 @@ def test_a_sweep_crosses_numbers_and_sentences_and_is_stored_whole():
 
 
 def test_tables_that_fit_apart_are_refused_together():
-    long = ",".join(["gain 1+1 pv"] * 160)
+    long = ",".join(["gain 1+1 pv"] * 130)
     tokens = {"tokens.a.on.setup": long, "tokens.b.on.setup": long}
     sweep = {"game.on.setup": ["", long], "cards.jab.does": ["", long]}
-    with pytest.raises(InputError, match="more than 2,000"):
+    with pytest.raises(InputError, match="more than 8,000 points"):
         make_plan(Experiment(add=tokens, sweep=sweep, tournament=[{}]))
+    for path in sweep:
+        make_plan(Experiment(add=tokens, set={path: long}, tournament=[{}]))
+
+
+def test_what_is_slow_to_compile_weighs_more():
+    draws = "; ".join(["may gain 5d6 cards"] * 24)
+    assert Rules.default().changed({"game.on.turn_end": draws}).has_abilities
+    with pytest.raises(InputError, match=r"game.on.fall: .* more than 8,000 points"):
+        Rules.default().changed({"game.on.fall": draws})
+
+
+def test_all_characters_count_but_the_same_wording_counts_once():
+    def cast(sentence):
+        entry = {"power": {}, "defence": [{}] * 6}
+        return {f"characters.c{n}": entry | {"on": {"hurt": sentence(n)}} for n in range(1, 50)}
+
+    alike = Rules.default().changed(add=cast(lambda n: ", ".join([f"gain {n} life"] * 49)))
+    assert len(alike.characters) == 55
+    with pytest.raises(InputError, match="more than 8,000 points"):
+        Rules.default().changed(add=cast(lambda n: ", ".join(["gain 1 life"] * n)))
 
 
 def test_a_tuned_number_is_written_into_the_designers_text():

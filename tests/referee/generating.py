@@ -183,6 +183,14 @@ class AbilityDesigner(Designer):
         self.things = ["life", "mana", "cards", *self.tokens]
         self.rarity = luck.choice([2, 3, 3, 6])  # One place in this many has an effect.
 
+    def case(self):
+        try:
+            return super().case()
+        except ValueError as error:
+            if "too long to compile" not in str(error):
+                raise
+            return AbilityDesigner(self.luck).case()  # Some are over the limit.
+
     def more_tables(self):
         tokens = {name: self.on() | self.some(max=self.small()) for name in self.tokens}
         return {"tokens": tokens}
