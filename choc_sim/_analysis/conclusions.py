@@ -139,13 +139,15 @@ class Conclusions:
                 if fact.strong not in explained:
                     explained.add(fact.strong)
                     yield from self._cause(contest, next(iter(fact.rates)), fact.strong)
-        fixed = tuple(
-            layout.tournament.name
+        unjudged = [
+            layout.tournament
             for layout in self._evidence
             if len(layout.characters) > 1 and not layout.compares_characters
-        )
-        if fixed:
+        ]
+        if fixed := tuple(each.name for each in unjudged if not each.only_mirrors):
             yield facts.FixedSeats(fixed)
+        if mirrored := tuple(each.name for each in unjudged if each.only_mirrors):
+            yield facts.OnlyMirrors(mirrored)
 
     def _character_verdicts(self, contest: Contest) -> Iterator[Fact]:
         setting, fair_share = self._setting(contest), self._fair_share(contest)
@@ -234,7 +236,8 @@ class Conclusions:
             for fact in self._best_change(contest):
                 for_seats.setdefault(contest.players, fact)
         yield from for_seats.values()
-        moves = (list(self._largest_moves(contest)) for contest in self._characters)
+        met = (each for each in self._characters if not each.layout.tournament.only_mirrors)
+        moves = (list(self._largest_moves(contest)) for contest in met)
         yield from next(filter(None, moves), [])
 
     def _best_change(self, contest: Contest) -> Iterator[Fact]:

@@ -95,6 +95,13 @@ class FixedSeats:
 
 
 @dataclass(frozen=True)
+class OnlyMirrors:
+    """Tournaments that give no verdict, since each character meets only itself."""
+
+    tournaments: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class Cause:
     """Where a strong character gains life on an opponent in a game, or a weak one loses it."""
 
@@ -203,6 +210,7 @@ Fact = (
     | BalancedCharacters
     | UndecidedCharacters
     | FixedSeats
+    | OnlyMirrors
     | Cause
     | Disagreement
     | UnfairSeats

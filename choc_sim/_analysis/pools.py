@@ -138,8 +138,8 @@ class Layout:
 
     @cached_property
     def compares_characters(self) -> bool:
-        """Whether there are several, and all get the same seats and opponents."""
-        return len(self.characters) > 1 and self._unchanged_by(
+        """Whether they meet, and all get the same seats and opponents."""
+        return not self.tournament.only_mirrors and self._unchanged_by(
             lambda lineup: lineup._replace(characters=_next(lineup.characters, self.characters))
         )
 

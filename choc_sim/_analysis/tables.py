@@ -240,7 +240,7 @@ def actions(totals: PooledTallies) -> Rows:
         extra["life_lost_per_game"] = ratio(totals.of(pools, "life_lost"), games)
     kinds, names = np.full((2, *per_game.shape[1:3]), "", dtype=object)
     for pool, (_, character) in enumerate(pools.keys):
-        for position, kind, name in _sources(rules, character):
+        for position, kind, name in named_sources(rules, character):
             kinds[pool, position], names[pool, position] = kind, name
     return Rows(
         totals.covers(pools)[..., None] & (kinds != ""),
@@ -266,7 +266,7 @@ def lengths(totals: PooledTallies) -> Rows:
     )
 
 
-def _sources(rules: Rules, character: str) -> Iterator[tuple[int, str, str]]:
+def named_sources(rules: Rules, character: str) -> Iterator[tuple[int, str, str]]:
     """Each source's position in a tally, its kind and its name."""
     own, first_ability = rules.character(character), FIRST_CARD + len(rules.cards)
     yield POWER, "power", "power"

@@ -83,6 +83,7 @@ Cluster = Annotated[
     str | None,
     Option(metavar="ADDRESS", help=to_say("Play on the workers of this Dask scheduler.")),
 ]
+Quiet = Annotated[bool, Option("--quiet", help=to_say("Show no progress."))]
 NameInTables = Annotated[str | None, Option(metavar="NAME", help=to_say("As in the tables."))]
 
 
@@ -119,13 +120,23 @@ def run(
     seed: Seed = None,
     fresh: Fresh = False,
     cluster: Cluster = None,
+    quiet: Quiet = False,
 ) -> None:
     from .run import run
 
     folder = _output_folder(out, file)
     # Left as text, it is read as in a file: Typer would take "1.000" for one game.
     count = cast(int | None, games)
-    results = run(file, games=count, seed=seed, jobs=jobs, out=folder, fresh=fresh, cluster=cluster)
+    results = run(
+        file,
+        games=count,
+        seed=seed,
+        jobs=jobs,
+        out=folder,
+        fresh=fresh,
+        cluster=cluster,
+        quiet=quiet,
+    )
     _show(results, folder)
 
 
@@ -208,11 +219,11 @@ def check(
 
 
 @app.command(help=to_say("Work out exact win rates for duels without cards."))
-def solve(file: ExperimentFile, out: Out = None) -> None:
+def solve(file: ExperimentFile, out: Out = None, quiet: Quiet = False) -> None:
     from .solve import FILE_NAME, solve, solved_lines
 
     folder = _output_folder(out, file)
-    table = solve(file, out=folder)
+    table = solve(file, out=folder, quiet=quiet)
     text = "\n".join([solved_lines(table), say("Written to {file}", file=folder / FILE_NAME)])
     # Redirected output on Windows cannot hold every name.
     encoding = sys.stdout.encoding or "utf-8"
@@ -235,11 +246,12 @@ def tune(
     seed: Seed = None,
     fresh: Fresh = False,
     cluster: Cluster = None,
+    quiet: Quiet = False,
 ) -> None:
     from .tune.command import CHANGES, REPORT, RULES, tune
 
     folder = _output_folder(out, file)
-    tuning = tune(file, seed=seed, jobs=jobs, out=folder, fresh=fresh, cluster=cluster)
+    tuning = tune(file, seed=seed, jobs=jobs, out=folder, fresh=fresh, cluster=cluster, quiet=quiet)
     echo(f"{tuning}\n")
     echo(say("Rules: {file}", file=folder / RULES))
     echo(say("Changes: {file}", file=folder / CHANGES))

@@ -1,5 +1,6 @@
 """The outcome of a run, as an analyst holds it."""
 
+from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -8,6 +9,7 @@ import pandas as pd
 
 from .._analysis.analysis import Analysis
 from .._base.files import write_atomically
+from .._play.experiment import Experiment, experiment_of
 from .._play.played import Played
 from .._present.analysed_run import AnalysedRun, run_json
 from .._present.findings import Finding, findings_of
@@ -15,6 +17,7 @@ from .._present.spreadsheets import Sheet, csv_bytes, workbook_bytes
 from .._present.terminal import glance_html, glance_text
 
 if TYPE_CHECKING:
+    from .._engine.strategy import Strategy
     from .._present.plots import Plots
 
 TABLES = (
@@ -39,10 +42,13 @@ class Results:
     `players`. docs/results.md explains every column.
     """
 
-    def __init__(self, played: Played) -> None:
+    def __init__(self, played: Played, out: Path | None = None, home: Path | None = None) -> None:
+        """`out` holds the games, and `home` the files that the experiment names, if known."""
         analysis = Analysis(played)
         tables = analysis.tables
         self._played = played  # A replay finds its game in the tallies.
+        self._out, self._home = out and out.absolute(), home and home.absolute()
+        self.seed = played.plan.seed
         self.title = played.plan.title
         self.partial = played.partial
         """Whether games are still to be played."""
@@ -73,6 +79,8 @@ class Results:
         self.findings: list[Finding] = findings_of(analysis)
         self.reference = analysis.reference.name
         """The variant that the findings describe, and that the others are compared to."""
+        self.rules = analysis.reference.rules
+        """The rules of that variant, as they were played."""
         self.strongest_first = analysis.strongest_first
         """The names of the run's strategies."""
 
@@ -80,6 +88,48 @@ class Results:
     def tables(self) -> dict[str, pd.DataFrame]:
         """The tables that `save` writes, by name."""
         return {name: getattr(self, name) for name in TABLES}
+
+    @property
+    def experiment(self) -> Experiment:
+        """The experiment that was played, with the `games` and `seed` that it was run with."""
+        return experiment_of(self._played.plan, self.rules, self._out, self._home)
+
+    def games(
+        self,
+        limit: int | None = 100_000,
+        *,
+        variant: str | None = None,
+        tournament: str | None = None,
+        lineup: str | None = None,
+        bots: Mapping[str, "Strategy"] | None = None,
+    ) -> pd.DataFrame:
+        """One row per game and seat, of the very games that the tables counted.
+
+        They are played again from their seeds, which runs the code of the run's bots.
+
+        limit: the most games, shared evenly among the line-ups. With None, all of them.
+        variant, tournament, lineup, bots: as for `replay`, but every line-up that fits is taken.
+        """
+        from .sample import Sample
+
+        return Sample(self._played, self._out, bots, limit, variant, tournament, lineup).games()
+
+    def decisions(
+        self,
+        limit: int | None = 10_000,
+        *,
+        variant: str | None = None,
+        tournament: str | None = None,
+        lineup: str | None = None,
+        bots: Mapping[str, "Strategy"] | None = None,
+    ) -> pd.DataFrame:
+        """One row per decision: what the player saw, and what it chose.
+
+        It covers the games that `games` gives for the same arguments, so `limit` counts games.
+        """
+        from .sample import Sample
+
+        return Sample(self._played, self._out, bots, limit, variant, tournament, lineup).decisions()
 
     @property
     def plot(self) -> "Plots":

@@ -15,7 +15,7 @@ from .._base.mistakes import Input, Mistake
 from .._base.validation import checked
 from .._base.values import Text, whole
 from .._play.folder import has_held_a_run, refuse_to_overwrite, store_in, writing_in
-from .._play.planning import make_plan
+from .._play.planning import home_of, make_plan
 from .._play.played import Played, read_run
 
 if TYPE_CHECKING:
@@ -37,6 +37,7 @@ def run(
     out: str | PathLike[str] | None = None,
     fresh: bool = False,
     cluster: str | None = None,
+    quiet: bool = False,
 ) -> Results:
     """Play an experiment, given as a file or built in code.
 
@@ -47,6 +48,7 @@ def run(
         Without it, no file is written.
     fresh: play again even the games that are stored.
     cluster: the address of a Dask scheduler, whose workers then play instead.
+    quiet: show no progress.
     """
     jobs, cluster = checked_workers(jobs, cluster)
     plan = make_plan(experiment, bots=bots, games=games, seed=seed)
@@ -59,12 +61,14 @@ def run(
 
         refuse_to_overwrite(folder, FILES)
     meanwhile = partial(_import_what_follows, report=folder is not None)
-    with Runner(folder, jobs=jobs, fresh=fresh, cluster=cluster, meanwhile=meanwhile) as runner:
+    with Runner(
+        folder, jobs=jobs, fresh=fresh, cluster=cluster, quiet=quiet, meanwhile=meanwhile
+    ) as runner:
         played = runner.play(plan, _is_precise)
         runner.stop_playing()
         from .results import Results
 
-        results = Results(played)
+        results = Results(played, folder, home_of(experiment))
         if folder:
             with writing_in(folder):
                 results.save(folder)
@@ -76,10 +80,11 @@ def load(folder: str | PathLike[str]) -> Results:
 
     It needs nothing but the folder, changes nothing, and runs no bot's code.
     """
-    played = read_run(Path(folder).expanduser())
+    folder = Path(folder).expanduser()
+    played = read_run(folder)
     from .results import Results
 
-    return Results(played)
+    return Results(played, folder)
 
 
 def rebuild(folder: Path) -> Results:

@@ -37,11 +37,13 @@ def solve(
     *,
     bots: Mapping[str, Strategy] | None = None,
     out: str | os.PathLike[str] | None = None,
+    quiet: bool = False,
 ) -> pd.DataFrame:
     """Exact rates, by line-up and seat, for an experiment of duels without cards.
 
     bots: strategy objects, under the names that the experiment uses for them.
     out: a folder in which to write the table as exact.csv. Without it, no table is written.
+    quiet: show no progress.
 
     The table's `attrs` hold the "title", and the "notes" to be read with the figures.
     """
@@ -50,7 +52,7 @@ def solve(
     folder = None if out is None else Path(out).expanduser()
     if folder:
         _check_folder(folder)
-    table = _exact_table(plan, Progress())
+    table = _exact_table(plan, Progress(quiet))
     table.attrs = {"title": plan.title, "notes": _notes(plan, table)}
     if folder:
         write_atomically(folder / FILE_NAME, csv_bytes(Sheet("exact", table)))

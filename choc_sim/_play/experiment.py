@@ -8,8 +8,9 @@ Each step notes its mistakes and carries on with what is sound, so that one mess
 import math
 import os
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from itertools import islice
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Any, Self
 
 from .._base import limits
@@ -23,7 +24,7 @@ from .._base.validation import checked, plain, sound_part
 from .._game.paths import additions, applied, places_of, settings
 from .._game.rules import Rules
 from .experiment_file import ExperimentFile
-from .plan import Tournament
+from .plan import Plan, Tournament
 from .tournaments import Seater
 from .variants import (
     BASELINE,
@@ -246,6 +247,30 @@ class Outline:
                 limit=limits.LINEUPS_OVER_VARIANTS,
             )
             self.mistakes.append(Mistake(("tournament",), message))
+
+
+def experiment_of(plan: Plan, rules: Rules, out: Path | None, home: Path | None) -> Experiment:
+    """One that has the plan's variants, whatever has become of its files since.
+
+    If its rules file is gone or edited, `rules`, which are one variant's, stand in for it. They
+    already hold what the experiment adds.
+    """
+    name = PureWindowsPath(plan.source or "").name
+    found = (each for each in plan.homes(out) if name and os.path.lexists(each / name))
+    source = Input("Experiment", folder=(home or next(found, Path())).absolute())
+    keys = dict(plan.experiment) | ({"title": plan.title} if plan.source else {})
+    played = {variant.name: variant.rules for variant in plan.variants}
+    for attempt in keys, keys | {"rules": rules, "add": None}:
+        with suppress(InputError):
+            experiment = Experiment.__new__(Experiment)._read(attempt, source)
+            if experiment.variants == played:
+                return experiment
+    raise InputError(
+        say(
+            "This run's experiment cannot be rebuilt: a file that it names has changed or is "
+            "missing, or it holds something that is now refused. Its keys are in run.json."
+        )
+    )
 
 
 def is_rules_file(keys: Mapping[str, Any]) -> bool:

@@ -1,11 +1,12 @@
 """The tables of an experiment file. Editors show their docstrings, through the schema."""
 
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, ConfigDict, Field, JsonValue, create_model, model_validator
 
 from .._base import limits
 from .._base.messages import say, to_say
+from .._base.names import fold, shown
 from .._base.validation import Section
 from .._base.values import EntryName, Flag, Length, Name, Text, decimal, limited, whole
 from .._game import metrics
@@ -23,6 +24,16 @@ Paths = dict[str, Any]
 def _as_list(value: object) -> object:
     """One entry may stand for a list of one."""
     return [value] if isinstance(value, str | dict) else value
+
+
+def _mirrors(value: object) -> bool | str:
+    meanings: dict[str, bool | str] = {"true": True, "false": False, "only": "only"}
+    if (word := fold(str(value))) not in meanings:
+        message = say(
+            '{value} is not allowed. It must be true, false or "only".', value=shown(value)
+        )
+        raise ValueError(message)
+    return meanings[word]
 
 
 Names = Annotated[
@@ -80,8 +91,8 @@ class TournamentEntry(Section):
     """The bots, each of which plays every seat in turn. By default, greedy."""
     mix: Flag = False
     """Instead, play every seating of the strategies in which they are not all the same."""
-    mirrors: Flag = False
-    """Let a character sit more than once."""
+    mirrors: Annotated[bool | Literal["only"], BeforeValidator(_mirrors)] = False
+    """Let a character sit more than once. With "only", every seat has the same character."""
     seats: (
         Annotated[
             list[Text],

@@ -48,6 +48,11 @@ class Tournament:
     """Per line-up and variant. With `precision`, the most that may be played."""
     precision: float | None
 
+    @property
+    def only_mirrors(self) -> bool:
+        """Whether no character ever meets another."""
+        return all(len(set(lineup.characters)) == 1 for lineup in self.lineups)
+
 
 @dataclass(frozen=True)
 class Variant:
@@ -102,14 +107,18 @@ class Plan:
                     yield from (Blank(seat, name) for seat in range(tournament.players))
 
     def bot_folders(self, bot: Bot, out: Path | None) -> Iterator[Path]:
-        """Where a stored bot's file may lie: as it was named, from near `out` or from here."""
-        experiment, file = (
-            PureWindowsPath(path).parent.as_posix()  # It takes both kinds of slash.
-            for path in (self.source or "", place_and_class(bot.strategy)[0])
-        )
+        """Where a stored bot's file may lie: as it was named, from each of the `homes`."""
+        return (home / _folder_of(place_and_class(bot.strategy)[0]) for home in self.homes(out))
+
+    def homes(self, out: Path | None) -> Iterator[Path]:
+        """Where the experiment file may lie: as it was named, from near `out` or from here."""
         for start in (*(out.absolute().parents[:3] if out else ()), Path()):
-            yield start / experiment / file
-            yield start / "experiments" / file
+            yield start / _folder_of(self.source or "")
+            yield start / "experiments"
+
+
+def _folder_of(path: str) -> str:
+    return PureWindowsPath(path).parent.as_posix()  # It takes both kinds of slash.
 
 
 def changed_plays(old: Plan, new: Plan) -> list[str]:

@@ -7,6 +7,7 @@ import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import product
+from pathlib import Path
 from types import CodeType
 from typing import Any
 
@@ -79,6 +80,13 @@ def outline_of(experiment: object, objects: Iterable[str] = ()) -> Outline:
     raise InputError(
         say("{given} is neither an Experiment nor the path of a file.", given=shown(experiment))
     )
+
+
+def home_of(experiment: Experiment | str | os.PathLike[str]) -> Path:
+    """Where the files that it names are looked for."""
+    if isinstance(experiment, Experiment):
+        return experiment._outline.source.folder
+    return Path(experiment).expanduser().parent
 
 
 def objections(outline: Outline, variants: Iterable[Variant]) -> Iterator[Mistake]:

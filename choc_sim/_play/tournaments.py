@@ -3,7 +3,7 @@
 import math
 from collections.abc import Collection, Iterator, Sequence
 from itertools import count, permutations, product
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from .._base import limits
 from .._base.messages import say, say_count
@@ -23,7 +23,7 @@ class Seating(NamedTuple):
     characters: Sequence[str]
     strategies: Sequence[str]
     mix: bool = False
-    mirrors: bool = False
+    mirrors: bool | Literal["only"] = False
     exact: bool = False
     """The characters and strategies are those of a single line-up, seat by seat."""
 
@@ -32,18 +32,24 @@ class Seating(NamedTuple):
         if self.exact:
             return 1
         characters, strategies = len(self.characters), len(self.strategies)
-        casts = characters**self.players if self.mirrors else math.perm(characters, self.players)
+        if self.mirrors == "only":
+            casts = characters
+        elif self.mirrors:
+            casts = characters**self.players
+        else:
+            casts = math.perm(characters, self.players)
         return int(casts * (strategies**self.players - strategies if self.mix else strategies))
 
     def lineups(self) -> Iterator[Lineup]:
         if self.exact:
             yield Lineup(tuple(self.characters), tuple(self.strategies))
             return
-        casts = list(
-            product(self.characters, repeat=self.players)
-            if self.mirrors
-            else permutations(self.characters, self.players)
-        )
+        if self.mirrors == "only":
+            casts = [(character,) * self.players for character in self.characters]
+        elif self.mirrors:
+            casts = list(product(self.characters, repeat=self.players))
+        else:
+            casts = list(permutations(self.characters, self.players))
         teams = (
             [team for team in product(self.strategies, repeat=self.players) if len(set(team)) > 1]
             if self.mix

@@ -137,6 +137,8 @@ class _Wording:
                 return self._undecided_characters(fact)
             case facts.FixedSeats():
                 return _fixed_seats(fact)
+            case facts.OnlyMirrors():
+                return _only_mirrors(fact)
             case facts.Cause():
                 return self._cause(fact)
             case facts.Disagreement():
@@ -384,6 +386,14 @@ def _timeouts(fact: facts.Timeouts) -> Finding:
 def _fixed_seats(fact: facts.FixedSeats) -> Finding:
     text = say(
         "No verdict comes from {tournaments}: characters there have fixed seats.",
+        tournaments=listed(fact.tournaments),
+    )
+    return Finding("no_verdict", text)
+
+
+def _only_mirrors(fact: facts.OnlyMirrors) -> Finding:
+    text = say(
+        "No verdict on characters comes from {tournaments}: each meets only itself there.",
         tournaments=listed(fact.tournaments),
     )
     return Finding("no_verdict", text)

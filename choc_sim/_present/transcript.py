@@ -24,6 +24,7 @@ from .._game.seating import ways_to_roll
 from .._game.state import NONE
 from .._game.tally import CHARACTER_ABILITY, FIRST_TOKEN
 from .._game.walkthrough import Event, Position
+from .moves import Move
 from .shown_dice import rolls_leading_to
 
 
@@ -43,6 +44,14 @@ class Replay:
     """Each seat's life after the set-up, then after each turn."""
     mana: tuple[tuple[int, ...], ...]
     """The same for mana."""
+    tokens: tuple[tuple[tuple[int, ...], ...], ...]
+    """The same for tokens, in the order of the rules."""
+    hands: tuple[tuple[tuple[str, ...], ...], ...]
+    """The same for the names of the cards in hand."""
+    cards: tuple[tuple[str | None, ...], ...]
+    """The card that each seat played, if any: none in the set-up, then in each turn."""
+    actions: tuple[Move, ...]
+    """All that happened, in order. `pandas.DataFrame` takes it as it is."""
     _paragraphs: tuple[tuple[str, ...], ...]
     """Each is a heading and its lines."""
 

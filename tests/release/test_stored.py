@@ -215,3 +215,16 @@ def test_the_fixtures_are_of_format_1_and_one_holds_absolute_paths():
         plans[path.parts[1]] = zlib.decompress(plan).decode()
     assert set(plans) == {*RUNS, "tune_met", "tune_missed"}
     assert "/home/designer/choc/danger.py" in plans["plugins"]
+
+
+@pytest.mark.parametrize("name", ["readings", "plugins", "interrupted"])
+def test_an_old_run_gives_its_experiment_and_its_single_games(name):
+    results = choc_sim.load(f"results/{name}")
+    assert results.experiment.variants == Experiment.from_file(f"{name}.toml").variants
+    assert results.rules == results.experiment.variants[results.reference]
+    first = results.matchups.iloc[0]
+    games = results.games(None, **first[["variant", "tournament", "lineup"]])
+    assert games.query("seat == 1")["won"].agg(["size", "sum"]).tolist() == [
+        first["games"],
+        first["wins"],
+    ]

@@ -35,6 +35,7 @@ def tune(
     out: str | PathLike[str] | None = None,
     fresh: bool = False,
     cluster: str | None = None,
+    quiet: bool = False,
 ) -> Tuning:
     """Search for the smallest change that meets the goals in an experiment's `tune` table.
 
@@ -57,7 +58,7 @@ def tune(
     from .tuning import Tuning, changes_csv, report_html
 
     store = folder and folder / TUNING_FOLDER
-    with Runner(store, jobs=jobs, fresh=fresh, cluster=cluster) as runner:
+    with Runner(store, jobs=jobs, fresh=fresh, cluster=cluster, quiet=quiet) as runner:
         outcome = find_outcome(task, runner)
         runner.stop_playing()
         tuning = Tuning(outcome)

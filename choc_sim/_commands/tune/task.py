@@ -25,8 +25,8 @@ from ..._play.variants import Knob
 DEFAULT_BUDGET = 500_000_000
 _NO_GAP = {
     "character": to_say(
-        "no strategy plays two different characters in any tournament, so there is no gap to "
-        "close. Remove this goal, or change the tournament."
+        "no strategy plays two different characters in any tournament where they meet, so there "
+        "is no gap to close. Remove this goal, or change the tournament."
     ),
     "seat": to_say(
         "no strategy plays two different seats in any tournament, so there is no gap to "
@@ -220,6 +220,8 @@ def _dead_ends(task: Task) -> Iterator[Mistake]:
 
 def _compares(plan: Plan, between: str) -> bool:
     for tournament in plan.tournaments:
+        if between == "character" and tournament.only_mirrors:
+            continue
         held = {
             (strategy, seat if between == "seat" else lineup.characters[seat])
             for lineup in tournament.lineups

@@ -143,6 +143,7 @@ class AcrossVariants(Plotter):
     def _gap_map(games: ChosenGames, paths: Sequence[str] = ()) -> Drawing:
         paths = paths or games.moving_paths[:2]
         games.require(len(paths) == 2, say("a gap map takes two swept paths"))
+        games.require(not games.tournament.only_mirrors, say("each character meets only itself"))
         across, down = paths
         columns, rows = ([_value(v, path) for v in _along(games, [path])] for path in paths)
         cells = len(columns) * len(rows)

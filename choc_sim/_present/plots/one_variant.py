@@ -68,11 +68,13 @@ class OneVariant(Plotter):
         ]
         kept, note = _ends(rows if games.exact else _ranked(rows), _MOST_BARS, _SOME_CHARACTERS)
         tolerance = games.run.plan.tolerance * 100 if verdicts else 0
+        mirrored = games.tournament.only_mirrors and not games.exact
         return games.drawing(
             say("Win rate by character"),
             Intervals(kept, say(WIN_RATE), table["win_rate"].mean() * 100, tolerance),
             note,
             say("Seats are fixed here, so there is no verdict.") if games.exact else "",
+            say("Each meets only itself here, so there is no verdict.") if mirrored else "",
             every_bot=games.exact,
         )
 
