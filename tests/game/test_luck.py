@@ -49,7 +49,7 @@ def test_scaling_to_a_limit_is_exact_on_both_sides_of_every_step(limit):
     steps = -(-(np.arange(limit + 1) << 32) // limit)
     drawn = np.random.default_rng(0).integers(2**32, size=200)
     numbers = np.concatenate([steps[:-1], steps[1:] - 1, drawn])
-    assert np.array_equal(luck.below(lanes(numbers, 32), limit).raw, numbers * limit >> 32)
+    assert np.array_equal(luck.Luck.of(lanes(numbers, 32)).below(limit).raw, numbers * limit >> 32)
     # Alone, a number cannot count on its neighbours to bring the carry about.
     for number in numbers[:: 1 + limit // 20].tolist():
-        assert luck.below(lanes([number], 32), limit).raw == number * limit >> 32
+        assert luck.Luck.of(lanes([number], 32)).below(limit).raw == number * limit >> 32
