@@ -1,0 +1,1 @@
+"""Environments for reinforcement learning, and the way back from a policy to a strategy."""
