@@ -9,48 +9,56 @@ from numpy.typing import ArrayLike, NDArray
 from choc_sim import Aim, Character, Rules, Strategy, View
 
 from ._expert.aims import distinct_aims
-from ._expert.duel import Duel
-from ._expert.lookahead import Games
-from ._expert.preparing import prepared_duel
-from ._expert.rivals import nearest_on_the_right
+from ._expert.methods import method_for
+from ._expert.outlook import look_ahead
+from ._expert.self_play import learnt
 
 PLAY_VERSION = 1
 
 
-class Expert(Strategy):
-    """Looks one move ahead, into tables that it works out for each pair of characters.
+def play_version(rules: Rules, players: int) -> int:
+    """Of its play at such a table. `rules` has the seated characters alone."""
+    return PLAY_VERSION if method_for(rules, players) == "tables" else PLAY_VERSION + 1
 
-    The tables give the chance of winning from both lives and both counts of mana, with average
-    cards. To that it adds what it knows: its own hand, and how likely the defender is to hold a
-    shield. Among more players, it plays a duel against all its opponents rolled into one.
+
+class Expert(Strategy):
+    """Looks ahead to where each answer leads, and judges its chance of winning from there.
+
+    It tries the answers on the engine's own turn, and judges by what it has learnt from playing the
+    seated characters against each other. For an ordinary duel without abilities it works out tables
+    instead, which are quicker to prepare and a little stronger.
     """
 
     def aims(self, rules: Rules, character: Character) -> list[Aim]:
         return distinct_aims(rules, character)
 
     def use_power(self, view: View) -> ArrayLike:
-        return _in_each_duel(view, Duel.use_power)
+        return _decide(view, lambda duel, games: duel.use_power(view, games))
 
     def choose_aim(self, view: View) -> ArrayLike:
-        return _in_each_duel(view, Duel.choose_aim)
+        return _decide(view, lambda duel, games: duel.choose_aim(view, games))
 
     def choose_card(self, view: View) -> ArrayLike:
-        return _in_each_duel(view, Duel.choose_card)
+        return _decide(view, lambda duel, games: duel.choose_card(view, games))
+
+    def use_shield(self, view: View) -> ArrayLike:
+        return _decide(view)
 
     def choose_victim(self, view: View) -> ArrayLike:
-        """Powers from the right hit this player; those on the left are spent on its rivals."""
-        return nearest_on_the_right(view, view.all_mana)
+        return _decide(view) if len(view.characters) > 2 else view.default
+
+    def use_option(self, view: View) -> ArrayLike:
+        return _decide(view)
 
 
-def _in_each_duel(view: View, decide: Callable[[Duel, View, Games], NDArray[Any]]) -> ArrayLike:
-    """After eliminations, the defender differs from game to game."""
-    answers, asked = np.zeros(len(view), np.int8), view.asked
-    rules, characters = view.rules, view.characters
-    for seat, defender in enumerate(characters):
-        if seat == view.seat:
-            continue
-        [games] = (asked & (view.opponent == seat) if len(characters) > 2 else asked).nonzero()
-        if len(games):
-            duel = prepared_duel(rules, view.character.name, defender.name)
-            answers[games] = decide(duel, view, games).view(np.int8)
+def _decide(view: View, by_tables: Callable[[Any, Any], NDArray[Any]] | None = None) -> ArrayLike:
+    if method_for(view.rules, len(view.characters)) == "learning":
+        return look_ahead(view, learnt(view))
+    if by_tables is None:
+        return view.default
+    from ._expert.preparing import prepared_duel  # Only the tables need Numba.
+
+    answers, [games] = np.zeros(len(view), np.int8), view.asked.nonzero()
+    duel = prepared_duel(view.rules, view.character.name, view.characters[1 - view.seat].name)
+    answers[games] = by_tables(duel, games).view(np.int8)
     return answers

@@ -13,13 +13,13 @@ from .._game.aim import Aim
 from .._game.dice import rolls_meeting, series_chances
 from .._game.rulebook import Character, Rulebook
 from .._game.seating import KINDS, Habits, odds_of
-from .._game.state import CLAIMED, NONE, Decision
+from .._game.state import CLAIMED, NONE, Stop
 from .batch import Asking, Batch
 from .blame import blaming_decision, illegal, raised
 from .strategy import Strategy
 from .view import View
 
-METHODS: dict[Decision, str] = {
+METHODS: dict[Stop, str] = {
     "power": "use_power",
     "aim": "choose_aim",
     "card": "choose_card",

@@ -12,7 +12,7 @@ from .._game import luck
 from .._game.lanes import BLOCK
 from .._game.records import blank
 from .._game.seating import Numbers
-from .._game.state import DECISIONS, STAGES, Decision, Totals
+from .._game.state import STAGES, STOPS, Stop, Totals
 from .kernel import ANSWER_BITS, FINISHED, MOST_BLOCKS, Job, Kernel
 from .lineup import ReadyLineup
 
@@ -29,7 +29,7 @@ _IN_ORDER, _ONLY_THE_FIRST = (
     np.zeros(MOST_BLOCKS, np.int64),
 )
 # The luck of a strategy depends on these numbers. A new decision takes a name instead.
-_LUCK_OF: dict[Decision, int] = {
+_LUCK_OF: dict[Stop, int] = {
     "power": 1,
     "aim": 2,
     "card": 3,
@@ -56,7 +56,7 @@ class Asking(NamedTuple):
 
     blocks: Blocks
     when: int
-    decision: Decision
+    decision: Stop
     seat: int
     foe: int
     option: tuple[str, int] | None
@@ -73,7 +73,7 @@ class Batch:
         self.paused = blank(kernel.paused_dtype, MOST_WAITING)
         self.totals, self.job = blank(Totals.dtype(sizes)), blank(Job.dtype(sizes))
         self.job["lanes"] = np.arange(BLOCK)
-        self._header = self.job[["stream", "strategy_stream", "origin", "first", "stop"]]
+        self._header = self.job[["stream", "strategy_stream", "origin", "first", "stop", "skipped"]]
         self._when, self._endings = self.state["question"]["when"], self.job["endings"][0]
         self._is_refused = self.job["is_refused"]
         self._rows: dict[tuple[str | int, ...], tuple[str, tuple[int, ...], int, int]] = {}
@@ -85,7 +85,7 @@ class Batch:
         self.lineup, self._numbers = lineup, numbers
         self.memories = [*self._fixed[:2], numbers.ctypes.data, *self._fixed[2:]]
         self._counting, self._aims = counting, [len(seat.habits.aims) for seat in lineup.seats]
-        self._questions: dict[int, tuple[Decision, int, int, tuple[str, int] | None, int]] = {}
+        self._questions: dict[int, tuple[Stop, int, int, tuple[str, int] | None, int]] = {}
 
     def play(self, games: range, *, asking: bool) -> Iterator[Asking]:
         """Each question must be answered before the next is taken."""
@@ -99,7 +99,13 @@ class Batch:
     def prepare(self, games: range) -> None:
         self.origin = games.start - games.start % BLOCK
         self._wanted = slice(games.start - self.origin, games.stop - self.origin)
-        self._header[0] = *self.lineup.streams, self.origin, self._wanted.start, self._wanted.stop
+        self._header[0] = (
+            *self.lineup.streams,
+            self.origin,
+            self._wanted.start,
+            self._wanted.stop,
+            0,
+        )
         self.totals.view(np.uint8).fill(0)
         self.totals["counting"] = -self._counting
         self._blocks = -(-self._wanted.stop // BLOCK)
@@ -168,9 +174,9 @@ class Batch:
             self._questions[when] = self._question_of(self.state[first])
         return Asking(Blocks.of((whens == when).nonzero()[0]), when, *self._questions[when])
 
-    def _question_of(self, state: Any) -> tuple[Decision, int, int, tuple[str, int] | None, int]:
+    def _question_of(self, state: Any) -> tuple[Stop, int, int, tuple[str, int] | None, int]:
         asked = state["question"]
-        decision, seat, option = DECISIONS[asked["decision"]], int(asked["decider"]), None
+        decision, seat, option = STOPS[asked["decision"]], int(asked["decider"]), None
         site = (int(state["step"]) * 8 + _LUCK_OF.get(decision, 0)) * 4 + seat << 32
         if decision == "option":
             path = self.lineup.path_of(seat, asked["clause"], asked["entry"])

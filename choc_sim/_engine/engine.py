@@ -47,11 +47,20 @@ def is_compiled(rules: Rulebook, players: int) -> bool:
 class Engine:
     """Plays games under one set of rules. No result depends on `batch_size`."""
 
-    def __init__(self, rules: Rulebook, seed: int, batch_size: int | None = None) -> None:
+    def __init__(
+        self,
+        rules: Rulebook,
+        seed: int,
+        batch_size: int | None = None,
+        structure: Structure | None = None,
+    ) -> None:
+        """`structure` may be that of rules with more characters, whose code is then shared."""
         if batch_size is not None and not 1 <= batch_size <= (MOST_WAITING - 1) * BLOCK:
             raise ValueError(f"no batch holds {batch_size} games")
         self._rules, self._seed, self._batch_size = rules, seed, batch_size
         self._structures: dict[int, tuple[Structure, Numbers]] = {}
+        if structure:
+            self._structures[structure.players] = structure, rule_numbers(rules, structure)
         self._seats: dict[tuple[str, int, str | None], tuple[Strategy, ReadySeat]] = {}
 
     def tally(self, players: Sequence[Player], games: range, blank: Blank | None = None) -> Tally:

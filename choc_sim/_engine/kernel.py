@@ -42,6 +42,8 @@ class Job(Record):
     first = Shared(32)
     stop = Shared(32)
     """The wanted games, counted from `origin`."""
+    skipped = Shared(32)
+    """How many blocks come before the first of a call."""
     is_refused = SharedFlag()
     """Whether some answer was illegal."""
     lanes = Row(32)
@@ -53,14 +55,14 @@ class Kernel:
     """Routines are compiled at first use, so that bots which are never asked wait for no views."""
 
     def __init__(self, structure: Structure, processor: Processor) -> None:
-        self.structure, self._processor = structure, processor
+        self.structure, self.processor = structure, processor
         self.state_dtype = State.dtype(structure.sizes())
-        code = self._traced(_play)
+        code = self.traced(_play)
         self.paused_dtype = code.paused_dtype()
-        self._memories = {"state": self.state_dtype.itemsize, PAUSED: self.paused_dtype.itemsize}
-        self._memories |= {"numbers": 0, "totals": 0, "job": 0}
+        self.memories = {"state": self.state_dtype.itemsize, PAUSED: self.paused_dtype.itemsize}
+        self.memories |= {"numbers": 0, "totals": 0, "job": 0}
         self.playing = Program(
-            processor, {"play": Function(code, self._memories, ahead=self._lines_in_use())}
+            processor, {"play": Function(code, self.memories, ahead=self._lines_in_use())}
         )
 
     @cached_property
@@ -83,7 +85,7 @@ class Kernel:
             "random": self._function(_random, "site", "draw"),
             "refuse": self._function(_refuse, "aims"),
         }
-        return Program(self._processor, routines)
+        return Program(self.processor, routines)
 
     @cached_property
     def views(self) -> Mapping[str, Routine]:
@@ -92,17 +94,17 @@ class Kernel:
     @cached_property
     def imagining(self) -> Program:
         dtypes = {"state": self.state_dtype, PAUSED: self.paused_dtype}
-        memories = self._memories | dict.fromkeys(("real.state", f"real.{PAUSED}", "choices"), 0)
+        memories = self.memories | dict.fromkeys(("real.state", f"real.{PAUSED}", "choices"), 0)
         numbers = "site", "rollouts", "last"
-        function = Function(self._traced(partial(_imagine, dtypes)), memories, numbers)
-        return Program(self._processor, {"imagine": function})
+        function = Function(self.traced(partial(_imagine, dtypes)), memories, numbers)
+        return Program(self.processor, {"imagine": function})
 
     @cached_property
     def imagine(self) -> Routine:
         return self.imagining.load()["imagine"]
 
     def _function(self, routine: Callable[[Table, Tracer], None], *numbers: str) -> Function:
-        return Function(self._traced(routine), self._memories | {"out": 0}, numbers)
+        return Function(self.traced(routine), self.memories | {"out": 0}, numbers)
 
     def _lines_in_use(self) -> dict[str, list[int]]:
         """Where each line of the CPU's cache that a turn needs lies in a block."""
@@ -112,8 +114,8 @@ class Kernel:
         lines = np.unique(np.flatnonzero(used.view(np.uint8)) // _LINE) * _LINE
         return {"state": lines.tolist(), PAUSED: list(range(0, self.paused_dtype.itemsize, _LINE))}
 
-    def _traced(self, routine: Callable[[Table, Tracer], None]) -> Assembly:
-        tracer = self._processor.tracer()
+    def traced(self, routine: Callable[[Table, Tracer], None]) -> Assembly:
+        tracer = self.processor.tracer()
         routine(Table.of(Games(tracer, self.structure)), tracer)
         return tracer.code
 
@@ -127,7 +129,7 @@ _kernel = lru_cache(maxsize=64)(Kernel)
 
 def _play(table: Table, tracer: Tracer) -> None:
     state, job = table.games.state, Job(table.games.place("job"))
-    state.block = tracer.argument("nth")
+    state.block = job.skipped + tracer.argument("nth")
     games = job.lanes + state.block * BLOCK
     state.wanted = (games >= job.first) & (games < job.stop)
     turn.play(table, job.stream, games.sized(64) + job.origin)
@@ -170,11 +172,11 @@ def _unseen(table: Table, tracer: Tracer) -> None:
 def _random(table: Table, tracer: Tracer) -> None:
     job = Job(table.games.place("job"))
     games = (job.lanes + table.games.state.block * BLOCK).sized(64)
-    key = _strategy_key(job, games, tracer.argument("site") + tracer.argument("draw"))
+    key = strategy_key(job, games, tracer.argument("site") + tracer.argument("draw"))
     _write(tracer, (key >> 33).lowest(32))
 
 
-def _strategy_key(job: Job, game: Lanes, site: Lanes) -> Lanes:
+def strategy_key(job: Job, game: Lanes, site: Lanes) -> Lanes:
     """From a stream that the game itself never uses, so no bot can see or disturb its future."""
     return luck.branch(luck.branch(job.strategy_stream, game + job.origin), site)
 
@@ -217,24 +219,31 @@ def _imagine(dtypes: Mapping[str, np.dtype[np.void]], table: Table, tracer: Trac
         for memory, dtype in dtypes.items():
             _copy(tracer, memory, dtype, game, copies)
         games.state.question.answer = where(copies, answer, games.state.question.answer)
-        keys.set(where(copies, _strategy_key(job, game, tracer.argument("site")), keys.get()))
+        keys.set(where(copies, strategy_key(job, game, tracer.argument("site")), keys.get()))
     turn.give_keys(games, luck.branch(keys.get(), numbers))
     games.state.block = tracer.argument("nth")
-    _deal_the_unseen_cards_again(table)
+    deal_the_unseen_cards_again(table)
     games.draw_the_steps_luck()
 
 
-def _deal_the_unseen_cards_again(table: Table) -> None:
-    games, machine = table.games, table.games.machine
-    others = [(seat, seat.index != games.state.question.decider) for seat in games.seats()]
+def deal_the_unseen_cards_again(table: Table, a_shield_for_the_foe: Lanes | None = None) -> None:
+    """Under that flag, the decider's foe gets a shield wherever it could be holding one."""
+    games, machine, question = table.games, table.games.machine, table.games.state.question
+    others = [(seat, seat.index != question.decider) for seat in games.seats()]
     held = [seat.state.cards & is_other for seat, is_other in others]
     for seat, is_other in others:
         with machine.only_if(is_other):
             table.piles.hide_in_the_deck(seat)
+    if a_shield_for_the_foe is not None:
+        for seat, cards in zip(games.seats(), held, strict=True):
+            with machine.only_if(a_shield_for_the_foe & (seat.index == question.foe)):
+                shields, picking = games.structure.cards_of("shield"), games.luck(luck.PICK)
+                table.piles.deal_one_of(seat, shields, (cards > 0).sized(16), picking)
     for seat, cards in zip(games.seats(), held, strict=True):
-        for card in machine.count(cards):
+        missing = cards - seat.state.cards
+        for card in machine.count(missing):
             dealing = games.luck(luck.deal_purpose(seat.index, card))
-            table.piles.draw(seat, cards > card, dealing)
+            table.piles.draw(seat, missing > card, dealing)
 
 
 def _copy(tracer: Tracer, memory: str, dtype: np.dtype[np.void], game: Lanes, lanes: Lanes) -> None:

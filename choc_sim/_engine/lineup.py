@@ -22,7 +22,7 @@ class ReadySeat:
         return list(uses_of(self.rules, self.character))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class ReadyLineup:
     structure: Structure
     seats: Sequence[ReadySeat]

@@ -6,7 +6,7 @@ The tally comes with them, so that a caller can tell whether they are the games 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache, reduce
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -71,7 +71,7 @@ class Logbook(Engine):
             is_own = question.decision in lineup.seats[question.seat].habits.decides
             worths = ask(player, batch, question) if is_own else None
             given = batch.read(question.blocks, "question", "answer")
-            note(Taken(question.decision, view, games, default, given, worths))
+            note(Taken(cast(Decision, question.decision), view, games, default, given, worths))
 
         halting = replace(lineup, seats=list(map(_always_asked, lineup.seats)))
         return _summed(map(self._tally, self._play(halting, players, range(count), answer)))
@@ -87,7 +87,7 @@ def _logged(structure: Structure) -> Structure:
 
 def _always_asked(seat: ReadySeat) -> ReadySeat:
     numbers = seat.numbers.copy()
-    numbers["decides"] = -1
+    numbers["decides"][: len(DECISIONS)] = -1
     return replace(seat, habits=seat.habits._replace(decides=frozenset(DECISIONS)), numbers=numbers)
 
 

@@ -38,6 +38,28 @@ class Tracer(Machine):
         """Where a lane lies within a row of the state."""
         return lane
 
+    def total(self, values: Lanes) -> Lanes:
+        """The sum over the lanes, which wraps round at their width."""
+        return self._reduced("add", values)
+
+    def lanes_with(self, flag: Lanes) -> Iterator[Lanes]:
+        """A loop over the numbers of the lanes in which the flag holds."""
+        return self.members(self.bits_of(flag))
+
+    def bits_of(self, flag: Lanes) -> Lanes:
+        """A bit for each lane."""
+        return self._shared("zext", self._bits_of(flag.sized(16)), f"i{BLOCK}")
+
+    def call(self, routine: Lanes, *arguments: Address | Lanes | int) -> None:
+        """Another compiled routine, at this address."""
+        target = self.code.change("inttoptr", routine.raw, "i64", "ptr")
+        raws = [
+            self._pointer(each) if isinstance(each, Address) else self.cast(each, SHARED).raw
+            for each in arguments
+        ]
+        types = ("ptr {}" if isinstance(each, Address) else "i64 {}" for each in arguments)
+        self.code.write(f"call void {{}}({', '.join(types)})", target, *raws)
+
     # Arithmetic
 
     def constant(self, value: int, width: Width) -> Raw:
@@ -178,7 +200,7 @@ class Tracer(Machine):
         self.code.write(f"store {kind} {{}}, ptr {{}}, align 1", raw, self._pointer(address))
 
     def _bits_of(self, flag: Lanes) -> Raw:
-        """One for each game, in no particular order."""
+        """One for each game: in the order of the lanes, if the flag has 16 bits."""
         text = f"icmp slt {type_of(flag.width)} {{}}, zeroinitializer"
         return self.code.change(
             "bitcast", self.code.emit(_FLAGS, text, flag.raw), _FLAGS, f"i{BLOCK}"

@@ -207,6 +207,10 @@ class View:
         """
         return play_rollouts(self._batch, self._question, answers, count, score)
 
+    def _waiting(self) -> tuple[Batch, Asking]:
+        """For the expert, which looks ahead with the engine."""
+        return self._batch, self._question
+
     def _read(self, *path: str | int) -> Ints:
         """In 32 bits, so that a bot's arithmetic does not wrap round as the engine's 16 would."""
         return self._batch.read(self._question.blocks, *path)

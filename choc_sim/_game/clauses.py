@@ -26,6 +26,7 @@ from .effects import (
     Pierce,
     Steal,
     Step,
+    Throw,
 )
 from .lanes import BLOCK
 from .records import Sizes, pages_for
@@ -69,6 +70,10 @@ class Clause:
     @cached_property
     def actions(self) -> tuple[Action, ...]:
         return tuple(each for step in self.steps for each in (*step.actions, *step.otherwise))
+
+    @cached_property
+    def throws(self) -> bool:
+        return _holds_a_throw(self.steps)
 
     @cached_property
     def asks(self) -> bool:
@@ -161,6 +166,11 @@ def _of_sentence(
     effect = rules.effect(sentence)
     steps = tuple(map(_unblockable, effect.steps)) if sure else effect.steps
     return [Use(Clause(hook, steps), entry, effect.numbers, path)]
+
+
+def _holds_a_throw(part: object) -> bool:
+    inner = part if isinstance(part, tuple) else getattr(part, "__dict__", {}).values()
+    return isinstance(part, Throw) or any(map(_holds_a_throw, inner))
 
 
 def _unblockable(step: Step) -> Step:

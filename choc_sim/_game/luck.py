@@ -14,7 +14,7 @@ from .._base.names import fold
 from .lanes import Lanes, Operand, high_product
 
 # Purposes. A draw of several cards adds the number of each.
-SERIES, EXTRA_SERIES, DEFENCE, REPLACEMENT = range(4)
+SERIES, EXTRA_SERIES, DEFENCE, REPLACEMENT, PICK = range(5)
 DRAW, _DEAL, _CARDS_PER_SEAT = 32, 64, 32
 _PURPOSES = 256
 

@@ -42,12 +42,11 @@ _HOLDS = {
     ("owner", "life"): to_say("the owner's life"),
     ("owner", "mana"): to_say("the owner's mana"),
     ("owner", "cards"): to_say("the size of the owner's hand"),
-    ("owner", "token"): to_say("the owner's {token}"),
     ("foe", "life"): to_say("the foe's life"),
     ("foe", "mana"): to_say("the foe's mana"),
     ("foe", "cards"): to_say("the size of the foe's hand"),
-    ("foe", "token"): to_say("the foe's {token}"),
 }
+_HOLDS_TOKENS = {"owner": to_say("the owner's {token}"), "foe": to_say("the foe's {token}")}
 _FACTS = {
     "pool": to_say("the mana in the pool"),
     "turn": to_say("the number of the turn"),
@@ -191,7 +190,7 @@ class _Speaker:
                 return str(self._numbers[position])
             case effects.Held(stock, who):
                 if isinstance(stock, effects.Token):
-                    return say(_HOLDS[who, "token"], token=self._tokens[stock.position])
+                    return say(_HOLDS_TOKENS[who], token=self._tokens[stock.position])
                 return say(_HOLDS[who, stock])
             case effects.Fact(name):
                 return say(_FACTS[name])

@@ -5,7 +5,7 @@ Drawing at a random position of that count is the same as drawing from a shuffle
 few slots, so that its cost does not grow with the number of different cards.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 from .._base import limits
 from .lanes import Lanes, Operand, maximum, minimum, where
@@ -123,6 +123,20 @@ class Piles:
         for slot in self.slots(seat):
             seat.state.hand[slot] = NONE
         seat.state.cards = 0
+
+    def deal_one_of(self, seat: Seat, cards: Sequence[int], dealing: Lanes, luck: Luck) -> Lanes:
+        """As `draw`, but as if the deck held only these cards."""
+        counts = [self.copies_in_deck(self._machine.number(card)) for card in cards]
+        position = luck.below(sum(counts, self._machine.number(0).sized(16))) | ~dealing
+        drawn = self._machine.number(NONE).sized(8)
+        for card, count in zip(cards, counts, strict=True):
+            drawn = where((position >= 0) & (position < count), card, drawn)
+            position -= count
+        for at in self._cards():
+            self._state.deck[at] += ((drawn >= 0) & (drawn <= at)).sized(self._bits)
+        self._state.deck_size += drawn >= 0
+        self._add_to_hand(seat, drawn)
+        return drawn
 
     def copies_held(self, seat: Seat, card: Lanes) -> Lanes:
         count = self._machine.variable(self._machine.number(0).sized(8))

@@ -17,7 +17,7 @@ from .effects import GainWilds
 from .lanes import PAGE
 from .records import blank, fill_lookups
 from .rulebook import Character, Rulebook
-from .state import DECISIONS, Decision, LineupNumbers, RuleNumbers, SeatNumbers
+from .state import STOPS, LineupNumbers, RuleNumbers, SeatNumbers, Stop
 
 KINDS: dict[str, int] = {kind: code for code, kind in enumerate(get_args(CardKind), start=1)}
 """How the turn knows each kind of card. 0 is no card."""
@@ -32,7 +32,7 @@ class Habits(NamedTuple):
     aims: Sequence[Aim] = ()
     card_order: Sequence[str] = ()
     """Kinds of card, and perhaps "skip"."""
-    decides: frozenset[Decision] = frozenset()
+    decides: frozenset[Stop] = frozenset()
     """The decisions that it must be asked for."""
 
 
@@ -62,7 +62,7 @@ def seat_numbers(
     _enter_cards(seat, list(rules.cards.values()))
     _enter_card_order(seat, rules, habits.card_order)
     _enter_odds(seat, rules, structure, character, habits.aims)
-    seat["decides"] = [-(decision in habits.decides) for decision in DECISIONS]
+    seat["decides"] = [-(decision in habits.decides) for decision in STOPS]
     return np.asarray(seat)
 
 

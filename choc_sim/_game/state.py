@@ -34,6 +34,9 @@ CLAIMED = limits.AIMS + 1
 
 Decision = Literal["power", "aim", "card", "extra aim", "victim", "shield", "option"]
 DECISIONS: tuple[Decision, ...] = get_args(Decision)
+Stop = Decision | Literal["power used", "card played"]
+STOPS: tuple[Stop, ...] = (*DECISIONS, "power used", "card played")
+"""Where games can wait: for a decision, or only so that a bot that looks ahead can judge them."""
 
 Stage = Literal[
     "setup",
@@ -41,12 +44,14 @@ Stage = Literal[
     "turn_start",
     "check after turn_start",
     "power",
+    "power used",
     "dice",
     "card",
     "extra dice",
     "victim",
     "shield",
     "card's sentence",
+    "card played",
     "attack",
     "face",
     "defend",
@@ -180,7 +185,7 @@ class SeatNumbers(Record):
     start_life = Shared(16)
     most_life = Shared(16)
     power_cost = Shared(16)
-    decides = Many(len(DECISIONS), SharedFlag())
+    decides = Many(len(STOPS), SharedFlag())
     """Whether the strategy is asked, or the default stands."""
     users = Many("clauses", Shared(64))
     """By clause: the set of the cards, series or faces that have it."""
@@ -294,7 +299,7 @@ class Games:
 
     def decide(
         self,
-        decision: Decision,
+        decision: Stop,
         stage: Stage,
         seat: Seat,
         foe: Seat,
@@ -305,10 +310,10 @@ class Games:
         """The seat's answer, which means nothing in the games that were not asked."""
         machine, question = self.machine, self.state.question
         answer = machine.variable(machine.cast(default, question.answer.width))
-        with machine.only_if(seat.numbers.decides[DECISIONS.index(decision)]):  # noqa: SIM117
+        with machine.only_if(seat.numbers.decides[STOPS.index(decision)]):  # noqa: SIM117
             with machine.only_if(asked):
                 question.asked, question.answer = asked, answer.get()
-                question.decision, question.stage = DECISIONS.index(decision), STAGES.index(stage)
+                question.decision, question.stage = STOPS.index(decision), STAGES.index(stage)
                 question.decider, question.foe = seat.index, foe.index
                 question.clause, question.entry, question.step = option
                 question.when = self._when()

@@ -15,7 +15,7 @@ from .damage import ABILITY_BLOWS, CARD_BLOW, FIRST_BLOW
 from .effects import Moment
 from .lanes import Lanes, Operand, where
 from .seating import KINDS
-from .state import CLAIMED, DRAW, NONE, TIMEOUT, Decision, Games, Seat, Stage
+from .state import CLAIMED, DRAW, NONE, TIMEOUT, Games, Seat, Stage, Stop
 from .tally import DAMAGE, DEFENCE, FIRST_CARD, FIRST_SERIES, FIRST_TOKEN, MANA, POWER, USES
 
 # A card that can be paid for is liked better than any that cannot.
@@ -137,6 +137,7 @@ class Turn:
         self._table.return_mana(attacker, power & cost)
         self._scorer.credit(attacker, Source(POWER), USES, power)
         self._table.run(clauses.POWER, self._attack("power", Source(POWER)), _only_entry(power))
+        self._attacker_decides("power used", "power used", power, 0)
         return power
 
     def _roll_dice(self, rolling: Lanes) -> Lanes:
@@ -190,6 +191,7 @@ class Turn:
         shield = self._shield(paid, kind == KINDS["attack"])
         occasion = self._attack("card's sentence", source, CARD_BLOW)
         self._table.run(clauses.CARD, occasion, paid | (shield >= 0))
+        self._attacker_decides("card played", "card played", rolling, 0)
         return card, shield, holding & (card < 0)
 
     def _favourite(self) -> Lanes:
@@ -368,7 +370,7 @@ class Turn:
         self._machine.note("turn over", moving)
 
     def _attacker_decides(
-        self, decision: Decision, stage: Stage, asked: Lanes, default: Operand
+        self, decision: Stop, stage: Stage, asked: Lanes, default: Operand
     ) -> Lanes:
         return self._games.decide(decision, stage, self._attacker, self._defender, asked, default)
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from choc_sim import Aim, Character, Rules
 
-_MOST_AIMS = 24
+_MOST_AIMS, _MOST_WRITTEN = 24, 20
 
 
 def distinct_aims(rules: Rules, character: Character) -> list[Aim]:
@@ -18,7 +18,8 @@ def distinct_aims(rules: Rules, character: Character) -> list[Aim]:
     by_chances: dict[tuple[float, ...], Aim] = {}
     for aim in _candidates(character):
         by_chances.setdefault(aim.chances(character, rules.game.rolls), aim)
-    return list(by_chances.values())[:_MOST_AIMS]
+    written = min(sum(bool(series.does) for series in character.series.values()), _MOST_WRITTEN)
+    return list(by_chances.values())[: _MOST_AIMS + 2 * written]
 
 
 def chances(aims: list[Aim], character: Character, rolls: int) -> NDArray[np.float32]:
@@ -28,12 +29,20 @@ def chances(aims: list[Aim], character: Character, rolls: int) -> NDArray[np.flo
 
 
 def _candidates(character: Character) -> Iterator[Aim]:
-    """A wide spread around the usual aim. The tables decide which suits which position."""
+    """A wide spread around the usual aim. Looking ahead decides which suits which position."""
     board, power = character.series, character.power
-    price = max(power.damage + power.heal, 1) / character.power_cost
+    # It reads no sentence, but guesses that one is worth about as much as anything else.
+    typical = max(sum(series.damage for series in board.values()) / max(len(board), 1), 1)
+    written = [name for name, series in board.items() if series.does]
+    guesses = {name: typical for name in written if not board[name].damage}
+    worth = max(power.damage + power.heal, 2 * typical if power.does else 1)
+    price = worth / character.power_cost
     # A power takes the place of a turn of dice, so mana is usually worth less than it buys.
-    usual = Aim(damage=1, mana=price / 2, heal=1)
+    usual = Aim(damage=1, mana=price / 2, heal=1, bonus=guesses)
     yield usual
+    # For each series with a sentence, one aim seeks it and one shuns it.
+    for name, size in product(written, (3, -3)):
+        yield replace(usual, bonus=guesses | {name: size * typical})
     yield from (replace(usual, mana=price * share) for share in (1e-3, 1 / 4, 1, 4))
     yield from (replace(usual, heal=weight) for weight in (1e-3, 4))
     # Near the end it matters to reach an amount: the damage that kills, the mana that pays.
@@ -42,4 +51,4 @@ def _candidates(character: Character) -> Iterator[Aim]:
         amounts = {name: getattr(series, payout) for name, series in board.items()}
         for least in sorted(set(amounts.values()) - {0}):
             enough = {name: top * urgency for name in board if amounts[name] >= least}
-            yield replace(usual, bonus=enough)
+            yield replace(usual, bonus=guesses | enough)

@@ -9,7 +9,6 @@ from .cards import Plays, best_cards, cards_of, chances_to_hold, places_of, valu
 from .keeping import keeping, of_kind, usual_shield_chance
 from .lookahead import THEIR_LIFE, Games, expected, locate
 from .outcomes import Floats, Moves
-from .rivals import rival_life_and_mana
 from .side import Side
 from .tables import STORED_WIN, Tables
 
@@ -75,7 +74,6 @@ class Duel:
         return np.full(len(games), self._usually_shielded, np.float32)
 
     def _positions(self, view: View, games: Games) -> Floats:
-        their_life, their_mana = rival_life_and_mana(view)
-        their_life -= view.unblockable_damage
+        their_life, their_mana = view.opponent_life - view.unblockable_damage, view.opponent_mana
         amounts = view.mana, their_mana, view.life, their_life, view.pool, view.dice_damage
         return locate(amounts, self._side.cells, games)

@@ -1,6 +1,5 @@
 """Prepares each pair of characters once, and keeps the result in the process and on disk."""
 
-from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
 
@@ -9,6 +8,7 @@ from numpy.typing import NDArray
 from choc_sim import Rules, cached
 
 from .duel import Duel
+from .methods import Known, in_play
 from .side import Side
 from .tables import Tables, solve
 
@@ -22,16 +22,8 @@ _recent: dict[str, dict[str, Duel]] = {}
 """By the fingerprint of a pair's rules, then by attacker. The latest used comes last."""
 
 
-@dataclass(frozen=True)
-class _Known:
-    """Rules that are quick to hash."""
-
-    rules: Rules = field(compare=False)
-    fingerprint: str
-
-
 def prepared_duel(rules: Rules, attacker: str, defender: str) -> Duel:
-    rules = _pair_rules(_Known(rules, rules.fingerprint), attacker, defender)
+    rules = _pair_rules(Known.of(in_play(rules)), attacker, defender)
     duels = _recent.pop(rules.fingerprint, None)
     if duels is None:
         duels = _prepare(rules)
@@ -41,7 +33,7 @@ def prepared_duel(rules: Rules, attacker: str, defender: str) -> Duel:
 
 
 @lru_cache(maxsize=2 * _MOST_PAIRS)
-def _pair_rules(known: _Known, *pair: str) -> Rules:
+def _pair_rules(known: Known, *pair: str) -> Rules:
     return known.rules.only(set(pair)).changed(_UNUSED)
 
 

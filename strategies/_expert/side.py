@@ -6,6 +6,7 @@ from .aims import chances, distinct_aims
 from .effects import card_moves, defended, mixed, power_move, series_moves
 from .grid import Grid
 from .lookahead import POOL
+from .methods import strongest_attack
 
 
 class Side:
@@ -41,8 +42,7 @@ class Side:
 def _most_damage(rules: Rules, attacker: Character) -> int:
     """In one turn, extra dice aside."""
     dice = max((series.damage for series in attacker.series.values()), default=0)
-    card = max((card.amount for card in rules.cards.values() if card.kind == "attack"), default=0)
-    return max(attacker.power.damage, dice + card)
+    return max(attacker.power.damage, dice + strongest_attack(rules))
 
 
 def _shares_of_play(rules: Rules) -> list[float]:

@@ -1,0 +1,172 @@
+"""The network that says what a position is worth, and how it learns from games.
+
+Each feature of a position adds a row of 32 numbers. The sums that are positive, half of them
+negated, add up to the log-odds of winning. A row fills the lanes that games otherwise do, and all
+is in whole numbers, so every CPU learns and judges alike.
+"""
+
+from collections.abc import Mapping
+from functools import cache
+from typing import Any, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from choc_sim._engine.compiler import Function, Processor, Program, Routine
+from choc_sim._engine.tracer import Tracer
+from choc_sim._game.lanes import BLOCK, Address, Lanes, Width, maximum, minimum, where
+from choc_sim._game.records import Many, Place, Record, Row, Shared, Sizes, blank
+
+from .features import Features
+
+CERTAIN = 1 << 14
+"""A chance is out of this many."""
+LISTED = 29
+"""The most features of one position that are learnt from."""
+
+Weights = NDArray[np.int16]
+
+# One unit of log-odds, in play and while learning, when small steps must not be lost.
+_PLAY_BITS, _LEARNING_BITS = 10, 22
+_MOST_ODDS, _CURVE_BITS = 10 << _PLAY_BITS, 2
+# Out of 1,024: how far a target looks past the next waypoint, and what a win keeps for each that
+# it has to wait.
+_FORESIGHT, _PATIENCE = 512, 1023
+_ROW = Width(32)
+# How far first weights lie from 0: each on its own, and along a run of rows.
+_ROUGHNESS, _SLOPE = 0.03, 0.5
+
+
+class Curve(Record):
+    signs = Row(16)
+    chances = Many((2 * _MOST_ODDS >> _CURVE_BITS) + 1, Shared(16))
+    """The logistic curve."""
+
+
+class Memory(Record):
+    """One waypoint of a game that was played for practice."""
+
+    player = Shared(16)
+    """Which seat of which game: a position in the outcomes."""
+    explored = Shared(16)
+    """-1 if the move from here was made at random."""
+    target = Shared(16)
+    features = Many(LISTED, Shared(16))
+    """A 0 ends the list."""
+
+
+SIZES = Sizes.of(BLOCK)
+
+
+@cache
+def curve() -> NDArray[np.void]:
+    """Made with operations that every CPU rounds alike, which `exp` is not."""
+    odds = np.arange(-_MOST_ODDS, _MOST_ODDS + 1, 1 << _CURVE_BITS) / (1 << _PLAY_BITS)
+    against = 1 + np.abs(odds) / 256
+    for _ in range(8):
+        against *= against
+    record: Any = blank(Curve.dtype(SIZES))
+    record["signs"] = np.repeat([1, -1], BLOCK // 2)
+    # A real win must beat any guess, and a real loss must not.
+    record["chances"] = np.rint(np.where(odds < 0, 1, against) / (1 + against) * (CERTAIN - 2)) + 1
+    return cast(NDArray[np.void], record)
+
+
+def chance_of(tracer: Tracer, curve: Curve, sums: Lanes) -> Lanes:
+    """From the sums of a position's rows."""
+    units = maximum(sums, 0)
+    if sums.width == _ROW:
+        units = (units >> _LEARNING_BITS - _PLAY_BITS).sized(16)
+    odds = minimum(maximum(tracer.total(units * curve.signs), -_MOST_ODDS), _MOST_ODDS)
+    return curve.chances[odds + _MOST_ODDS >> _CURVE_BITS]
+
+
+class Learner:
+    def __init__(
+        self, features: Features, processor: Processor, luck: np.random.RandomState
+    ) -> None:
+        self._luck, self._routines = luck, _routines(processor)
+        weights = self._noise(features.rows) * _ROUGHNESS
+        for first, length in features.runs:
+            rising = np.arange(length)[:, None] / length - 0.3
+            weights[first : first + length] = rising * self._noise(1) * _SLOPE
+        weights[0] = 0
+        self._weights = np.rint(weights * (1 << _LEARNING_BITS)).astype(np.int32)
+        self._errors = np.zeros(features.rows, np.int64)
+        """By row: the sum of the squared errors that it has had a part in."""
+
+    def weights(self) -> Weights:
+        shift = _LEARNING_BITS - _PLAY_BITS
+        return (self._weights + (1 << shift - 1) >> shift).astype(np.int16)
+
+    def learn(
+        self, memories: NDArray[np.void], outcomes: NDArray[np.int32], fair: int, rate: float
+    ) -> None:
+        """A row's steps shrink as it is used, so that rare ones learn as fast as common ones."""
+        squares = 1 + self._errors / CERTAIN**2
+        steps = np.rint(rate * (1 << _LEARNING_BITS) / np.sqrt(squares)).astype(np.int32)
+        arrays = memories, self._weights, curve(), outcomes, steps, self._errors
+        addresses = [each.ctypes.data for each in arrays]
+        backwards = np.arange(len(memories), dtype=np.int64)[::-1].copy()
+        shuffled = self._luck.permutation(np.flatnonzero(memories["explored"] == 0))
+        for routine, order in (("aim", backwards), ("descend", shuffled)):
+            self._routines[routine](order.ctypes.data, len(order), *addresses, fair)
+
+    def _noise(self, rows: int) -> NDArray[np.float64]:
+        return self._luck.random_sample((rows, BLOCK)) * 2 - 1
+
+
+@cache
+def _routines(processor: Processor) -> Mapping[str, Routine]:
+    memories = {"memory": Memory.dtype(SIZES).itemsize}
+    memories |= dict.fromkeys(("weights", "curve", "outcomes", "steps", "errors"), 0)
+    functions = {}
+    for name, routine in {"aim": _Lesson.set_target, "descend": _Lesson.descend}.items():
+        routine(_Lesson(tracer := Tracer()))
+        functions[name] = Function(tracer.code, memories, ["fair"], ahead={"memory": [0]})
+    return Program(processor, functions).load()
+
+
+class _Lesson:
+    """What is done with one memory."""
+
+    def __init__(self, tracer: Tracer) -> None:
+        self._tracer, self._memory = tracer, Memory(Place(tracer, SIZES, Address("memory", 0)))
+        self._curve = Curve(Place(tracer, SIZES, Address("curve", 0)))
+        sums, count = tracer.variable(tracer.number(0, _ROW)), tracer.variable(tracer.number(0))
+        for _ in tracer.repeat_while(lambda: self._memory.features[count.get()] != 0):
+            sums.set(sums.get() + tracer.load(self._row(count.get()), _ROW))
+            count.set(count.get() + 1)
+        self._sums, self._count = sums.get(), count.get()
+        self._guess = chance_of(tracer, self._curve, self._sums)
+
+    def set_target(self) -> None:
+        """Backwards, by temporal differences: a waypoint is worth what the player's next was."""
+        tracer, memory, one = self._tracer, self._memory, Width(32, per_game=False)
+        ahead = Address("outcomes", 0, memory.player * 4)
+        target = _mixed(tracer.load(ahead, one), tracer.argument("fair"), _PATIENCE)
+        memory.target = target
+        tracer.store(
+            ahead,
+            one,
+            where(memory.explored != 0, self._guess, _mixed(target, self._guess, _FORESIGHT)),
+        )
+
+    def descend(self) -> None:
+        tracer, error = self._tracer, self._memory.target - self._guess
+        slopes = self._curve.signs.sized(32) & (self._sums > 0)
+        for feature in tracer.count(self._count):
+            row, place = self._memory.features[feature], self._row(feature)
+            step = tracer.load(Address("steps", 0, row * 4), Width(32, per_game=False))
+            # Bits come in from the left as zeros, but none of those reaches the lower 32.
+            change = error * step + CERTAIN // 2 >> CERTAIN.bit_length() - 1
+            tracer.store(place, _ROW, tracer.load(place, _ROW) + slopes * change)
+            errors, wide = Address("errors", 0, row * 8), Width(64, per_game=False)
+            tracer.store(errors, wide, tracer.load(errors, wide) + error * error)
+
+    def _row(self, feature: Lanes) -> Address:
+        return Address("weights", 0, self._memory.features[feature] * (4 * BLOCK))
+
+
+def _mixed(first: Lanes, second: Lanes, share: int) -> Lanes:
+    return first * share + second * (1024 - share) + 512 >> 10
