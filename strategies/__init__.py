@@ -1,5 +1,6 @@
 """The built-in bots, one to a file. They use the public API alone, as a user's bot does.
 
 Stored games know a built-in bot by its `PLAY_VERSION`. Raise it whenever the bot would play the
-same seed otherwise, so that its old games are played anew and never pooled with the new ones.
+same seed otherwise, so that its old games are played anew and never pooled with the new ones. A bot
+whose play changes at some tables alone defines `play_version(rules, players)` and raises that.
 """

@@ -10,6 +10,7 @@ from .._base.names import nearest, shown
 from .._engine.engine import Player
 from .._engine.strategy import Strategy
 from .._play.bots.bot import Bot, bot_from_object, with_parameters
+from .._play.keys import Keys
 from .._play.played import Played
 from .game_choice import Pairing
 
@@ -31,6 +32,7 @@ class Revival:
                 )
             )
         self.played, self._out, self._objects = played, out, objects or {}
+        self._keys = Keys(played.plan)
         self._playable: set[str] = set()
         self._strategies: dict[tuple[str, str], Strategy] = {}
 
@@ -46,10 +48,31 @@ class Revival:
             raise BotError(
                 say("The run has no bot {bot}. {choices}", bot=shown(name), choices=choices)
             )
+        self._check_versions(pairing)
         return [
             Player(character, self._strategy(name, variant.bots[name]), name)
             for character, name in zip(*pairing.lineup, strict=True)
         ]
+
+    def _check_versions(self, pairing: Pairing) -> None:
+        """Where a built-in bot has a version by line-up, the stored key tells which one played."""
+        variant, tournament, lineup, _ = pairing
+        bots = (variant.bots[name] for name in lineup.strategies)
+        versioned = [name for bot in bots for name in self._keys.versioned(bot)]
+        if versioned and self._keys.of(variant, lineup) != self.played.key(
+            variant, tournament, lineup
+        ):
+            raise BotError(
+                say(
+                    "The play of {built_in} has changed since this run in the line-up {lineup} of "
+                    "the variant {variant}, so its games cannot be told again. Choose another "
+                    "line-up, run the experiment again, or use the release of choc-sim that "
+                    "played it.",
+                    built_in=versioned[0],
+                    lineup=lineup,
+                    variant=shown(variant.name),
+                )
+            )
 
     def _strategy(self, name: str, bot: Bot) -> Strategy:
         if (key := (name, bot.fingerprint)) not in self._strategies:

@@ -4,6 +4,7 @@ import json
 from collections.abc import Mapping, Sequence
 from contextlib import closing
 from functools import reduce
+from itertools import islice
 from operator import add
 from pathlib import Path
 
@@ -11,9 +12,9 @@ from .._base.errors import InputError
 from .._base.messages import say
 from .._game.tally import Tally, TallyLayout
 from .folder import store_in
-from .keys import KEY_BYTES, schedule
+from .keys import schedule, split_keys
 from .packing import packed_sum, unpack
-from .plan import Blank, Plan, Tournament, Variant, plan_from_json, plan_to_json
+from .plan import Blank, Lineup, Plan, Tournament, Variant, plan_from_json, plan_to_json
 from .store import Store, StoredGames, unbroken
 
 _ALL = slice(None)
@@ -42,13 +43,16 @@ class Played:
         """Whether games are still to be played."""
         self.games_played = 0
         self._sums: dict[tuple[str, str, Blank | None], list[_Sums]] = {}
+        self._keys: dict[tuple[str, str], list[bytes]] = {}
         remaining = iter(keys)
         known: dict[tuple[bytes, int], _Sums] = {}
         seconds: dict[int, float] = {}
         for variant, tournament, blank in schedule(plan):
             sums = self._sums[variant.name, tournament.name, blank] = []
-            for _ in tournament.lineups:
-                key, wanted = next(remaining), games[tournament.name]
+            own, wanted = list(islice(remaining, len(tournament.lineups))), games[tournament.name]
+            if blank is None:
+                self._keys[variant.name, tournament.name] = own
+            for key in own:
                 stored = unbroken(store.games(key), wanted)
                 count = stored[-1].stop if stored else 0
                 if (key, count) not in known:
@@ -59,6 +63,10 @@ class Played:
                 self.partial |= count < wanted
         self.seconds = float(sum(seconds.values()))
         """Time spent playing them, over every start of the run."""
+
+    def key(self, variant: Variant, tournament: Tournament, lineup: Lineup) -> bytes:
+        """The one that the line-up's ordinary games were stored under."""
+        return self._keys[variant.name, tournament.name][tournament.lineups.index(lineup)]
 
     def tallies(
         self,
@@ -104,8 +112,7 @@ def read_run(folder: Path) -> Played:
             raise InputError(
                 say("The run in {folder} was stopped before it began. Run it again.", folder=folder)
             )
-        keys = [joined[start : start + KEY_BYTES] for start in range(0, len(joined), KEY_BYTES)]
-        return Played(store, plan_from_json(plan), keys, **json.loads(games))
+        return Played(store, plan_from_json(plan), split_keys(joined), **json.loads(games))
 
 
 def _summed(store: Store, stored: Sequence[StoredGames]) -> _Sums:

@@ -9,13 +9,13 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, Self
 
-from .._base.messages import say
+from .._base.messages import all_of, say, say_count
 from .._engine.engine import is_compiled
 from .._game.clauses import Structure
 from .backlog import Backlog
 from .folder import STORE_NAME, playing_in
 from .interrupts import insisting_on_interrupts
-from .keys import Matchup, keyed_matchups
+from .keys import Keys, Matchup, keyed_matchups, split_keys, superseded
 from .packing import PackedTally
 from .plan import Plan, Tournament, changed_plays, plan_from_json
 from .played import Played, record_games, record_plan
@@ -69,6 +69,7 @@ class Runner:
                 stack.enter_context(playing_in(self._out))
             self._store = stack.enter_context(closing(Store(self._out and self._out / STORE_NAME)))
             self._earlier_plan = self._store.read_plan()
+            self._earlier_keys = self._store.read("keys") or b""
             self._opened = stack.pop_all()
         if self._store.upgraded:
             self.progress.announce(
@@ -98,7 +99,7 @@ class Runner:
         while True:
             backlog = self._backlog(listed, games)
             if backlog.games_left:
-                self._explain_changed_bots(plan)
+                self._explain_changed_bots(plan, listed)
             with insisting_on_interrupts():
                 self._dispatcher.play(backlog, self._store, users_bots=users_bots)
             played = Played(self._store, plan, keys, games)
@@ -128,10 +129,17 @@ class Runner:
         if is_first:
             self._store.commit()
 
-    def _explain_changed_bots(self, plan: Plan) -> None:
+    def _explain_changed_bots(
+        self, plan: Plan, listed: Sequence[tuple[Tournament, Matchup]]
+    ) -> None:
         earlier, self._earlier_plan = self._earlier_plan, None
-        for reason in changed_plays(plan_from_json(earlier), plan) if earlier else ():
+        if not earlier:
+            return
+        for reason in changed_plays(plan_from_json(earlier), plan):
             self.progress.announce(reason)
+        matchups = (matchup for _, matchup in listed)
+        if anew := list(superseded(split_keys(self._earlier_keys), matchups)):
+            self.progress.announce(_why_anew(plan, anew))
 
     def _backlog(
         self, listed: Sequence[tuple[Tournament, Matchup]], games: Mapping[str, int]
@@ -181,6 +189,20 @@ def next_check(tournament: Tournament, after: int = 0) -> int:
     while power * 3 // 2 <= after:
         power *= 2
     return min(power if power > after else power * 3 // 2, tournament.games)
+
+
+def _why_anew(plan: Plan, matchups: Sequence[Matchup]) -> str:
+    keys = Keys(plan)
+    bots = (each.bots[name] for each in matchups for name in each.lineup.strategies)
+    return say_count(
+        "The play of {built_in} has changed in {count:,} line-up since the last run, so that one "
+        "is played anew: {lineup}.",
+        "The play of {built_in} has changed in {count:,} line-ups since the last run, so those "
+        "are played anew. One is {lineup}.",
+        len({each.lineup for each in matchups}),
+        built_in=all_of(sorted({name for bot in bots for name in keys.versioned(bot)})),
+        lineup=matchups[0].lineup,
+    )
 
 
 def _how_to_carry_on(folder: Path, fresh: bool) -> str:

@@ -17,10 +17,12 @@ from choc_sim import Experiment, Rules
 
 HERE = Path(__file__).parent
 SAME_GAMES = ["shipped", "defaults", "readings", "worth", "perfect", "plugins", "object"]
-# These two bots may get better. Their runs must open even then, but are played anew.
-SAME_GAMES_FOR_NOW = ["monte_carlo", "expert"]
+# This bot may get better. Its runs must open even then, but are played anew.
+SAME_GAMES_FOR_NOW = ["monte_carlo"]
 FINISHED = SAME_GAMES + SAME_GAMES_FOR_NOW
-RUNS = [*FINISHED, "interrupted"]
+# The expert has got better: it now learns at three players, and under this run's short turn limit.
+EXPERTS_OLD_REPLAY = "expert_1"
+RUNS = [*FINISHED, "expert", "interrupted"]
 NOTHING_PLAYED = "Nothing to play"
 
 pytestmark = pytest.mark.usefixtures("project")
@@ -161,7 +163,23 @@ def test_the_same_file_and_seed_give_the_same_games(name, released):
     assert_same_tables(run(name), released / "results" / name)
 
 
-@pytest.mark.parametrize("name", sorted(path.stem for path in HERE.glob("replays/*.txt")))
+@pytest.mark.usefixtures("hasty_expert")
+def test_the_experts_old_games_are_refused_and_played_anew(capsys):
+    folder, replay = "results/expert", read_json("attributes/replays.json")[EXPERTS_OLD_REPLAY]
+    old = choc_sim.load(folder)
+    with pytest.raises(choc_sim.BotError, match="The play of expert has changed since this run"):
+        choc_sim.replay(folder, **replay["options"])
+
+    assert run("expert", out=folder).games_played == old.games_played
+    said = capsys.readouterr().err
+    assert f"The play of expert has changed in {old.matchups['lineup'].nunique()} line-ups" in said
+    assert f"Played {old.games_played} games" in said
+    assert choc_sim.replay(folder, **replay["options"]).turns
+
+
+@pytest.mark.parametrize(
+    "name", sorted({path.stem for path in HERE.glob("replays/*.txt")} - {EXPERTS_OLD_REPLAY})
+)
 def test_a_replay_tells_the_same_game(name):
     old = read_json("attributes/replays.json")[name]
     bots = bots_of(old["run"])

@@ -55,6 +55,7 @@ def in_larger_numbers(table, times):
     return [in_larger_numbers(item, times) for item in table] if type(table) is tuple else table
 
 
+@pytest.mark.usefixtures("hasty_expert")
 def test_it_conforms():
     assert len(check_strategy(Expert(), SHORT, games=40)) == 6
     assert len(check_strategy(Expert(), OPTIONS, games=40)) == 8
@@ -104,6 +105,7 @@ def test_without_cards_its_table_agrees_with_the_exact_solver():
     assert (1 + value) / 2 == pytest.approx(exact, abs=0.005)
 
 
+@pytest.mark.usefixtures("hasty_expert")
 @pytest.mark.parametrize("abilities", [False, True])
 @examples(4)
 @given(data=st.data())
@@ -136,6 +138,7 @@ def test_it_plays_any_rules_legally(abilities, data):
     ],
     ids=["no end", "no deck", "shields", "one life", "long", "unpayable", "many cards"],
 )
+@pytest.mark.usefixtures("hasty_expert")
 def test_it_plays_at_the_edges_of_the_rules_with_small_tables(keys):
     usual = SHORT.only(["brute"]).model_dump(exclude_none=True)
     rules = Rules(

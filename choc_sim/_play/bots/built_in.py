@@ -1,9 +1,15 @@
 """The built-in bots, each known by the version of its play and not by its source."""
 
+from collections.abc import Callable, Iterable
 from importlib import import_module
 from pathlib import Path
 
+from ..._game.rules import Rules
+
 BUILT_IN = "choc_sim.strategies"
+
+Versioning = Callable[[Rules, int], int]
+"""The version of a bot's play, from the rules of the seated characters and the number of seats."""
 
 # Version 1.0.0 knew each bot by a hash of its source. Play version 1 goes by the same text, which
 # is part of every key in the stores of that release.
@@ -36,6 +42,17 @@ def play_version(name: str) -> int:
     """What its file declares. It must rise whenever the same seed gives other games."""
     version: int = import_module(f"{BUILT_IN}.{name}").PLAY_VERSION
     return version
+
+
+def versionings(modules: Iterable[str]) -> dict[str, Versioning]:
+    """By name, the built-in bots among the modules whose version depends on the line-up."""
+    return {
+        name: versioning
+        for module in modules
+        if module.startswith(BUILT_IN)
+        and (name := built_in_of(module))
+        and (versioning := getattr(import_module(module), "play_version", None))
+    }
 
 
 def play_stamp(name: str) -> str:
