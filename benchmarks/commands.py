@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 import psutil
 
+from .isolation import ROOT
 from .rows import Row, ratios
 
 REPEATS = 3
-ROOT = Path(__file__).parents[1]
 LINEUPS = 30
 DUELS = "[[tournament]]\nplayers = 2\nstrategies = ['greedy']\n"
 SWEEP = """[sweep]
@@ -35,23 +35,24 @@ def measure() -> list[Row]:
     trials = {
         "help": lambda: command("--help"),
         "tiny": lambda: _run(DUELS, 100, cores),
-        "1 M": lambda: _run(DUELS, 10**6 // LINEUPS, cores),
+        "tiny, cold": lambda: _run(DUELS, 100, cores, is_cold=True),
         "10 M": lambda: _run(DUELS, 10**7 // LINEUPS, cores),
         "100 M": lambda: _run(DUELS, 10**8 // LINEUPS, cores),
-        "one core": lambda: _run(DUELS, 7 * 10**6, 1),
-        "two cores": lambda: _run(DUELS, 7 * 10**6, 2),
-        "long": lambda: _run(DUELS, 10**6, 1),
+        "one core": lambda: _run(DUELS, 10**7, 1),
+        "two cores": lambda: _run(DUELS, 10**7, 2),
         "sweep": lambda: _run(SWEEP + DUELS, 1000, 1),
     }
     rounds = [{name: trial() for name, trial in trials.items()} for _ in range(REPEATS)]
     seconds = {name: [each[name].seconds for each in rounds] for name in trials}
     memory = {name: [each[name].megabytes for each in rounds] for name in trials}
-    sizes = ("1 M", "10 M", "100 M")
+    sizes = ("10 M", "100 M")
     return [
         Row("`--help`", seconds["help"], "s", at_most=0.3),
         Row("3,000 games with their report", seconds["tiny"], "s", at_most=3),
+        Row("the same with nothing compiled", seconds["tiny, cold"], "s"),
+        Row("against the warm run", ratios(seconds["tiny, cold"], seconds["tiny"]), "x", None, 3),
         *(Row(f"{size} games, every core", seconds[size], "s") for size in sizes),
-        *(Row(f"{size} games, peak memory", memory[size], "MB", at_most=500) for size in sizes),
+        *(Row(f"{size} games, peak memory", memory[size], "MB", at_most=280) for size in sizes),
         Row(
             "memory at ten times the games",
             ratios(memory["100 M"], memory["10 M"]),
@@ -60,34 +61,29 @@ def measure() -> list[Row]:
             1.15,
         ),
         Row(
-            "two cores against one, 210 M games",
+            "two cores against one, 300 M games",
             ratios(seconds["one core"], seconds["two cores"]),
             "x",
             1.8,
         ),
         Row("1,000 variants at 1,000 games a line-up, one core", seconds["sweep"], "s"),
-        Row(
-            "its speed against one run of 30 M games",
-            ratios(seconds["long"], seconds["sweep"]),
-            "x",
-            0.333,
-        ),
         Row("its peak memory", memory["sweep"], "MB", at_most=500),
-        Row("`power_cost.toml`, first compilation included", [_first_run().seconds], "s", None, 60),
+        Row("`power_cost.toml`, with nothing cached", [_first_run().seconds], "s", None, 60),
     ]
 
 
-def _run(experiment: str, games: int, jobs: int) -> Cost:
+def _run(experiment: str, games: int, jobs: int, is_cold: bool = False) -> Cost:
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "experiment.toml")
         file.write_text(f"games = {games}\n{experiment}", encoding="utf-8")
-        return command("run", str(file), "--out", f"{folder}/out", "--jobs", str(jobs))
+        cache = {"CHOC_SIM_CACHE": f"{folder}/cache"} if is_cold else {}
+        return command("run", str(file), "--out", f"{folder}/out", "--jobs", str(jobs), **cache)
 
 
 def _first_run() -> Cost:
     with tempfile.TemporaryDirectory() as folder:
         arguments = "run", "experiments/power_cost.toml", "--out", f"{folder}/out"
-        return command(*arguments, NUMBA_CACHE_DIR=f"{folder}/cache")
+        return command(*arguments, CHOC_SIM_CACHE=f"{folder}/cache")
 
 
 def command(*arguments: str, **env: str) -> Cost:

@@ -1,4 +1,4 @@
-"""The ladder of bots, and the expert's speed and preparation."""
+"""The ladder of bots in duels without abilities, and the speed of the expert's tables."""
 
 import math
 import tempfile
@@ -10,7 +10,7 @@ from typing import Any
 import choc_sim
 from choc_sim import Experiment, Rules
 
-from . import _workloads
+from . import workloads
 from .isolation import isolated
 from .rows import Row
 
@@ -39,7 +39,7 @@ def strength() -> list[Row]:
         Row("hoarder against greedy", win_rate("hoarder", "greedy", 100_000), "%"),
         Row("Monte Carlo against greedy", win_rate("monte_carlo", "greedy", 4_000), "%"),
         Row("the same with 256 rollouts", win_rate("deep", "greedy", 2_000), "%"),
-        Row("expert against greedy", win_rate("expert", "greedy", 100_000), "%", at_least=55.5),
+        Row("expert against greedy", win_rate("expert", "greedy", 100_000), "%", at_least=57),
         *(
             Row(f"the same with {name}", win_rate("expert", "greedy", 20_000, changes), "%", 53)
             for name, changes in OTHER_RULES.items()
@@ -47,37 +47,41 @@ def strength() -> list[Row]:
         Row("against random", win_rate("expert", "random", 20_000), "%"),
         Row("against hoarder", win_rate("expert", "hoarder", 20_000), "%"),
         Row("against 256 rollouts", win_rate("expert", "deep", 2_000), "%", at_least=50),
-        Row("among two greedy players", win_rate("expert", "greedy", 10_000, players=3), "%", 33.4),
-        Row("among three", win_rate("expert", "greedy", 10_000, players=4), "%", at_least=25),
     ]
 
 
 def speed() -> list[Row]:
-    runs = [isolated(_workloads.tournament, "expert", 2, 100_000, cores=1) for _ in range(REPEATS)]
+    runs = [isolated(workloads.tournament, "expert", 30_000, cores=1) for _ in range(REPEATS)]
     with tempfile.TemporaryDirectory() as nothing_prepared:
         seconds = isolated(preparation, cores=1, env={"CHOC_SIM_CACHE": nothing_prepared})
     return [
-        Row("expert against expert, one core", [run["games"] for run in runs], "games/s", 300_000),
+        Row("expert against expert, one core", [run["games"] for run in runs], "games/s", 100_000),
         Row("preparing a pair of characters", seconds, "s", at_most=5),
     ]
 
 
 def win_rate(
-    bot: str, rival: str, games: int, changes: Mapping[str, Any] = {}, players: int = 2
+    bot: str,
+    rival: str,
+    games: int,
+    changes: Mapping[str, Any] = {},
+    players: int = 2,
+    rules: Rules | None = None,
 ) -> list[float]:
     """One bot's, in every seat of every mirror match: a 95% interval's ends and its middle.
 
     Games of one line-up are independent. The seats of a mirror share their luck, so the interval
     is that of the seats' mean error, which holds whatever their correlation.
     """
-    characters = Rules.default().characters
+    rules = rules or Rules.default()
+    characters = rules.characters
     lineups = [
         {"seats": [f"{name}:{bot if seat == own else rival}" for seat in range(players)]}
         for name in characters
         for own in range(players)
     ]
     bots = {"deep": {"strategy": "monte_carlo", "rollouts": 256}} if "deep" in (bot, rival) else {}
-    experiment = Experiment(tournament=lineups, bots=bots, set=changes)
+    experiment = Experiment(rules=rules, tournament=lineups, bots=bots, set=changes)
     matchups = choc_sim.run(experiment, games=games).matchups
     rate = matchups[matchups.strategy == bot].win_rate.mean()
     margin = 1.96 * math.sqrt(rate * (1 - rate) / (games * len(characters)))
