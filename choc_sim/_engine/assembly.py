@@ -95,10 +95,11 @@ class Assembly:
     def label(self) -> str:
         return f"label{next(self._names)}"
 
-    def branch(self, condition: Raw, otherwise: str) -> None:
+    def branch(self, condition: Raw, otherwise: str, seldom: bool) -> None:
         """What is written next runs only under the condition."""
         inside = self.label()
-        self.write(f"br i1 {{}}, label %{inside}, label %{otherwise}\n{inside}:", condition)
+        odds = f', !prof !{{{{!"branch_weights", i32 {1 if seldom else 200}, i32 50}}}}'
+        self.write(f"br i1 {{}}, label %{inside}, label %{otherwise}{odds}\n{inside}:", condition)
 
     def jump(self, target: str, then: str) -> None:
         """`then` labels what is written next."""

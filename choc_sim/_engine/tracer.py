@@ -150,16 +150,16 @@ class Tracer(Machine):
         return _StackVariable(self, first)
 
     @contextmanager
-    def only_if(self, flag: Lanes) -> Iterator[None]:
+    def only_if(self, flag: Lanes, seldom: bool = False) -> Iterator[None]:
         after = self.code.label()
-        self.code.branch(self._holds(flag), otherwise=after)
+        self.code.branch(self._holds(flag), after, seldom)
         yield
         self.code.jump(after, then=after)
 
-    def repeat_while(self, test: Callable[[], Lanes]) -> Iterator[None]:
+    def repeat_while(self, test: Callable[[], Lanes], seldom: bool = False) -> Iterator[None]:
         after = self.code.label()
         with self.code.loop(after):
-            self.code.branch(self._holds(test()), otherwise=after)
+            self.code.branch(self._holds(test()), after, seldom)
             yield
 
     def pause(self) -> None:

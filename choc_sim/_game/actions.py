@@ -135,7 +135,8 @@ class _Run:
             taken &= self._value(step.condition, games, (number, "if")) != 0
         accepted = self._accepted(number, step, taken) if step.optional else taken
         amounts = self._amounts(step.actions, taken, (number, "then"))
-        self._carry_out(step.actions, [accepted & each for each in amounts], (number, "then"))
+        amounts = [accepted & each for each in amounts] if step.optional else amounts
+        self._carry_out(step.actions, amounts, (number, "then"))
         amounts = self._amounts(step.otherwise, games & ~accepted, (number, "else"))
         self._carry_out(step.otherwise, amounts, (number, "else"))
 

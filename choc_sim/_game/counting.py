@@ -59,7 +59,7 @@ class Scorer:
             for at in among:
                 add(at, small)
             if not amounts.is_flag:
-                with machine.only_if(small == _MOST_IN_A_BYTE):
+                with machine.only_if(small == _MOST_IN_A_BYTE, seldom=True):
                     for entry in machine.members(machine.number(sum(1 << at for at in among))):
                         add(entry, amounts - small)
 

@@ -65,7 +65,7 @@ class Damage:
         blockable[CARD_BLOW] += covered
         others[CARD_BLOW] += turn.card_damage - covered
         blocked = machine.variable(turn.block)
-        with machine.only_if(defender.numbers.blocks_a_share):
+        with machine.only_if(defender.numbers.blocks_a_share, seldom=True):
             left = maximum(reduce(Lanes.__add__, blockable) - turn.block, 0)
             share = quotient(left.sized(32) * turn.block_percent, 100)
             blocked.set(turn.block + share.sized(16))

@@ -100,7 +100,7 @@ class Interpreter(Machine):
         return _Holder(self, first)
 
     @contextmanager
-    def only_if(self, flag: Lanes) -> Iterator[None]:
+    def only_if(self, flag: Lanes, seldom: bool = False) -> Iterator[None]:
         self._unless_skipping()
         self._skipping = not flag.raw.any()
         try:
@@ -110,7 +110,7 @@ class Interpreter(Machine):
         finally:
             self._skipping = False
 
-    def repeat_while(self, test: Callable[[], Lanes]) -> Iterator[None]:
+    def repeat_while(self, test: Callable[[], Lanes], seldom: bool = False) -> Iterator[None]:
         self._unless_skipping()
         while test().raw.any():
             yield

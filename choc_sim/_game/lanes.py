@@ -206,11 +206,14 @@ class Machine(ABC):
     def variable(self, first: Lanes) -> Variable: ...
 
     @abstractmethod
-    def only_if(self, flag: Lanes) -> AbstractContextManager[None]:
-        """Skip the block unless the flag holds in some game. If it runs, it runs in all of them."""
+    def only_if(self, flag: Lanes, seldom: bool = False) -> AbstractContextManager[None]:
+        """Skip the block unless the flag holds in some game. If it runs, it runs in all of them.
+
+        `seldom` only helps the compiler, which then keeps the block out of the way.
+        """
 
     @abstractmethod
-    def repeat_while(self, test: Callable[[], Lanes]) -> Iterator[None]:
+    def repeat_while(self, test: Callable[[], Lanes], seldom: bool = False) -> Iterator[None]:
         """A loop, for as long as the flag that `test` gives holds in some game."""
 
     @abstractmethod
@@ -231,18 +234,18 @@ class Machine(ABC):
             return value
         return Lanes(self, width, self.convert(value, width), value.is_flag)
 
-    def count(self, stop: Operand, start: int = 0) -> Iterator[Lanes]:
+    def count(self, stop: Operand, start: int = 0, seldom: bool = False) -> Iterator[Lanes]:
         """Like `range`, up to the highest stop of any game, but as a loop that is compiled once."""
         counter = self.variable(self.number(start))
-        for _ in self.repeat_while(lambda: counter.get() < stop):
+        for _ in self.repeat_while(lambda: counter.get() < stop, seldom):
             number = counter.get()
             yield number
             counter.set(number + 1)
 
-    def distinct(self, values: Lanes) -> Iterator[tuple[Lanes, Lanes]]:
+    def distinct(self, values: Lanes, seldom: bool = False) -> Iterator[tuple[Lanes, Lanes]]:
         """A loop over the values that are not negative, each with the games that have it."""
         waiting = self.variable(values)
-        for _ in self.repeat_while(lambda: waiting.get() >= 0):
+        for _ in self.repeat_while(lambda: waiting.get() >= 0, seldom):
             value = self.most(waiting.get())
             alike = waiting.get() == value
             yield value, alike

@@ -78,7 +78,7 @@ class Luck(NamedTuple):
         number = machine.variable(high_product(self.upper, limit))
         rest = self.upper * limit ^ _SIGN
         # The lower half can only add a carry, and seldom comes near enough to do so.
-        with machine.only_if(rest + limit < rest):
+        with machine.only_if(rest + limit < rest, seldom=True):
             more = high_product(self.whole().lowest(16), limit)
             number.set(number.get() - (rest + more < rest))
         return number.get()

@@ -42,7 +42,7 @@ class Piles:
         """The seat draws a card in those games, if the deck or the discards hold one."""
         state, machine = self._state, self._machine
         run_out = drawing & (state.deck_size == 0)
-        with machine.only_if(run_out):
+        with machine.only_if(run_out, seldom=True):
             self._shuffle_the_discards(run_out)
         size = state.deck_size
         drawing = (size > 0) & drawing
@@ -155,8 +155,7 @@ class Piles:
         usual = USUAL_HAND + grows
         yield from range(usual)
         yield from self._machine.count(
-            seat.state.cards if grows else self._games.rules.hand_size, usual
-        )
+            seat.state.cards if grows else self._games.rules.hand_size, usual, seldom=True)
 
     def _cards(self) -> Iterator[Lanes]:
         return self._machine.count(self._types)

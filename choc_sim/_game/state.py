@@ -310,7 +310,7 @@ class Games:
         """The seat's answer, which means nothing in the games that were not asked."""
         machine, question = self.machine, self.state.question
         answer = machine.variable(machine.cast(default, question.answer.width))
-        with machine.only_if(seat.numbers.decides[STOPS.index(decision)]):  # noqa: SIM117
+        with machine.only_if(seat.numbers.decides[STOPS.index(decision)], seldom=True):  # noqa: SIM117
             with machine.only_if(asked):
                 question.asked, question.answer = asked, answer.get()
                 question.decision, question.stage = STOPS.index(decision), STAGES.index(stage)

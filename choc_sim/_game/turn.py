@@ -155,21 +155,19 @@ class Turn:
     def claim(self, rolling: Lanes, aim: Lanes, way: Operand, purpose: int) -> Lanes:
         """The series that the dice give. An aim fixes their chances, so one number picks it."""
         machine, numbers = self._machine, self._attacker.numbers
+        usual = way if isinstance(way, int) else (self._rules.rolls - 1) * (MOST_WILDS + 1) + 1
         rolling, roll = rolling.sized(8), self._games.state.dice_luck[purpose]
 
         def by_the_odds(row: Operand) -> Lanes:
             within = (roll < numbers.odds[0][row][at] for at in range(self._structure.series))
             return NONE - sum(within, machine.number(0).sized(32)).sized(8)
 
-        series = machine.variable(rolling.as_number())
-        varied = machine.any(aim != 0) | -isinstance(way, Lanes)
-        with machine.only_if(~varied):
-            series.set(by_the_odds(way if isinstance(way, int) else 0) | ~rolling)
-        with machine.only_if(varied):
+        series = machine.variable(by_the_odds(usual) | ~rolling)
+        with machine.only_if(rolling & ((aim != 0) | (0 if way is usual else way != usual)), seldom=True):
             given = rolling & (aim >= CLAIMED + NONE)
-            series.set(where(given, aim - CLAIMED, NONE))
+            series.set(where(given, aim - CLAIMED, series.get()))
             rows = aim.sized(16) * self._structure.ways_to_roll + way
-            for row, alike in machine.distinct(rows | ~rolling | given):
+            for row, alike in machine.distinct(rows | (rows == usual) | ~rolling | given):
                 series.set(where(alike, by_the_odds(row), series.get()))
         machine.note("dice", rolling, aim=aim, way=way, series=series.get())
         return series.get()
@@ -208,7 +206,7 @@ class Turn:
             return liked.get()
 
         best = machine.variable(self._piles.best_held(self._attacker, liking))
-        with machine.only_if(numbers.may_skip):
+        with machine.only_if(numbers.may_skip, seldom=True):
             best.set(best.get() | self._games.of_card(numbers.rather_skips, best.get()))
         return best.get()
 
@@ -290,14 +288,14 @@ class Turn:
         short = (self._rules.hand_size - attacker.state.cards) & drawing
         self._piles.draw(attacker, short > 0, self._games.luck(luck.DRAW))
         if self._structure.sentences or self._structure.standing_shields:  # Else one is enough.
-            for card in self._machine.count(short, start=1):
+            for card in self._machine.count(short, start=1, seldom=True):
                 self._piles.draw(attacker, short > card, self._games.luck(card + luck.DRAW))
 
     def _defend(self, power: Lanes, rolling: Lanes) -> Lanes:
         """Steps 5 and 6. Returns the face."""
         defender, rules = self._defender, self._rules
         after_dice = self._machine.variable(rolling)
-        with self._machine.only_if(~rules.defence_on_miss):
+        with self._machine.only_if(~rules.defence_on_miss, seldom=True):
             after_dice.set(rolling & self._damage.any_on_defender())
         rolls = (after_dice.get() | power & rules.defence_after_power).sized(8)
         face = self.roll_defence() | ~rolls
@@ -305,7 +303,7 @@ class Turn:
         self._scorer.credit(defender, Source(DEFENCE), USES, rolls)
         for hook in (clauses.FACE, clauses.GUARD):
             self._table.run(hook, self._defence("face", Source(DEFENCE)), face)
-        with self._machine.only_if(defender.numbers.blocks_a_share):
+        with self._machine.only_if(defender.numbers.blocks_a_share, seldom=True):
             self._games.state.turn.block_percent = defender.numbers.block_percent.at(face, FACES)
         self._defenders_moment("defend", power | rolling)
         return face
