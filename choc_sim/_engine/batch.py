@@ -1,5 +1,6 @@
 """Blocks of games in memory, played until they end or until a strategy must be asked."""
 
+import ctypes
 from collections.abc import Iterator
 from contextlib import contextmanager
 from math import prod
@@ -39,6 +40,13 @@ _LUCK_OF: dict[Stop, int] = {
 }
 
 
+def _address(array: NDArray[Any]) -> int:
+    """NumPy's own way takes four times as long, which tells at several calls a question."""
+    if not (array.size and array.flags.writeable):
+        return int(array.ctypes.data)
+    return ctypes.addressof(ctypes.c_char.from_buffer(array))
+
+
 class Blocks(NamedTuple):
     """Some blocks of a batch, as routines take them."""
 
@@ -48,7 +56,7 @@ class Blocks(NamedTuple):
 
     @classmethod
     def of(cls, numbers: NDArray[np.int64]) -> "Blocks":
-        return cls(numbers, numbers.ctypes.data, len(numbers))
+        return cls(numbers, _address(numbers), len(numbers))
 
 
 class Asking(NamedTuple):
@@ -75,7 +83,7 @@ class Batch:
         self.job["lanes"] = np.arange(BLOCK)
         self._header = self.job[["stream", "strategy_stream", "origin", "first", "stop", "skipped"]]
         self._when, self._endings = self.state["question"]["when"], self.job["endings"][0]
-        self._is_refused = self.job["is_refused"]
+        self._whens, self._is_refused = self.job["whens"][0], self.job["is_refused"]
         self._rows: dict[tuple[str | int, ...], tuple[str, tuple[int, ...], int, int]] = {}
         self._fixed = [
             each.ctypes.data for each in (self.state, self.paused, self.totals, self.job)
@@ -162,11 +170,11 @@ class Batch:
 
     def _call(self, routine: str, blocks: Blocks, out: NDArray[Any], *given: int) -> None:
         self.kernel.views[routine](
-            blocks.address, blocks.length, *self.memories, out.ctypes.data, *given
+            blocks.address, blocks.length, *self.memories, _address(out), *given
         )
 
     def _earliest_question(self) -> Asking | None:
-        whens = self._when[: self._blocks].copy()
+        whens = self._whens[: self._blocks]
         first = whens.argmin()
         if (when := whens.item(first)) == FINISHED:
             return None

@@ -48,7 +48,15 @@ class Job(Record):
     """Whether some answer was illegal."""
     lanes = Row(32)
     """Each lane's own number."""
+    whens = Many(MOST_BLOCKS, Shared(64))
+    """Each block's `Question.when`, side by side, so that the earliest is quick to find."""
     endings = Many(MOST_BLOCKS, Nested(Ending))
+
+
+class _GamesOfAJob(Games):
+    def wait(self) -> None:
+        Job(self.place("job")).whens[self.state.block] = self.state.question.when
+        super().wait()
 
 
 class Kernel:
@@ -111,12 +119,17 @@ class Kernel:
         used = np.empty(1, self.state_dtype)
         used.view(np.uint8).fill(1)
         used["players"]["hand"][:, :, USUAL_HAND + 1 :] = used["players"]["dealt"] = 0
+        used["wanted"] = used["winner"] = 0
+        if not self.structure.sentences:
+            used["turn"][
+                ["block_percent", "prevent", "lost", "stopped", "rolls", "wilds", "skipped"]
+            ] = 0
         lines = np.unique(np.flatnonzero(used.view(np.uint8)) // _LINE) * _LINE
         return {"state": lines.tolist(), PAUSED: list(range(0, self.paused_dtype.itemsize, _LINE))}
 
     def traced(self, routine: Callable[[Table, Tracer], None]) -> Assembly:
         tracer = self.processor.tracer()
-        routine(Table.of(Games(tracer, self.structure)), tracer)
+        routine(Table.of(_GamesOfAJob(tracer, self.structure)), tracer)
         return tracer.code
 
 
@@ -135,7 +148,7 @@ def _play(table: Table, tracer: Tracer) -> None:
     turn.play(table, job.stream, games.sized(64) + job.origin)
     ending = job.endings[state.block]
     ending.winner, ending.turns = state.winner, state.turns
-    state.question.when = FINISHED
+    state.question.when = job.whens[state.block] = FINISHED
 
 
 # For views. Each writes rows of 32-bit numbers, of `length` blocks each.

@@ -268,6 +268,11 @@ class Structure:
             return len(self.kinds)
         return self.series if hook == SERIES else FACES
 
+    @cached_property
+    def dealers(self) -> list[int]:
+        """The holders whose abilities may add to pending damage."""
+        return self.holders("attack", "defend", "hurt")
+
     def has(self, *kinds: type[Action]) -> bool:
         """Whether some sentence holds such an action."""
         return any(isinstance(action, kinds) for action in self._written)
@@ -304,7 +309,7 @@ class Structure:
             "sources": FIRST_CARD + cards + abilities,
             "logged_cards": cards * self.is_logged,
             "logged_sources": (FIRST_CARD + cards + abilities) * self.is_logged,
-            "blows": 2 + abilities * bool(self.sentences),
+            "blows": 2 + len(self.dealers),
             "clauses": len(self.places),
             "numbers": sum(each.numbers for each in self._clauses),
         }

@@ -13,7 +13,7 @@ Sort = Literal["dice", "card", "unblockable", "counter"]
 
 # A blow gathers what one source deals. The first is the series' or the power's, and for a counter
 # the face's. The second is the card's, with its extra dice, or the shield's. Abilities follow.
-FIRST_BLOW, CARD_BLOW, ABILITY_BLOWS = range(3)
+FIRST_BLOW, CARD_BLOW, _ABILITY_BLOWS = range(3)
 _MOST_IN_16_BITS = 2**15 - 1
 
 
@@ -23,9 +23,17 @@ class Damage:
         self._has_sentences = bool(structure.sentences)
         self.blows = [FIRST_BLOW, CARD_BLOW]
         """Those that can be pending on the defender, in the order in which blocks meet them."""
-        self.blows += [ABILITY_BLOWS + holder for holder in structure.holders("attack")]
+        self.blows += map(self.blow_of, structure.holders("attack"))
         self.counters = [FIRST_BLOW, CARD_BLOW] if SHIELD in structure.hooks else [FIRST_BLOW]
-        self.counters += [ABILITY_BLOWS + holder for holder in structure.holders("defend", "hurt")]
+        self.counters += map(self.blow_of, structure.holders("defend", "hurt"))
+
+    def blow_of(self, holder: int) -> int:
+        """An ability that deals nothing needs none, and is given the first."""
+        dealers = self._games.structure.dealers
+        return _ABILITY_BLOWS + dealers.index(holder) if holder in dealers else FIRST_BLOW
+
+    def holder_of(self, blow: int) -> int:
+        return self._games.structure.dealers[blow - _ABILITY_BLOWS]
 
     def start_turn(self) -> None:
         self.clear_blows()

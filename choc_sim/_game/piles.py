@@ -155,7 +155,8 @@ class Piles:
         usual = USUAL_HAND + grows
         yield from range(usual)
         yield from self._machine.count(
-            seat.state.cards if grows else self._games.rules.hand_size, usual, seldom=True)
+            seat.state.cards if grows else self._games.rules.hand_size, usual, seldom=True
+        )
 
     def _cards(self) -> Iterator[Lanes]:
         return self._machine.count(self._types)

@@ -317,9 +317,12 @@ class Games:
                 question.decider, question.foe = seat.index, foe.index
                 question.clause, question.entry, question.step = option
                 question.when = self._when()
-                machine.pause()
+                self.wait()
                 answer.set(question.answer)
         return answer.get()
+
+    def wait(self) -> None:
+        self.machine.pause()
 
     def _bits(self, purpose: Operand) -> Lanes:
         state = self.state

@@ -11,7 +11,7 @@ from . import clauses, luck
 from .actions import Occasion, Table
 from .clauses import FACES, MOST_WILDS, Hook
 from .counting import Source
-from .damage import ABILITY_BLOWS, CARD_BLOW, FIRST_BLOW
+from .damage import CARD_BLOW, FIRST_BLOW
 from .effects import Moment
 from .lanes import Lanes, Operand, where
 from .seating import KINDS
@@ -163,7 +163,9 @@ class Turn:
             return NONE - sum(within, machine.number(0).sized(32)).sized(8)
 
         series = machine.variable(by_the_odds(usual) | ~rolling)
-        with machine.only_if(rolling & ((aim != 0) | (0 if way is usual else way != usual)), seldom=True):
+        with machine.only_if(
+            rolling & ((aim != 0) | (0 if way is usual else way != usual)), seldom=True
+        ):
             given = rolling & (aim >= CLAIMED + NONE)
             series.set(where(given, aim - CLAIMED, series.get()))
             rows = aim.sized(16) * self._structure.ways_to_roll + way
@@ -322,9 +324,9 @@ class Turn:
         self._scorer.credit(attacker, Source(FIRST_SERIES, series, self._board), DAMAGE, first)
         cards = Source(FIRST_CARD, card, self._structure.harmful_cards)
         self._scorer.credit(attacker, cards, DAMAGE, from_card)
-        for blow, amount in zip(damage.blows[ABILITY_BLOWS:], from_abilities, strict=True):
+        for blow, amount in zip(damage.blows[CARD_BLOW + 1 :], from_abilities, strict=True):
             self._scorer.credit(
-                attacker, self._scorer.ability(blow - ABILITY_BLOWS), DAMAGE, amount
+                attacker, self._scorer.ability(self._damage.holder_of(blow)), DAMAGE, amount
             )
         if self._structure.sentences:
             self._games.state.turn.lost = lost
@@ -347,7 +349,7 @@ class Turn:
             CARD_BLOW: Source(FIRST_CARD, shield, self._structure.cards_of("shield")),
         }
         for blow in self._damage.counters:
-            source = sources.get(blow) or self._scorer.ability(blow - ABILITY_BLOWS)
+            source = sources.get(blow) or self._scorer.ability(self._damage.holder_of(blow))
             self._scorer.credit(defender, source, DAMAGE, lands & turn.counter[blow])
 
     def _steal_and_drain(self, power: Lanes, face: Lanes) -> None:
@@ -410,7 +412,7 @@ def _moment(
             runs, has_it = games, reduce(Lanes.__or__, users) != 0
         with machine.only_if(has_it):
             table.scorer.credit(owner, source, USES, runs)
-            occasion = Occasion(stage, owner, foe, source, ABILITY_BLOWS + holder)
+            occasion = Occasion(stage, owner, foe, source, table.damage.blow_of(holder))
             table.run(hook, occasion, _only_entry(runs))
 
 
