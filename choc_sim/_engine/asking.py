@@ -53,7 +53,17 @@ def ask(player: Player, batch: Batch, question: Asking) -> NDArray[Any] | None:
 
     Returns the worths of the series, if it gave those in place of an aim.
     """
-    view, method = View(batch, question), METHODS[question.decision]
+    view = View(batch, question)
+    try:
+        return _take_answers(player, batch, question, view)
+    finally:
+        view._close()
+
+
+def _take_answers(
+    player: Player, batch: Batch, question: Asking, view: View
+) -> NDArray[Any] | None:
+    method = METHODS[question.decision]
     try:
         answers = np.asarray(getattr(player.strategy, method)(view))
     except (Exception, SystemExit) as error:

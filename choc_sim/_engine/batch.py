@@ -158,7 +158,10 @@ class Batch:
             )
         routine = f"answer{8 * answers.itemsize}"
         self._call(routine, question.blocks, answers, self._aims[question.seat])
-        return not self._is_refused[0]
+        if not self._is_refused[0]:
+            return True
+        self._is_refused[0] = 0
+        return False
 
     def claim(self, question: Asking, series: NDArray[np.int8]) -> None:
         """Answer with series in place of aims, which no strategy may do itself."""

@@ -61,7 +61,7 @@ class Engine:
         self._structures: dict[int, tuple[Structure, Numbers]] = {}
         if structure:
             self._structures[structure.players] = structure, rule_numbers(rules, structure)
-        self._seats: dict[tuple[str, int, str | None], tuple[Strategy, ReadySeat]] = {}
+        self._seats: dict[tuple[str, int, str | None, int], tuple[Strategy, ReadySeat]] = {}
 
     def tally(self, players: Sequence[Player], games: range, blank: Blank | None = None) -> Tally:
         """Count these games, of which there is at least one."""
@@ -86,7 +86,8 @@ class Engine:
         def note(player: Player, batch: Batch, question: Asking) -> None:
             worths = ask(player, batch, question)
             given = batch.read(question.blocks, "question", "answer").astype(np.int8)
-            answers[question.when] = given, worths
+            # The bot may use its array again.
+            answers[question.when] = given, None if worths is None else worths.copy()
 
         [winners] = (
             each.endings("winner").copy() for each in self._play(lineup, players, games, note)
@@ -129,7 +130,7 @@ class Engine:
         return self._structures[players]
 
     def _seat(self, player: Player, blank: str | None, structure: Structure) -> ReadySeat:
-        key = player.character, id(player.strategy), blank
+        key = player.character, id(player.strategy), blank, structure.players
         if key not in self._seats:
             rules = self._rules if blank is None else self._rules.with_blank(blank)
             character = rules.character(player.character)

@@ -6,6 +6,7 @@ from typing import cast
 import numpy as np
 from numpy.typing import NDArray
 
+from .._base.messages import say
 from .._game.lanes import BLOCK
 from .._game.rulebook import Character
 from .._game.rules import Rules
@@ -14,16 +15,18 @@ from .rollouts import Score, play_rollouts
 
 
 class View:
-    """The argument of every decision. It is valid until the decision returns.
+    """The argument of every decision. It shows the games until the decision returns.
 
     Arrays are copies, and their last axis is the games. Seats count from 0. Cards, tokens and
     series are in the order of `rules.cards`, `rules.tokens` and `character.series`.
     """
 
-    __slots__ = ("_batch", "_draws", "_question", "_seat")
+    __slots__ = ("_draws", "_lent", "_lineup", "_question", "_seat")
 
     def __init__(self, batch: Batch, question: Asking) -> None:
-        self._batch, self._question, self._seat, self._draws = batch, question, question.seat, 0
+        self._lent: Batch | None = batch
+        self._lineup, self._question = batch.lineup, question
+        self._seat, self._draws = question.seat, 0
 
     def __len__(self) -> int:
         """The number of games, those not `asked` included."""
@@ -32,7 +35,7 @@ class View:
     @property
     def rules(self) -> Rules:
         """The rules, with the seated characters alone."""
-        return cast(Rules, self._batch.lineup.known_rules[self._seat])
+        return cast(Rules, self._lineup.known_rules[self._seat])
 
     @property
     def seat(self) -> int:
@@ -41,12 +44,12 @@ class View:
 
     @property
     def character(self) -> Character:
-        return self._batch.lineup.seats[self._seat].character
+        return self._lineup.seats[self._seat].character
 
     @property
     def characters(self) -> tuple[Character, ...]:
         """By seat."""
-        return tuple(seat.character for seat in self._batch.lineup.seats)
+        return tuple(seat.character for seat in self._lineup.seats)
 
     @property
     def extra_dice(self) -> bool:
@@ -164,7 +167,7 @@ class View:
     def rolls(self) -> Ints:
         """(games,): in `choose_aim`, how many rolls these dice may have."""
         game = self.rules.game
-        if self.extra_dice or not self._batch.lineup.structure.changes_dice:
+        if self.extra_dice or not self._lineup.structure.changes_dice:
             return np.full(len(self), game.extra_rolls if self.extra_dice else game.rolls, np.int32)
         return self._read("turn", "rolls")
 
@@ -207,6 +210,21 @@ class View:
         """
         return play_rollouts(self._batch, self._question, answers, count, score)
 
+    @property
+    def _batch(self) -> Batch:
+        if self._lent is None:
+            raise RuntimeError(
+                say(
+                    "this view's decision is over, and its games have moved on. Read the view "
+                    "that the present decision was given"
+                )
+            )
+        return self._lent
+
+    def _close(self) -> None:
+        """The batch will hold other games, which a view that a bot has kept must not show."""
+        self._lent = None
+
     def _waiting(self) -> tuple[Batch, Asking]:
         """For the expert, which looks ahead with the engine."""
         return self._batch, self._question
@@ -222,7 +240,7 @@ class View:
         return self._read("players", field)
 
     def _by_card(self, routine: str) -> Ints:
-        blocks, cards = self._question.blocks, self._batch.lineup.seats[0].rules.cards
+        blocks, cards = self._question.blocks, self._lineup.seats[0].rules.cards
         return self._batch.compute(routine, blocks, (len(cards),), blocks.length)
 
     def _pending(self, field: str) -> Ints:

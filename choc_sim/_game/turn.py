@@ -49,6 +49,8 @@ def set_up(table: Table, stream: Lanes, numbers: Lanes) -> None:
             table.scorer.dealt(seat, table.piles.draw(seat, state.wanted, dealing))
     machine.note("dealt", state.wanted)
     if games.structure.holders("setup"):
+        if games.structure.holders("turn_start"):  # Or an option would see an earlier game's.
+            _give_the_usual_dice(games)
         for seat in _every_seat(games):
             _moment(table, "setup", "setup", seat, games.left_of(seat), state.wanted)
         _check(table, "check after setup", state.wanted, games.seat(0))
@@ -123,7 +125,7 @@ class Turn:
         self._machine.note("turn", moving, seat=self._attacker.index, defender=defender)
         if not self._structure.holders("turn_start"):
             return moving
-        state.turn.rolls, state.turn.wilds, state.turn.skipped = self._rules.rolls, 0, 0
+        _give_the_usual_dice(self._games)
         self._attackers_moment("turn_start", moving)
         self._check("check after turn_start", moving)
         return self._both_in_game() & moving & ~state.turn.skipped
@@ -447,6 +449,11 @@ def _check(
             table.piles.discard_all(seat, out)
             for token in range(games.structure.tokens):
                 seat.state.tokens[token] &= ~out
+
+
+def _give_the_usual_dice(games: Games) -> None:
+    turn = games.state.turn
+    turn.rolls, turn.wilds, turn.skipped = games.rules.rolls, 0, 0
 
 
 def _every_seat(games: Games) -> Iterator[Seat]:

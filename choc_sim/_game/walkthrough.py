@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._base.errors import InputError
-from .._base.messages import any_of, say
+from .._base.messages import any_of, say, to_say
 from . import luck, turn
 from .actions import Table
 from .answers import is_legal
@@ -207,13 +207,12 @@ class SingleGame(Walkthrough):
             )
         board = range(len(self._seats[pending.seat][0].series))
         if series is not None and series not in board:
-            raise InputError(
-                say(
-                    "The board has no series {series!r}. Give one from 0 to {last}, or None.",
-                    series=series,
-                    last=board[-1],
-                )
+            message = (
+                to_say("The board has no series {series!r}. Give one from 0 to {last}, or None.")
+                if board
+                else to_say("The board has no series at all. Give None.")
             )
+            raise InputError(say(message, series=series, last=len(board) - 1))
         self._give(CLAIMED + (NONE if series is None else series))
 
     def _waiting(self) -> Pending:

@@ -2,7 +2,10 @@ import numpy as np
 import pytest
 
 from choc_sim import SKIP, Aim, BotError, Rules, Strategy
+from choc_sim._engine.batch import Batch
 from choc_sim._engine.engine import Engine, Player
+from choc_sim._engine.kernel import kernel_for
+from choc_sim._game.lanes import BLOCK
 from tests.engine.translating import OPTIONS
 
 RULES = Rules.default()
@@ -105,3 +108,26 @@ def test_a_failed_run_leaves_no_counts_to_the_next():
     with pytest.raises(BotError):
         tally(bot(use_shield=lambda self, view: 1 / 0))
     assert tally(Strategy()) == before
+
+
+def test_a_refused_answer_does_not_count_against_the_next():
+    """An environment keeps its batch after a mistake."""
+    players = [Player(name, bot(choose_aim=None), "mine") for name in list(RULES.characters)[:2]]
+    lineup = Engine(RULES, seed=1).lineup(players)
+    batch = Batch(kernel_for(lineup.structure))
+    batch.seat(lineup, lineup.numbers(lineup.seats), counting=False)
+    question = next(batch.play(range(1), asking=True))
+    assert [batch.answer(question, np.array(aim)) for aim in (1, 0)] == [False, True]
+
+
+def test_a_replay_keeps_the_worths_that_a_bot_overwrites_later():
+    worths = np.zeros((len(RULES.series), BLOCK))
+
+    def choose_aim(self, view):
+        worths[...] = view.turn
+        return worths
+
+    strategy = bot(choose_aim=choose_aim)
+    players = [Player(name, strategy, "mine") for name in list(RULES.characters)[:2]]
+    [events] = Engine(RULES, seed=1).watch(players, range(1))
+    assert next(event.worths[0] for event in events if event.kind == "dice") == 1

@@ -9,6 +9,7 @@ from hypothesis import example, given
 from choc_sim import Rules, Strategy
 from choc_sim._base import limits
 from choc_sim._engine.engine import DRAW, TIMEOUT, Engine, Player
+from choc_sim._game.clauses import Structure
 from choc_sim._game.tally import REPLICATES, Tally
 from tests.engine.translating import ABILITIES, players_of
 from tests.referee.generating import Case, cases, examples
@@ -88,3 +89,14 @@ def test_a_standing_shield_cannot_be_declined():
         for bot in (Strategy(), NeverShields())
     ]
     assert np.array_equal(*(tally.counts for tally in tallies))
+
+
+def test_code_shared_with_other_characters_serves_one_size_of_table_only():
+    names = list(Rules.default().characters)
+    everybody = Rules.default().changed({f"characters.{names[-1]}.on.attack": "deal 1"})
+    rules, strategy = everybody.only(names[:3]), Strategy()
+    players = [Player(name, strategy, "bot") for name in names[:3]]
+    sharing = Engine(rules, seed=1, structure=Structure.of(everybody, 3))
+    sharing.lineup(players)
+    duels = (engine.tally(players[:2], range(32)) for engine in (sharing, Engine(rules, seed=1)))
+    assert np.array_equal(*(each.counts for each in duels))

@@ -198,3 +198,30 @@ def test_writing_to_the_view_or_drawing_luck_changes_no_game(rules):
         for strategy in (spy(meddle), Strategy())
     )
     assert meddled.counts.tolist() == plain.counts.tolist()
+
+
+def test_a_view_that_is_kept_still_knows_its_table_but_refuses_to_show_games():
+    kept = []
+    Engine(RULES, seed=1).tally(seated(spy(lambda _, view: kept.append(view)), 2), range(1))
+    view, (first, second, *others) = kept[0], RULES.characters
+    # These games take over the memory of the first.
+    Engine(RULES, seed=1).tally([Player(name, Strategy(), "bot") for name in others[:2]], range(1))
+    assert [character.name for character in view.characters] == [first, second]
+    assert (view.character.name, set(view.rules.characters)) == (first, {first, second})
+    for look in (lambda: view.life, lambda: view.hand, view.random, lambda: view.rollouts([0], 1)):
+        with pytest.raises(RuntimeError, match="decision is over"):
+            look()
+
+
+def test_the_set_up_shows_nothing_of_the_games_that_were_played_before():
+    rules = RULES.changed(
+        {"game.on.setup": "may gain 1 mana", "game.on.turn_start": "gain 1 roll, gain 1 wild"}
+    )
+    seen = set()
+
+    def look(decision, view):
+        if decision == "use_option":
+            seen.update(zip(view.rolls.tolist(), view.wilds.tolist(), strict=True))
+
+    Engine(rules, seed=1, batch_size=32).tally(seated(spy(look), 2, rules), range(64))
+    assert seen == {(rules.game.rolls, 0)}

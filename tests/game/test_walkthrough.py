@@ -152,3 +152,17 @@ def test_a_finished_game_takes_no_answer():
     game = duel({"game.max_turns": 1})
     with pytest.raises(InputError, match="The game is over"):
         game.answer(0)
+
+
+def test_an_empty_board_can_only_claim_nothing():
+    character = {"power": {"damage": 1}, "defence": [{}] * 6}
+    rules = Rules(
+        game=RULES.game.model_dump(exclude={"on"}) | {"hand_size": 0},
+        series={},
+        characters={"ann": character},
+    )
+    game = SingleGame(rules, [("ann", Habits([Aim()], decides=frozenset({"aim"})))] * 2, SEED)
+    with pytest.raises(InputError, match="Give None"):
+        game.claim(0)
+    game.claim(None)
+    assert game.pending.seat == 1
