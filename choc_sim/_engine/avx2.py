@@ -95,7 +95,7 @@ class Avx2Tracer(Tracer):
 
     def _reordered_for(self, address: Address, value: Lanes) -> Lanes:
         width = value.width
-        if not width.per_game or width.bits == 16 or address.memory in ("state", "paused"):
+        if not width.per_game or width.bits == 16 or address.memory.endswith(("state", "paused")):
             return value
         return Lanes(self, width, self.code.shuffle(type_of(width), _places(width.bits), value.raw))
 

@@ -132,10 +132,9 @@ class Features:
             yield (count > 0) & standing + minimum(count, _STANDING - 1)
         for token, first in enumerate(tokens):
             count = state.tokens[token]
-            coarse = (count + 3 * _EXACT_TOKENS) >> 2
-            yield (count > 0) & first + minimum(
-                where(count < _EXACT_TOKENS, count, coarse), _TOKEN - 1
-            )
+            with table.games.machine.only_if(count > 0):
+                coarse = minimum(count + 3 * _EXACT_TOKENS >> 2, _TOKEN - 1)
+                yield (count > 0) & first + where(count < _EXACT_TOKENS, count, coarse)
 
 
 def enter_scales(scales: Any, rules: Rulebook, characters: Sequence[Character]) -> None:

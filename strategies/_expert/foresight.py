@@ -6,15 +6,18 @@ next waypoint, where the network judges it. All of this is traced, and runs as m
 
 from collections.abc import Mapping
 
+import numpy as np
+from numpy.typing import NDArray
+
 from choc_sim._base import limits
 from choc_sim._engine.assembly import PAUSED
 from choc_sim._engine.kernel import FINISHED, Job, deal_the_unseen_cards_again, strategy_key
 from choc_sim._engine.tracer import Tracer
 from choc_sim._game import turn
 from choc_sim._game.actions import Table
-from choc_sim._game.lanes import BLOCK, Address, Lanes, Width, where
-from choc_sim._game.records import Many, Nested, Record, Row, Shared
-from choc_sim._game.state import STOPS
+from choc_sim._game.lanes import BLOCK, Address, Lanes, Width, maximum, where
+from choc_sim._game.records import Many, Nested, Place, Record, Row, Shared
+from choc_sim._game.state import STOPS, State
 
 from .features import MOST_FEATURES, Features, Scales
 from .network import CERTAIN, Curve, chance_of
@@ -27,6 +30,7 @@ _MOST_TRIES = 2 * limits.HAND_SIZE + 1
 # Counted down from where the draws of rollouts lie.
 _FIRST_DRAW = (1 << 32) - 2
 _ROW, _ONE_FEATURE, _ONE_CHANCE = Width(16), Width(16, per_game=False), Width(32, per_game=False)
+_HALF_A_ROW = Width(8)
 
 
 class SeatHabits(Record):
@@ -75,7 +79,7 @@ class Foresight:
         self.lookout = Lookout(table.games.place("lookout"))
 
     def copy_the_real_games(self) -> None:
-        self._copy(Address("real.state", 0), Address("state", 0), self._sizes["state"])
+        self._copy_state(Address("real.state", 0), Address("state", 0))
 
     def judge(self, tries: Lanes, samples: Lanes) -> None:
         """Fill the lookout's chances, starting from a copy of the real games.
@@ -91,14 +95,16 @@ class Foresight:
             with tracer.only_if(sample > 0):
                 self.copy_the_real_games()
             self._forget_what_is_hidden(sample, is_card)
-            self._copy(played, unplayed, size)
+            self._copy_state(played, unplayed)
             for attempt in tracer.count(tries):
                 answer = self.lookout.tries[attempt]
                 trying = answer != UNTRIED
                 with tracer.only_if(trying):
-                    self._copy(unplayed, played, size)
+                    self._copy_state(unplayed, played)
                     self._copy(
-                        Address(f"real.{PAUSED}", 0), Address(PAUSED, 0), self._sizes[PAUSED]
+                        Address(f"real.{PAUSED}", 0),
+                        Address(PAUSED, 0),
+                        np.ones(self._sizes[PAUSED], np.uint8),
                     )
                     question.answer = where(trying, answer.sized(8), question.answer)
                     self._play_on(seat, trying, attempt, foe_shields=(attempt | ~is_card) & 1)
@@ -148,7 +154,27 @@ class Foresight:
             chance = chance_of(tracer, self.lookout.curve, sums.get())
             tracer.store(place, _ONE_CHANCE, tracer.load(place, _ONE_CHANCE) + chance)
 
-    def _copy(self, source: Address, target: Address, size: int) -> None:
-        tracer, piece = self._tracer, 2 * BLOCK
-        for start in [*range(0, size - piece, piece), size - piece]:
-            tracer.store(target.moved(start), _ROW, tracer.load(source.moved(start), _ROW))
+    def _copy_state(self, source: Address, target: Address) -> None:
+        """Slots past the end of both hands are empty already, and nothing is counted here."""
+        tracer, sizes = self._tracer, self._games.sizes
+        given, taken = (State(Place(tracer, sizes, at)) for at in (source, target))
+        for seat in range(self._games.structure.players):
+            old, new = taken.players[seat], given.players[seat]
+            for slot in tracer.count(maximum(old.cards, new.cards)):
+                old.hand[slot] = new.hand[slot]
+        needed = np.empty(1, State.dtype(sizes))
+        needed.view(np.uint8).fill(1)
+        needed["players"][["hand", "givers", "dealt", "played", "was_behind"]] = 0
+        needed[["wanted", "winner", "leader", "lead_changes", "past_mid_game", "ran_dry"]] = 0
+        self._copy(source, target, needed.view(np.uint8))
+
+    def _copy(self, source: Address, target: Address, needed: NDArray[np.uint8]) -> None:
+        """The runs of bytes that are needed, as they lie, in pieces that may overlap."""
+        tracer = self._tracer
+        for start, stop in (
+            np.flatnonzero(np.diff(needed, prepend=0, append=0)).reshape(-1, 2).tolist()
+        ):
+            piece = _ROW if stop - start >= 2 * BLOCK else _HALF_A_ROW
+            size = piece.bits * BLOCK // 8
+            for at in [*range(start, stop - size, size), stop - size]:
+                tracer.store(target.moved(at), piece, tracer.load(source.moved(at), piece))

@@ -19,7 +19,7 @@ from choc_sim._game import clauses
 from choc_sim._game.clauses import uses_of
 from choc_sim._game.lanes import BLOCK
 from choc_sim._game.records import blank
-from choc_sim._game.state import STOPS
+from choc_sim._game.state import NONE, STOPS
 
 from .choices import choose
 from .features import WAYPOINTS, Features, enter_scales
@@ -28,7 +28,7 @@ from .methods import in_play
 from .network import SIZES, Weights, curve
 
 # How many times each answer is tried, where luck lies between it and the next waypoint.
-_POWER_THROWS, _OTHER_THROWS, _INTO_LATER_TURNS = 8, 3, 4
+_POWER_THROWS, _OTHER_THROWS, _SHIELDS, _OPTIONS = 8, 3, 2, 4
 
 
 def features_for(kernel: Kernel) -> Features:
@@ -88,6 +88,8 @@ class Outlook:
         with borrow(real.kernel) as spare:
             spare.seat(self.lineup, self.numbers(seat), counting=False)
             spare.prepare(range(real.origin, real.origin))
+            players = spare.state["players"][:2]
+            players["cards"], players["hand"] = 0, NONE
             yield spare
             spare.paused["at"][0] = 0  # Its games were left halfway.
 
@@ -108,7 +110,7 @@ def _samples(rules: Rules, character: Character) -> list[int]:
         "aim": of_series,
         "extra aim": of_series,
         "card": _OTHER_THROWS if throwing & {clauses.CARD, clauses.SHIELD} else 1,
-        "shield": _INTO_LATER_TURNS,
-        "option": _INTO_LATER_TURNS,
+        "shield": _SHIELDS,
+        "option": _OPTIONS,
     }
     return [samples.get(stop, 1) for stop in STOPS]
