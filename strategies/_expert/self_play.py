@@ -184,7 +184,7 @@ class _Session:
         """Now and then a move is made at random, so that the network learns of other moves too."""
         games, tracer, question = self._games, self._tracer, self._question
         explored = tracer.variable((tracer.number(0) != 0).sized(16))
-        with tracer.only_if(self._is("power", "card")):
+        with tracer.only_if(self._is("power", "card", "option")):
             whether, which = (games.salted_luck(luck.branch(at, self._site())) for at in (1, 2))
             often = where(self._is("power"), 3 * _EXPLORING, tracer.number(_EXPLORING))
             explored.set(whether.below(100) < often)
