@@ -21,6 +21,11 @@ def play_version(rules: Rules, players: int) -> int:
     return PLAY_VERSION if method_for(rules, players) == "tables" else PLAY_VERSION + 1
 
 
+def learning_seconds(rules: Rules, players: int) -> int:
+    """About how long one core takes to learn such a table, for the estimates that users see."""
+    return 2 * players if method_for(rules, players) == "learning" else 0
+
+
 class Expert(Strategy):
     """Looks ahead to where each answer leads, and judges its chance of winning from there.
 

@@ -23,8 +23,6 @@ from .verdicts import BALANCED, TOO_STRONG, TOO_WEAK, UNDECIDED, Contest, Judge,
 
 # Strongest first. None stands for a user's bot, until games against the others place it.
 _LADDER = ("optimal", "expert", "monte_carlo", "greedy", "hoarder", None, "random")
-# The expert misplays abilities, so there its verdicts yield to Monte Carlo's.
-_LADDER_WITH_ABILITIES = ("optimal", "monte_carlo", "expert", *_LADDER[3:])
 # However large the run, its findings fit on a screen or two.
 _MOST_CONTESTS, _MOST_SWEEPS, _MOST_MOVES = 5, 3, 3
 _MANY_TIMEOUTS = 0.01
@@ -85,11 +83,9 @@ class Conclusions:
     # Which strategy leads
 
     def _rank_strategies(self) -> list[str]:
-        ladder = _LADDER_WITH_ABILITIES if self.variant.rules.has_abilities else _LADDER
-
         def rung(name: str) -> int:
             strategy = self.variant.bots[name].strategy
-            return ladder.index(strategy if strategy in ladder else None)
+            return _LADDER.index(strategy if strategy in _LADDER else None)
 
         names = (name for layout in self._evidence for name in layout.strategies)
         order = sorted(dict.fromkeys(names), key=rung)

@@ -45,6 +45,11 @@ class Misplay:
 
 
 @dataclass(frozen=True)
+class Alliances:
+    """Some tournament has 3 or 4 players, where people would take sides."""
+
+
+@dataclass(frozen=True)
 class Approximation:
     """A designer's note on what could not be entered."""
 
@@ -205,6 +210,7 @@ Fact = (
     | Unfinished
     | Timeouts
     | Misplay
+    | Alliances
     | Approximation
     | UnfairCharacters
     | BalancedCharacters

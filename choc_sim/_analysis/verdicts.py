@@ -11,7 +11,7 @@ from .._game.rules import Rules
 from .._play.plan import Plan
 from .dataframes import Rows, texts
 from .estimates import Estimate, Flags, Floats, Numbers
-from .facts import Approximation, Contenders, Misplay
+from .facts import Alliances, Approximation, Contenders, Misplay
 from .pools import Layout
 
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 TOO_STRONG, TOO_WEAK, BALANCED, UNDECIDED = "too strong", "too weak", "balanced", "undecided"
 # They choose by the plain numbers of a card, a series or a power, whatever else it does.
-_MISPLAY_ABILITIES = "expert", "greedy", "hoarder", "random"
+_MISPLAY_ABILITIES = "greedy", "hoarder", "random"
 
 
 @dataclass(frozen=True)
@@ -82,7 +82,7 @@ def mostly_won(summary: "pd.DataFrame") -> "pd.Series[bool]":
     return summary["draw_share"] + summary["timeout_share"] <= 0.5
 
 
-def reservations(plan: Plan) -> Iterator[Misplay | Approximation]:
+def reservations(plan: Plan) -> Iterator[Misplay | Alliances | Approximation]:
     """What the bots and the rules leave out, in any variant."""
     lineups = [lineup for tournament in plan.tournaments for lineup in tournament.lineups]
     misplaying = {
@@ -95,6 +95,8 @@ def reservations(plan: Plan) -> Iterator[Misplay | Approximation]:
     strategies = dict.fromkeys(name for lineup in lineups for name in lineup.strategies)
     if marked := tuple(name for name in strategies if name in misplaying):
         yield Misplay(marked)
+    if any(tournament.players > 2 for tournament in plan.tournaments):
+        yield Alliances()
     absent = set(plan.variants[0].rules.characters).difference(
         *(each.characters for each in lineups)
     )

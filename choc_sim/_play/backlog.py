@@ -7,6 +7,7 @@ from itertools import islice
 
 from .._game.rules import Rules
 from .keys import keyed_matchups
+from .lessons import Lessons
 from .packing import PackedTally
 from .plan import Plan
 from .units import Assignment, Unit, Worker
@@ -28,6 +29,8 @@ class Backlog:
         self._mixes: dict[tuple[str, ...], _Mix] = defaultdict(_Mix)
         for assignment in assignments:
             self._mixes[_strategies(assignment)].add(assignment)
+        waiting = (each.matchup for mix in self._mixes.values() for each in mix.assignments)
+        self.lessons = Lessons(waiting)
 
     @property
     def games_left(self) -> int:
@@ -68,6 +71,8 @@ class Backlog:
     def settle(self, unit: Unit, tallies: Sequence[PackedTally]) -> None:
         """Take note of what a unit played, and take back what it did not."""
         self._mixes[_strategies(unit.assignments[0])].settle(unit, tallies)
+        for tally in tallies if self.lessons.open else ():
+            self.lessons.close(tally.key)
 
 
 class _Mix:
@@ -164,22 +169,32 @@ class _Mix:
 def estimate_seconds(plan: Plan, jobs: int | None = None) -> float:
     """About how long the plan takes here with nothing stored, from a short trial of each mix.
 
-    A tournament with `precision` counts for the most that it may play.
+    A tournament with `precision` counts for the most that it may play, and a bot's learning counts
+    whether or not it is in the cache.
     """
-    mixes: dict[tuple[str, ...], dict[bytes, Assignment]] = defaultdict(dict)
-    for tournament, matchup in sorted(keyed_matchups(plan), key=lambda listed: listed[0].games):
+    listed = sorted(keyed_matchups(plan), key=lambda each: each[0].games)
+    lessons = Lessons(matchup for _, matchup in listed)
+    mixes: dict[tuple[tuple[str, ...], bool], dict[bytes, Assignment]] = defaultdict(dict)
+    for tournament, matchup in listed:
         assignment = Assignment(matchup, range(tournament.games))
-        mixes[_strategies(assignment)][matchup.key] = assignment
+        mixes[_strategies(assignment), bool(lessons.before(matchup.key))][matchup.key] = assignment
     worker, trial = Worker(), _ESTIMATE_SECONDS / len(mixes)
-    seconds = sum(_seconds(list(mix.values()), worker, trial) for mix in mixes.values())
+    seconds = lessons.seconds + sum(
+        _seconds(list(mix.values()), worker, trial, learns) for (_, learns), mix in mixes.items()
+    )
     return _START_AND_REPORT_SECONDS + seconds / (jobs or every_core())
 
 
-def _seconds(assignments: Sequence[Assignment], worker: Worker, trial: float) -> float:
-    """From both ends of the plan, between which the variants of a sweep usually lie."""
+def _seconds(
+    assignments: Sequence[Assignment], worker: Worker, trial: float, learns: bool
+) -> float:
+    """From both ends of the plan, between which the variants of a sweep usually lie.
+
+    Where a bot learns, the first line-up is tried twice instead, so that it learns only that one.
+    """
     _, first_pace = _tried(assignments[0], worker, trial / 2)
     # Not from the first, whose start also loads or compiles what all line-ups share.
-    start, last_pace = _tried(assignments[-1], worker, trial / 2)
+    start, last_pace = _tried(assignments[0 if learns else -1], worker, trial / 2)
     return len(assignments) * start + _games(assignments) * (first_pace + last_pace) / 2
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from .._game.rules import Rules
 from .bots.bot import Bot
-from .bots.built_in import Versioning, versionings
+from .bots.built_in import Figure, figures_by_lineup
 from .plan import Blank, Lineup, Plan, Tournament, Variant
 
 KEY_BYTES = 16
@@ -65,7 +65,7 @@ class Keys:
     def __init__(self, plan: Plan) -> None:
         self._plan = plan
         self._variant: Variant | None = None
-        self._versionings: dict[str, dict[str, Versioning]] = {}
+        self._versionings: dict[str, dict[str, Figure]] = {}
         self._versions: dict[Hashable, int] = {}
 
     def of(self, variant: Variant, lineup: Lineup, blank: Blank | None = None) -> bytes:
@@ -80,10 +80,10 @@ class Keys:
             return key[:_STEM_BYTES] + _hashed(text + json.dumps(later))[_STEM_BYTES:]
         return key
 
-    def versioned(self, bot: Bot) -> Mapping[str, Versioning]:
+    def versioned(self, bot: Bot) -> Mapping[str, Figure]:
         """The built-in bots that it is or builds on, and whose version depends on the line-up."""
         if bot.fingerprint not in self._versionings:
-            self._versionings[bot.fingerprint] = versionings(bot.installed)
+            self._versionings[bot.fingerprint] = figures_by_lineup(bot.installed, "play_version")
         return self._versionings[bot.fingerprint]
 
     def _turn_to(self, variant: Variant) -> None:
@@ -108,7 +108,7 @@ class Keys:
         return later
 
     def _version(
-        self, versioning: Versioning, rules: Rules, lineup: Lineup, blanked: str | None
+        self, versioning: Figure, rules: Rules, lineup: Lineup, blanked: str | None
     ) -> int:
         """Asked once for all the seatings and variants that give a seat the same rules."""
         seated, players = set(lineup.characters), len(lineup.characters)

@@ -51,10 +51,10 @@ class Progress:
             self._shown = now
             self._display.show(fraction, printable(text))
 
-    def wait(self, reason: str) -> None:
+    def wait(self, reason: str, fraction: float = 0) -> None:
         """Say why nothing moves, where the line can be taken back."""
         if self._display and not isinstance(self._display, _Lines):
-            self._display.show(0, reason)
+            self._display.show(fraction, reason)
 
     def announce(self, text: str) -> None:
         """Put a line that stays, wherever progress is shown."""

@@ -2,7 +2,7 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import ExitStack, closing
 from itertools import islice
@@ -16,6 +16,7 @@ from .backlog import Backlog
 from .folder import STORE_NAME, playing_in
 from .interrupts import insisting_on_interrupts
 from .keys import Keys, Matchup, keyed_matchups, split_keys, superseded
+from .lessons import Lessons
 from .packing import PackedTally
 from .plan import Plan, Tournament, changed_plays, plan_from_json
 from .played import Played, record_games, record_plan
@@ -32,6 +33,7 @@ _FIRST_CHECK = 256
 _WORTH_A_POOL_SECONDS = 3.0
 _TRIAL_SECONDS = 0.1
 _POLL_SECONDS = 0.2
+_OVERDUE_SECONDS = 3 * UNIT_SECONDS
 _MOST_RULES_LOOKED_AT, _MOST_STRUCTURES_TRACED = 256, 8
 
 
@@ -218,6 +220,19 @@ def _how_to_carry_on(folder: Path, fresh: bool) -> str:
     )
 
 
+def _what_is_learnt(lessons: Lessons, assignments: Iterable[Assignment]) -> str:
+    """Empty unless one of the assignments needs an open lesson."""
+    for matchup, _ in assignments if lessons.open else ():
+        for lesson in lessons.before(matchup.key):
+            return say_count(
+                "The {bot} is learning: {count:,} set of characters to go",
+                "The {bot} is learning: {count:,} sets of characters to go",
+                len(lessons.open),
+                bot=lesson.learner,
+            )
+    return ""
+
+
 class _Dispatcher:
     """Chooses who plays, hands units out, and commits each to the store as it comes back."""
 
@@ -232,6 +247,7 @@ class _Dispatcher:
         self._workers: Workers = ThisProcess()
         self._out: dict[Future[Any], Unit] = {}
         self._seconds_alone = 0.0
+        self._handed_out: dict[Future[Any], float] = {}
         self._may_grow = cluster is None and jobs != 1
         self._may_announce_compiling = cluster is None  # A cluster has caches of its own.
         self._compiled: set[Structure] = set()
@@ -248,7 +264,7 @@ class _Dispatcher:
         if backlog.games_left and not self._progress.games:
             self._progress.wait(say("Starting to play."))
         self._announce_compiling(backlog)
-        self._out = {}
+        self._out, self._handed_out = {}, {}
         committed = time.perf_counter()
         while backlog.games_left:
             # A user who asks for workers wants to see their bot play in them.
@@ -264,6 +280,20 @@ class _Dispatcher:
                 before, committed = committed, time.perf_counter()
                 self._commit(store, tallies, committed - before)
             seconds_left = backlog.seconds_left / max(self._workers.count(), 1)
+            self._show_progress(backlog, seconds_left)
+
+    def _show_progress(self, backlog: Backlog, seconds_left: float) -> None:
+        """A unit that is long overdue, and needs an open lesson, is taken to be learning."""
+        now = time.perf_counter()
+        late = [
+            unit
+            for future, unit in self._out.items()
+            if now - self._handed_out[future] > _OVERDUE_SECONDS
+        ]
+        assignments = (each for unit in late for each in unit.assignments)
+        if text := _what_is_learnt(backlog.lessons, assignments):
+            self._progress.show(backlog.fraction_done, text)
+        else:
             self._progress.update(backlog.fraction_done, seconds_left)
 
     def _announce_compiling(self, backlog: Backlog) -> None:
@@ -283,6 +313,8 @@ class _Dispatcher:
         if not self._may_grow:
             return
         seconds = self._seconds_alone + max(backlog.seconds_left, backlog.least_seconds_left)
+        if len(backlog.lessons.open) > 1:
+            seconds += backlog.lessons.seconds
         if at_once or seconds > _WORTH_A_POOL_SECONDS:
             self._may_grow = False
             self._workers = Pool.if_possible(self._jobs) or self._workers
@@ -292,7 +324,13 @@ class _Dispatcher:
         seconds = _TRIAL_SECONDS if self._may_grow else UNIT_SECONDS
         most = count * self._workers.units_each
         while len(self._out) < most and (unit := backlog.take(count, seconds)):
-            self._out[self._workers.submit(unit)] = unit
+            # While this process plays, it can show nothing.
+            if isinstance(self._workers, ThisProcess) and (
+                text := _what_is_learnt(backlog.lessons, unit.assignments[:1])
+            ):
+                self._progress.wait(text, backlog.fraction_done)
+            future = self._workers.submit(unit)
+            self._out[future], self._handed_out[future] = unit, time.perf_counter()
 
     def _collect(self, backlog: Backlog) -> list[PackedTally]:
         if not self._out:
@@ -300,6 +338,7 @@ class _Dispatcher:
         tallies = []
         for done in wait(self._out, timeout=_POLL_SECONDS, return_when=FIRST_COMPLETED).done:
             unit = self._out.pop(done)
+            del self._handed_out[done]
             played = self._workers.tallies(unit, done)
             backlog.settle(unit, played)
             tallies += played

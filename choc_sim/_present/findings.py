@@ -20,6 +20,7 @@ Kind = Literal[
     "partial",
     "timeouts",
     "misplayed",
+    "alliances",
     "approximate",
     "too_strong",
     "too_weak",
@@ -38,6 +39,7 @@ Kind = Literal[
 _MOST_NAMES, _MOST_CARDS = 4, 3
 # Stands on both sides of a subject while a sentence is worded. No name or note can hold it.
 _MARK = "\0"
+_CAVEATS = "assumed", "partial", "timeouts", "misplayed", "alliances", "approximate"
 _ON_CHARACTERS = "too_strong", "too_weak", "balanced", "undecided", "cause", "disagreement", "moved"
 
 
@@ -58,7 +60,7 @@ class Finding:
     @property
     def is_caveat(self) -> bool:
         """Whether it bears on how everything else should be read."""
-        return self.kind in ("assumed", "partial", "timeouts", "misplayed", "approximate")
+        return self.kind in _CAVEATS
 
     def __str__(self) -> str:
         return self.text
@@ -68,18 +70,24 @@ def findings_of(analysis: Analysis) -> list[Finding]:
     return list(map(_Wording(analysis.plan).finding, analysis.facts))
 
 
-def reservation(fact: facts.Misplay | facts.Approximation) -> Finding:
+def reservation(fact: facts.Misplay | facts.Alliances | facts.Approximation) -> Finding:
     """The caveats that a run and a tuning share."""
     if isinstance(fact, facts.Misplay):
         text = say_count(
             "These rules have abilities, which {bots} misplays. Its verdicts may be far off: "
-            "confirm them with monte_carlo, which plays abilities.",
+            "confirm them with expert, which plays abilities.",
             "These rules have abilities, which {bots} misplay. Their verdicts may be far off: "
-            "confirm them with monte_carlo, which plays abilities.",
+            "confirm them with expert, which plays abilities.",
             len(fact.strategies),
             bots=all_of(fact.strategies),
         )
         return Finding("misplayed", text, fact.strategies)
+    if isinstance(fact, facts.Alliances):
+        text = say(
+            "With 3 or 4 players, alliances and spite are not modelled, and at a real table they "
+            "can change who wins."
+        )
+        return Finding("alliances", text)
     message = _OWN_SERIES_NOTE if fact.owner else _NOTES[fact.of]
     text = say(message, name=fact.name, owner=fact.owner, note=fact.note)
     return Finding("approximate", text, (fact.name,))
@@ -127,7 +135,7 @@ class _Wording:
                 return _unfinished(fact)
             case facts.Timeouts():
                 return _timeouts(fact)
-            case facts.Misplay() | facts.Approximation():
+            case facts.Misplay() | facts.Alliances() | facts.Approximation():
                 return reservation(fact)
             case facts.UnfairCharacters():
                 return self._unfair_characters(fact)

@@ -100,9 +100,9 @@ def test_bots_that_misplay_are_marked_under_any_name_but_only_on_rules_with_abil
     }
     (marked,) = (f for f in Results(Scripted(**keys)).findings if f.kind == "misplayed")
     assert marked.is_caveat
-    assert marked.subjects == ("expert", "miser", "random")
-    assert "confirm them with monte_carlo" in marked.text
-    assert list(Results(Scripted(**keys)).strongest_first[:2]) == ["monte_carlo", "expert"]
+    assert marked.subjects == ("miser", "random")
+    assert "confirm them with expert" in marked.text
+    assert list(Results(Scripted(**keys)).strongest_first[:2]) == ["expert", "monte_carlo"]
     assert not texts(Results(Scripted(add={}, set={}, **keys)), "misplayed")
 
 

@@ -170,3 +170,12 @@ def test_another_language_changes_every_finding_and_no_cell():
     assert [(f.kind, f.text) for f in other.findings] == [(f.kind, "?") for f in english.findings]
     assert other.verdicts.equals(english.verdicts)
     assert all(table.equals(english.tables[name]) for name, table in other.tables.items())
+
+
+@pytest.mark.parametrize(("tables", "times"), [([2], 0), ([2, 3], 1), ([3, 4], 1)])
+def test_alliances_are_a_caveat_once_if_any_table_has_over_two_players(tables, times):
+    cast = ["brute", "rogue", "healer", "mystic"]
+    tournaments = [{"players": players, "characters": cast[:players]} for players in tables]
+    findings = results_of(games=32, tournament=tournaments).findings
+    said = [each.is_caveat for each in findings if "alliances and spite" in each.text]
+    assert said == [True] * times

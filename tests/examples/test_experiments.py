@@ -24,6 +24,12 @@ def test_it_opens_with_its_question_and_runs(file):
         )
 
 
+@pytest.mark.usefixtures("hasty_expert")
+def test_the_expert_gives_the_verdicts_on_abilities():
+    results = choc_sim.run(FOLDER / "abilities.toml", games=1, jobs=1)
+    assert list(results.strongest_first) == ["expert", "greedy"]
+
+
 def test_the_power_cost_sweep_has_ten_million_games_of_three_bots():
     plan = make_plan(FOLDER / "power_cost.toml")
     assert [variant.rules.game.power_cost for variant in plan.variants] == [3, 4, 5, 6, 7, 8]

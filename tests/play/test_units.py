@@ -5,6 +5,7 @@ import io
 import pytest
 
 import choc_sim
+from choc_sim import Experiment
 from choc_sim._play import progress
 from choc_sim._play.backlog import Backlog, estimate_seconds
 from choc_sim._play.keys import keyed_matchups
@@ -12,6 +13,7 @@ from choc_sim._play.packing import PackedTally
 from choc_sim._play.planning import make_plan
 from choc_sim._play.units import Assignment, Pace, Worker
 from choc_sim._play.workers import Pool
+from choc_sim.strategies import expert, greedy
 
 
 def tallies_of(unit, games_a_second):
@@ -121,3 +123,36 @@ def test_a_terminal_gets_a_bar_with_the_time_left(monkeypatch):
     display.end(finished=True)
     assert "25%, 1,500 games, about 1 h 7 min left" in terminal.getvalue()
     assert "━" in terminal.getvalue()
+
+
+def crowds(**keys):
+    """Four sets of characters in six orders each, under two variants of which one reaches three."""
+    tournament = {"players": 3, "characters": ["brute", "rogue", "healer", "mystic"]}
+    variants = {"tough": {"characters.brute.start_life": 60}}
+    return Experiment(games=10, tournament=tournament | keys, variants=variants)
+
+
+def test_the_estimate_counts_each_set_of_characters_once_and_learns_only_one(monkeypatch):
+    tried = set()
+
+    def play(worker, unit):
+        [(matchup, games)] = unit.assignments
+        tried.add(matchup.key)
+        return [PackedTally(matchup.key, 0, len(games), 0.0, None, b"")]
+
+    monkeypatch.setattr(Worker, "play", play)
+    monkeypatch.setattr(expert, "learning_seconds", lambda rules, players: 10)
+    assert estimate_seconds(make_plan(crowds(strategies=["expert"])), jobs=2) == 3 + 7 * 10 / 2
+    assert len(tried) == 1
+    assert estimate_seconds(make_plan(crowds(strategies=["greedy"])), jobs=2) == 3
+
+
+def test_progress_says_who_is_learning_until_it_has_learnt(monkeypatch):
+    shown = []
+    monkeypatch.setattr(progress.Progress, "wait", lambda _, text, done=0: shown.append(text))
+    monkeypatch.setattr(greedy, "learning_seconds", lambda rules, players: 1, raising=False)
+    monkeypatch.setattr("choc_sim._play.backlog._MOST_ASSIGNMENTS", 1)
+    choc_sim.run(crowds(strategies=["greedy"]), jobs=1)
+    learning = [text for text in shown if "learning" in text]
+    assert len(learning) == 7
+    assert learning[0] == "The greedy is learning: 7 sets of characters to go"

@@ -8,8 +8,8 @@ from ..._game.rules import Rules
 
 BUILT_IN = "choc_sim.strategies"
 
-Versioning = Callable[[Rules, int], int]
-"""The version of a bot's play, from the rules of the seated characters and the number of seats."""
+Figure = Callable[[Rules, int], int]
+"""Something about a bot, from the rules of the seated characters and the number of seats."""
 
 # Version 1.0.0 knew each bot by a hash of its source. Play version 1 goes by the same text, which
 # is part of every key in the stores of that release.
@@ -44,14 +44,14 @@ def play_version(name: str) -> int:
     return version
 
 
-def versionings(modules: Iterable[str]) -> dict[str, Versioning]:
-    """By name, the built-in bots among the modules whose version depends on the line-up."""
+def figures_by_lineup(modules: Iterable[str], function: str) -> dict[str, Figure]:
+    """The function of that name, from each built-in bot among the modules that defines it."""
     return {
-        name: versioning
+        name: figure
         for module in modules
         if module.startswith(BUILT_IN)
         and (name := built_in_of(module))
-        and (versioning := getattr(import_module(module), "play_version", None))
+        and (figure := getattr(import_module(module), function, None))
     }
 
 
