@@ -85,9 +85,7 @@ def _take_answers(
         values = say("{type} values", type=answers.dtype)
         raise refuse(values if answers.ndim else repr(answers.item()))
     if not batch.answer(question, answers):
-        lane = batch.illegal(
-            question, batch.read(question.blocks, "question", "answer").astype(np.int8)
-        ).argmax()
+        lane = batch.illegal(question, batch.answers_to(question)).argmax()
         answer, game = answers[lane] if answers.ndim else answers, batch.games_of(question)[lane]
         raise refuse(say("{answer} in game {game}", answer=answer, game=game))
     return None

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._game import luck
-from .._game.lanes import BLOCK
+from .._game.lanes import BLOCK, MOST_BYTE
 from .._game.records import blank
 from .._game.seating import Numbers
 from .._game.state import STAGES, STOPS, Stop, Totals
@@ -25,10 +25,8 @@ _READY = {np.dtype(bool), *(np.dtype(f"i{bits // 8}") for bits in ANSWER_BITS)}
 
 Ints = NDArray[np.int32]
 
-_IN_ORDER, _ONLY_THE_FIRST = (
-    np.arange(MOST_WAITING, dtype=np.int64),
-    np.zeros(MOST_BLOCKS, np.int64),
-)
+_IN_ORDER = np.arange(MOST_WAITING, dtype=np.int64)
+_ONLY_THE_FIRST = np.zeros(MOST_BLOCKS, np.int64)
 # The luck of a strategy depends on these numbers. A new decision takes a name instead.
 _LUCK_OF: dict[Stop, int] = {
     "power": 1,
@@ -107,13 +105,8 @@ class Batch:
     def prepare(self, games: range) -> None:
         self.origin = games.start - games.start % BLOCK
         self._wanted = slice(games.start - self.origin, games.stop - self.origin)
-        self._header[0] = (
-            *self.lineup.streams,
-            self.origin,
-            self._wanted.start,
-            self._wanted.stop,
-            0,
-        )
+        first, stop, skipped = self._wanted.start, self._wanted.stop, 0
+        self._header[0] = *self.lineup.streams, self.origin, first, stop, skipped
         self.totals.view(np.uint8).fill(0)
         self.totals["counting"] = -self._counting
         self._blocks = -(-self._wanted.stop // BLOCK)
@@ -152,7 +145,7 @@ class Batch:
     def answer(self, question: Asking, answers: NDArray[Any]) -> bool:
         """Take whole numbers or flags, by game or one for all. Returns whether they are legal."""
         if answers.dtype not in _READY or not (answers.ndim and answers.flags.c_contiguous):
-            small = np.minimum(answers, 127) if answers.dtype.kind == "u" else answers
+            small = np.minimum(answers, MOST_BYTE) if answers.dtype.kind == "u" else answers
             answers = np.full(
                 question.blocks.length * BLOCK, small, np.int32 if small.itemsize < 8 else np.int64
             )
@@ -163,9 +156,13 @@ class Batch:
         self._is_refused[0] = 0
         return False
 
+    def answers_to(self, question: Asking) -> NDArray[np.int8]:
+        """By game, as they stand."""
+        return self.read(question.blocks, "question", "answer").astype(np.int8)
+
     def claim(self, question: Asking, series: NDArray[np.int8]) -> None:
         """Answer with series in place of aims, which no strategy may do itself."""
-        self._call("answer8", question.blocks, series, 127)
+        self._call("answer8", question.blocks, series, MOST_BYTE)
 
     def games_of(self, question: Asking) -> NDArray[np.int64]:
         """The number of each game that is waiting."""
@@ -188,7 +185,8 @@ class Batch:
     def _question_of(self, state: Any) -> tuple[Stop, int, int, tuple[str, int] | None, int]:
         asked = state["question"]
         decision, seat, option = STOPS[asked["decision"]], int(asked["decider"]), None
-        site = (int(state["step"]) * 8 + _LUCK_OF.get(decision, 0)) * 4 + seat << 32
+        # The lower half is left to count the draws within one decision.
+        site = ((int(state["step"]) * 8 + _LUCK_OF.get(decision, 0)) * 4 + seat) << 32
         if decision == "option":
             path = self.lineup.path_of(seat, asked["clause"], asked["entry"])
             option = path, int(asked["step"]) + 1

@@ -85,7 +85,7 @@ class Engine:
 
         def note(player: Player, batch: Batch, question: Asking) -> None:
             worths = ask(player, batch, question)
-            given = batch.read(question.blocks, "question", "answer").astype(np.int8)
+            given = batch.answers_to(question)
             # The bot may use its array again.
             answers[question.when] = given, None if worths is None else worths.copy()
 

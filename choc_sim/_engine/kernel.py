@@ -176,7 +176,7 @@ def _hand(table: Table, tracer: Tracer) -> None:
 def _unseen(table: Table, tracer: Tracer) -> None:
     games, piles = table.games, table.piles
     own = games.seat(games.state.question.decider)
-    others = [games.left_of(own, distance) for distance in range(1, games.structure.players)]
+    others = games.opponents_of(own)
     for card in tracer.count(games.sizes["cards"]):
         held = (piles.copies_held(seat, card) for seat in others)
         _write(tracer, sum(held, piles.copies_in_deck(card)), card)

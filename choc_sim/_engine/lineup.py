@@ -55,8 +55,4 @@ class ReadyLineup:
 
     def path_of(self, seat: int, clause: int, entry: int) -> str:
         """Of the sentence that is this clause of the seat's card, series or face."""
-        places = self.structure.places
-        uses = self.seats[seat].uses
-        return next(
-            use.path for use in uses if (places[use.clause][0], use.entry) == (clause, entry)
-        )
+        return self.structure.path_of(self.seats[seat].uses, clause, entry)

@@ -254,7 +254,7 @@ class Codec:
     def _offers_to(self, lineup: ReadyLineup, seat: int) -> dict[int, int]:
         """By an option's place in the engine: its feature."""
         return {
-            _place_of_option(lineup.structure.places[use.clause][0], use.entry, step): (
+            _place_of_option(lineup.structure.places[use.clause].position, use.entry, step): (
                 self._changing + self._named[f"option.{name}"]
             )
             for use in lineup.seats[seat].uses

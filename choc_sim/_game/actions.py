@@ -16,7 +16,7 @@ from .damage import Damage, Sort, room_above
 from .effects import Action, Formula, Step, Stock, Token, Who
 from .lanes import Lanes, Operand, maximum, minimum, where
 from .piles import Piles
-from .state import Games, Seat, Stage
+from .state import YES, Games, Option, Seat, Stage
 from .tally import DAMAGE, FIRST_TOKEN, HEAL, MANA
 
 # What `deal` adds to, where it is not dice damage.
@@ -24,8 +24,10 @@ _SORTS: dict[str, Sort] = {clauses.CARD_KIND.name: "card", clauses.CARD.name: "c
 _SORTS |= dict.fromkeys(
     (clauses.SHIELD.name, clauses.FACE.name, clauses.GUARD.name, "defend", "hurt"), "counter"
 )
+# More than anybody holds, yet low enough that one more amount fits in 16 bits.
+_UNAFFORDABLE = 2 * limits.AMOUNT
 
-Site = tuple[object, ...]
+_Spot = tuple[object, ...]
 """A place within a clause. Each has luck of its own."""
 
 
@@ -59,7 +61,7 @@ class Table:
         for clause in structure.hooks.get(hook, ()):
             if not structure.users[clause]:
                 continue
-            users = occasion.owner.numbers.users[structure.places[clause][0]]
+            users = occasion.owner.numbers.users[structure.places[clause].position]
             with machine.only_if(users != 0):
                 if not clause.asks:
                     _Run(self, clause, occasion, entry).run()
@@ -140,9 +142,9 @@ class _Run:
         amounts = self._amounts(step.otherwise, games & ~accepted, (number, "else"))
         self._carry_out(step.otherwise, amounts, (number, "else"))
 
-    def _carry_out(self, actions: Sequence[Action], amounts: Sequence[Lanes], site: Site) -> None:
+    def _carry_out(self, actions: Sequence[Action], amounts: Sequence[Lanes], spot: _Spot) -> None:
         for at, (action, amount) in enumerate(zip(actions, amounts, strict=True)):
-            self._act(action, amount, (*site, at))
+            self._act(action, amount, (*spot, at))
 
     def _accepted(self, number: int, step: Step, games: Lanes) -> Lanes:
         """Where a `may` is offered and taken.
@@ -156,35 +158,30 @@ class _Run:
         self._is_pricing = False
         self._die.set(die)
         for action, amount in zip(step.actions, amounts, strict=True):
-            if (
-                isinstance(action, effects.Lose)
-                and action.who == "owner"
-                and action.stock != "life"
-            ):
-                prices[action.stock] = minimum(
-                    amount + prices.get(action.stock, 0), 2 * limits.AMOUNT
-                )
+            match action:
+                case effects.Lose(_, stock, "owner") if stock != "life":
+                    prices[stock] = minimum(amount + prices.get(stock, 0), _UNAFFORDABLE)
         affords = (price <= _held(self._owner, stock) for stock, price in prices.items())
         offered = reduce(Lanes.__and__, affords, games)
-        option = self._position, self._only_user, number
+        option = Option(self._position, self._only_user, number)
         answer = self._games.decide(
-            "option", self._stage, self._owner, self._foe, offered, 1, option
+            "option", self._stage, self._owner, self._foe, offered, YES, option
         )
-        accepted = offered & (answer > 0)
+        accepted = offered & (answer == YES)
         self._machine.note("option", games, offered=offered, accepted=accepted)
         return accepted
 
     # Formulas
 
-    def _amounts(self, actions: Sequence[Action], games: Lanes, site: Site) -> list[Lanes]:
+    def _amounts(self, actions: Sequence[Action], games: Lanes, spot: _Spot) -> list[Lanes]:
         return [
             games
             if isinstance(action, effects.Skip)
-            else games & maximum(self._value(action.amount, games, (*site, at)), 0)
+            else games & maximum(self._value(action.amount, games, (*spot, at)), 0)
             for at, action in enumerate(actions)
         ]
 
-    def _value(self, formula: Formula, games: Lanes, site: Site) -> Lanes:
+    def _value(self, formula: Formula, games: Lanes, spot: _Spot) -> Lanes:
         match formula:
             case effects.Number(position):
                 return self._number(position)
@@ -194,12 +191,12 @@ class _Run:
             case effects.Fact():
                 return minimum(self._fact(formula).sized(16), limits.AMOUNT)
             case effects.Throw(dice):
-                return self._throw(dice, games, site)
+                return self._throw(dice, games, spot)
             case effects.Unary(operator, operand):
-                return formulas.unary(operator, self._value(operand, games, site))
+                return formulas.unary(operator, self._value(operand, games, spot))
             case effects.Binary(operator, left, right):
-                first = self._value(left, games, (*site, "left"))
-                return formulas.binary(operator, first, self._value(right, games, (*site, "right")))
+                first = self._value(left, games, (*spot, "left"))
+                return formulas.binary(operator, first, self._value(right, games, (*spot, "right")))
             case _:
                 assert_never(formula)
 
@@ -225,7 +222,7 @@ class _Run:
             case "seat":
                 return self._owner.index + 1
             case "players":
-                return -reduce(Lanes.__add__, (seat.state.in_game for seat in games.seats()))
+                return games.players_left()
             case "dice_damage":
                 return damage.pending("dice")
             case "card_damage":
@@ -241,36 +238,39 @@ class _Run:
             case _:
                 assert_never(fact.name)
 
-    def _throw(self, dice: int, games: Lanes, site: Site) -> Lanes:
+    def _throw(self, dice: int, games: Lanes, spot: _Spot) -> Lanes:
         with self._machine.only_if(games):
             self._die.set(where(games, dice, self._die.get()))
             for die in self._machine.count(dice):
-                face = self._luck((*site, "throw"), self._owner, die).below(FACES)
+                face = self._luck((*spot, "throw"), self._owner, die).below(FACES)
                 self._die.set(self._die.get() + (games & face))
             if not self._is_pricing:
                 self._machine.note("throw", games, dice=dice, total=self._die.get())
         return self._die.get()
 
-    def _luck(self, site: Site, seat: Seat, number: Lanes) -> luck.Luck:
-        """It depends on no other clause, so that unseated characters cannot change a game."""
+    def _luck(self, spot: _Spot, seat: Seat, number: Lanes) -> luck.Luck:
+        """For the `number`-th die or card of a seat here.
+
+        It depends on no other clause, so that unseated characters cannot change a game.
+        """
         seats = self._owner.index * limits.PLAYERS + seat.index
         when = (self._games.state.step << 16 | seats << 8) + number
-        key = luck.named(self._stage, *self._clause.hook, *site)
+        key = luck.named(self._stage, *self._clause.hook, *spot)
         return self._games.salted_luck(luck.branch(key, when))
 
     # Actions
 
-    def _act(self, action: Action, amount: Lanes, site: Site) -> None:
+    def _act(self, action: Action, amount: Lanes, spot: _Spot) -> None:
         turn = self._games.state.turn
         match action:
             case effects.Gain(_, stock, who):
                 for seat, share in self._shares(who, amount):
-                    self._gain(seat, stock, share, site, is_own=who == "owner")
+                    self._gain(seat, stock, share, spot, is_own=who == "owner")
             case effects.Lose(_, stock, who):
                 for seat, share in self._shares(who, amount):
-                    self._lose(seat, stock, share, site, is_own=who == "owner")
+                    self._lose(seat, stock, share, spot, is_own=who == "owner")
             case effects.Steal(_, stock):
-                self._steal(stock, amount, site)
+                self._steal(stock, amount, spot)
             case effects.Deal():
                 self._deal(_SORTS.get(self._clause.hook.name, "dice"), amount)
             case effects.Pierce():
@@ -300,9 +300,9 @@ class _Run:
                 seat = self._games.left_of(self._owner, distance)
                 yield seat, seat.state.in_game & (seat.index != self._foe.index) & amount
 
-    def _gain(self, seat: Seat, stock: Stock, amount: Lanes, site: Site, is_own: bool) -> None:
+    def _gain(self, seat: Seat, stock: Stock, amount: Lanes, spot: _Spot, is_own: bool) -> None:
         if stock == "cards":
-            self._draw(seat, amount, site)
+            self._draw(seat, amount, spot)
             return
         if stock == "life":
             gained = minimum(amount, seat.numbers.most_life - seat.state.life)
@@ -318,12 +318,12 @@ class _Run:
             self._credit(HEAL if stock == "life" else MANA, gained)
         self._machine.note("gain", amount, seat=seat.index, stock=stock, amount=gained)
 
-    def _lose(self, seat: Seat, stock: Stock, amount: Lanes, site: Site, is_own: bool) -> Lanes:
+    def _lose(self, seat: Seat, stock: Stock, amount: Lanes, spot: _Spot, is_own: bool) -> Lanes:
         lost = minimum(amount, _held(seat, stock))
         if stock == "cards":
             for number in self._machine.count(lost):
                 self._table.piles.discard_at_random(
-                    seat, lost > number, self._luck(site, seat, number)
+                    seat, lost > number, self._luck(spot, seat, number)
                 )
             return lost
         if stock == "life":
@@ -339,16 +339,16 @@ class _Run:
         self._machine.note("lose", amount, seat=seat.index, stock=stock, amount=lost)
         return lost
 
-    def _steal(self, stock: Literal["mana"] | Token, amount: Lanes, site: Site) -> None:
+    def _steal(self, stock: Literal["mana"] | Token, amount: Lanes, spot: _Spot) -> None:
         """Mana goes by way of the pool, which therefore holds enough."""
-        stolen = self._lose(self._foe, stock, amount, site, is_own=False)
-        self._gain(self._owner, stock, stolen, site, is_own=True)
+        stolen = self._lose(self._foe, stock, amount, spot, is_own=False)
+        self._gain(self._owner, stock, stolen, spot, is_own=True)
 
-    def _draw(self, seat: Seat, amount: Lanes, site: Site) -> None:
+    def _draw(self, seat: Seat, amount: Lanes, spot: _Spot) -> None:
         has_cards = self._games.rules.hand_size > 0
         wanted = minimum(amount, limits.HAND_SIZE - seat.state.cards) & has_cards
         for number in self._machine.count(wanted):
-            self._table.piles.draw(seat, wanted > number, self._luck(site, seat, number))
+            self._table.piles.draw(seat, wanted > number, self._luck(spot, seat, number))
 
     def _deal(self, sort: Sort, amount: Lanes) -> None:
         damage = self._table.damage
@@ -367,8 +367,7 @@ class _Run:
         """The toll of a token is also damage by the player who gave it."""
         self._credit(LIFE_LOST, lost)
         if (token := self._clause.hook.holder - FIRST_TOKEN) >= 0:
-            for distance in range(1, self._games.structure.players):
-                other = self._games.left_of(self._owner, distance)
+            for other in self._games.opponents_of(self._owner):
                 gave = self._owner.state.givers[token] == other.index
                 self._table.scorer.credit(other, self._source, DAMAGE, lost & gave)
 

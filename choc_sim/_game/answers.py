@@ -2,7 +2,7 @@
 
 from .actions import Table
 from .lanes import Lanes, Operand, where
-from .state import DECISIONS, NONE, Decision
+from .state import DECISIONS, NONE, YES, Decision
 
 
 def is_legal(table: Table, answer: Lanes, aims: Operand) -> Lanes:
@@ -13,14 +13,13 @@ def is_legal(table: Table, answer: Lanes, aims: Operand) -> Lanes:
     def asks(decision: Decision) -> Lanes:
         return question.decision == DECISIONS.index(decision)
 
-    choices = where(asks("aim") | asks("extra aim"), aims, machine.number(2))  # Or no and yes.
+    choices = where(asks("aim") | asks("extra aim"), aims, machine.number(YES + 1))
     legal = machine.variable((answer >= 0) & (answer < choices))
     with machine.only_if(asks("card")):
         held = table.piles.first_held(own, lambda card: card == answer) >= 0
         legal.set(held | (answer == NONE) & own.numbers.may_skip)
     with machine.only_if(asks("victim")):
         legal.set(0)
-        for distance in range(1, games.structure.players):
-            seat = games.left_of(own, distance)
+        for seat in games.opponents_of(own):
             legal.set(legal.get() | (answer == seat.index) & seat.state.in_game)
     return legal.get()

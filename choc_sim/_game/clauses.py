@@ -5,7 +5,7 @@ exist is the rules' *structure*, and is compiled. Who has them, and every number
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple, cast, get_args
@@ -180,12 +180,23 @@ def _unblockable(step: Step) -> Step:
     return replace(step, actions=pierced(step.actions), otherwise=pierced(step.otherwise))
 
 
-class Sentence(NamedTuple):
+class Outline(NamedTuple):
     """A clause, and what compiled code needs to know of its uses."""
 
     clause: Clause
     numbers: int
+    """How many it holds."""
     users: tuple[int, ...]
+    """The cards, series or faces that may have it."""
+
+
+class ClausePlace(NamedTuple):
+    """Where a seat's numbers hold a clause."""
+
+    position: int
+    """Among the clauses."""
+    first_number: int
+    """Among the numbers of all the clauses."""
 
 
 @dataclass(frozen=True)
@@ -200,7 +211,7 @@ class Structure:
     large_deck: bool
     standing_shields: bool
     tokens: int
-    sentences: tuple[Sentence, ...]
+    sentences: tuple[Outline, ...]
     """The distinct ones, of all characters."""
     is_logged: bool = False
     """Whether each game also keeps counts of its own, which only a `Logbook` needs."""
@@ -213,7 +224,7 @@ class Structure:
             for clause, entry, numbers, _ in uses_of(rules, rules.character(name)):
                 if not clause.is_key:
                     users[clause, len(numbers)].add(entry)
-        sentences = (Sentence(*shape, tuple(sorted(each))) for shape, each in users.items())
+        sentences = (Outline(*shape, tuple(sorted(each))) for shape, each in users.items())
         return cls(
             players=players,
             kinds=tuple(card.kind for card in rules.cards.values()),
@@ -225,11 +236,10 @@ class Structure:
         )
 
     @cached_property
-    def places(self) -> dict[Clause, tuple[int, int]]:
-        """Each clause's position among the clauses, and its first number's among the numbers."""
-        places, numbers = dict[Clause, tuple[int, int]](), 0
+    def places(self) -> dict[Clause, ClausePlace]:
+        places, numbers = dict[Clause, ClausePlace](), 0
         for clause, count, _ in self._clauses:
-            places[clause] = len(places), numbers
+            places[clause] = ClausePlace(len(places), numbers)
             numbers += count
         return places
 
@@ -245,6 +255,14 @@ class Structure:
     def users(self) -> dict[Clause, tuple[int, ...]]:
         """The cards, series or faces that may have each clause, for some character."""
         return {clause: users for clause, _, users in self._clauses}
+
+    def path_of(self, uses: Iterable[Use], position: int, entry: int) -> str:
+        """Of the sentence, among a seat's uses, that is this clause of a card, series or face."""
+        return next(
+            use.path
+            for use in uses
+            if (self.places[use.clause].position, use.entry) == (position, entry)
+        )
 
     def cards_of(self, *kinds: CardKind) -> tuple[int, ...]:
         return tuple(at for at, kind in enumerate(self.kinds) if kind in kinds)
@@ -296,6 +314,7 @@ class Structure:
     @cached_property
     def _block_sizes(self) -> Sizes:
         cards, abilities = len(self.kinds), FIRST_TOKEN + self.tokens
+        sources = FIRST_CARD + cards + abilities
         named = {
             "players": self.players,
             "cards": cards,
@@ -306,9 +325,9 @@ class Structure:
             "pages": pages_for(max(cards, self.series)),
             "ways": self.ways_to_roll,
             "tokens": self.tokens,
-            "sources": FIRST_CARD + cards + abilities,
+            "sources": sources,
             "logged_cards": cards * self.is_logged,
-            "logged_sources": (FIRST_CARD + cards + abilities) * self.is_logged,
+            "logged_sources": sources * self.is_logged,
             "blows": 2 + len(self.dealers),
             "clauses": len(self.places),
             "numbers": sum(each.numbers for each in self._clauses),
@@ -316,12 +335,12 @@ class Structure:
         return Sizes.of(BLOCK, **named)
 
     @cached_property
-    def _clauses(self) -> list[Sentence]:
+    def _clauses(self) -> list[Outline]:
         users = {clause: self.cards_of(cast(CardKind, kind)) for kind, clause in _OF_KIND.items()}
         users |= dict.fromkeys(_OF_SERIES.values(), tuple(range(self.series)))
         users |= dict.fromkeys(_OF_FACE.values(), tuple(range(FACES)))
         users |= dict.fromkeys(_OF_POWER.values(), (0,))
-        return [*(Sentence(key, 1, entries) for key, entries in users.items()), *self.sentences]
+        return [*(Outline(key, 1, entries) for key, entries in users.items()), *self.sentences]
 
     @cached_property
     def _written(self) -> list[Action]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .lanes import Lanes, Operand, maximum, where
+from .lanes import LEAST_BYTE, MOST_BYTE, Lanes, Operand, maximum, where
 from .records import Items, Row, Sum, Total
 from .rulebook import Rulebook
 from .state import DRAW, NONE, TIMEOUT, Games, Seat, Totals
@@ -16,7 +16,6 @@ from .tally import FIRST_CARD, USES, Tally
 LIFE_LOST = -1
 """Stands for `Tally.life_lost` where a measure of `Tally.actions` is expected."""
 
-_MOST_IN_A_BYTE = 127
 _BY_REPLICATE = [name for name, field in vars(Totals).items() if type(field) is Row]
 _PARTS = np.ones(Total.PARTS, np.int64)
 
@@ -59,7 +58,7 @@ class Scorer:
             for at in among:
                 add(at, small)
             if not amounts.is_flag:
-                with machine.only_if(small == _MOST_IN_A_BYTE, seldom=True):
+                with machine.only_if(small == MOST_BYTE, seldom=True):
                     for entry in machine.members(machine.number(sum(1 << at for at in among))):
                         add(entry, amounts - small)
 
@@ -108,7 +107,7 @@ class Scorer:
             totals.dry_pools -= wanted & state.ran_dry
             totals.turns += wanted & state.turns
             totals.lead_changes += wanted & state.lead_changes
-            for seat in map(self._games.seat, self._machine.count(self._games.structure.players)):
+            for seat in self._games.seat_by_seat():
                 won = wanted & (state.winner == seat.index)
                 seat.totals.wins -= won
                 totals.winner_life += won & seat.state.life
@@ -129,7 +128,8 @@ class Scorer:
 
     def _mark(self, bits: Items[Lanes], card: Lanes, among: Sequence[int]) -> None:
         with self._machine.only_if(self._games.totals.counting):
-            bit = self._games.rules.powers_of_two.at(card & -121, 8)  # The sign, and 3 bits.
+            # The card's place in its byte. `NONE` keeps its sign, and so finds no bit.
+            bit = self._games.rules.powers_of_two.at(card & (LEAST_BYTE | 7), 8)
             for byte in sorted({at // 8 for at in among}):
                 bits[byte] |= ((card & -8) == 8 * byte) & bit
 

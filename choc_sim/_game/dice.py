@@ -25,7 +25,7 @@ Dice = tuple[int, ...]
 Flags = NDArray[np.bool_]
 Floats = NDArray[np.float64]
 # A list or an array. The walks below are quickest on lists in Python, and on arrays once compiled.
-Table = Any
+_Cells = Any
 
 DICE = 5
 FACES = (1, 2, 3, 4, 5, 6)
@@ -166,7 +166,7 @@ def _meets_pattern(dice: Counter[int], pattern: str | None) -> bool:
 # The best keeps. `_solve` runs as it stands for a few aims, and compiled for many.
 
 
-def _plan(met: Flags, worths: Iterable[float], rolls: int) -> tuple[Table, Table, Table]:
+def _plan(met: Flags, worths: Iterable[float], rolls: int) -> tuple[_Cells, _Cells, _Cells]:
     keeps = [[0] * _ROLL_COUNT for _ in range(rolls - 1)]
     claims, chances = [NOTHING] * _ROLL_COUNT, [0.0] * len(met)
     scratch = [0.0] * _KEEP_COUNT, [0] * _KEEP_COUNT
@@ -175,7 +175,7 @@ def _plan(met: Flags, worths: Iterable[float], rolls: int) -> tuple[Table, Table
 
 
 @compiled
-def _chances_of_each(one_more: Table, met: Flags, worths: Floats, rolls: int) -> Floats:
+def _chances_of_each(one_more: _Cells, met: Flags, worths: Floats, rolls: int) -> Floats:
     keeps = np.empty((rolls - 1, _ROLL_COUNT), np.uint16)
     claims, chances = np.empty(_ROLL_COUNT, np.int16), np.zeros_like(worths)
     scratch = np.empty(_KEEP_COUNT), np.empty(_KEEP_COUNT, np.uint16)
@@ -186,13 +186,13 @@ def _chances_of_each(one_more: Table, met: Flags, worths: Floats, rolls: int) ->
 
 @jitable
 def _solve(
-    one_more: Table,
-    met: Table,
-    worths: Table,
-    scratch: tuple[Table, Table],
-    keeps: Table,
-    claims: Table,
-    chances: Table,
+    one_more: _Cells,
+    met: _Cells,
+    worths: _Cells,
+    scratch: tuple[_Cells, _Cells],
+    keeps: _Cells,
+    claims: _Cells,
+    chances: _Cells,
 ) -> None:
     """Fill in `keeps`, `claims` and `chances`, as in a `DicePlan`, from the last roll backwards."""
     value, best = scratch
@@ -207,7 +207,7 @@ def _solve(
 
 
 @jitable
-def _claim_best(met: Table, worths: Table, claims: Table, value: Table) -> float:
+def _claim_best(met: _Cells, worths: _Cells, claims: _Cells, value: _Cells) -> float:
     """Give each roll the value of its best series, the first of equals. Return the largest."""
     for roll in range(_ROLL_COUNT):
         claims[roll], value[FIRST_ROLL + roll] = NOTHING, 0.0
@@ -223,7 +223,7 @@ def _claim_best(met: Table, worths: Table, claims: Table, value: Table) -> float
 
 
 @jitable
-def _average_throws(one_more: Table, value: Table) -> None:
+def _average_throws(one_more: _Cells, value: _Cells) -> None:
     """Give each keep the mean value of the rolls that throwing the other dice leads to."""
     for keep in range(FIRST_ROLL - 1, -1, -1):
         total = 0.0
@@ -233,7 +233,7 @@ def _average_throws(one_more: Table, value: Table) -> None:
 
 
 @jitable
-def _keep_best(one_more: Table, value: Table, best: Table, tie: float) -> None:
+def _keep_best(one_more: _Cells, value: _Cells, best: _Cells, tie: float) -> None:
     """Give each keep the value of its best part, and note that part in `best`."""
     for keep in range(_KEEP_COUNT):
         best[keep] = keep
@@ -246,7 +246,9 @@ def _keep_best(one_more: Table, value: Table, best: Table, tie: float) -> None:
 
 
 @jitable
-def _follow(one_more: Table, keeps: Table, claims: Table, chance: Table, chances: Table) -> None:
+def _follow(
+    one_more: _Cells, keeps: _Cells, claims: _Cells, chance: _Cells, chances: _Cells
+) -> None:
     """Carry the chance of holding each keep forward from the first roll to the claim."""
     for keep in range(_KEEP_COUNT):
         chance[keep] = 0.0
@@ -324,7 +326,7 @@ def _unrolled(board: tuple[Series, ...], rolls: int) -> tuple[NDArray[np.uint32]
 
 
 @compiled
-def _run_steps(steps: Table, last: int, worths: Floats) -> Floats:
+def _run_steps(steps: _Cells, last: int, worths: Floats) -> Floats:
     given, aims = worths.shape
     means = np.empty(aims)
     v = np.empty((given + len(steps), _LANES))

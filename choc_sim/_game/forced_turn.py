@@ -44,7 +44,7 @@ def after_every_move(
     numbers = lineup_numbers(structure, rule_numbers(rules, structure), seats)
     numbers["rules"]["hand_size"] = 0
     for sentence in structure.sentences:
-        numbers["seats"]["users"][..., structure.places[sentence.clause][0]] = 0
+        numbers["seats"]["users"][..., structure.places[sentence.clause].position] = 0
     starts = np.concatenate(np.broadcast_arrays(lives, manas)).astype(np.int16)
     positions, moves = starts.shape[1], len(players[0].series) + 2
     size = min(positions, _MOST_LANES // (moves * FACES))

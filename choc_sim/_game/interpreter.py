@@ -10,12 +10,12 @@ from numpy.typing import NDArray
 
 from .lanes import PAGE, SHARED, Address, Lanes, Machine, Operand, Operation, Variable, Width
 
-Numbers = NDArray[np.signedinteger[Any]]
+_Array = NDArray[np.signedinteger[Any]]
 
 _SIGNED = {bits: np.dtype(f"i{bits // 8}") for bits in (8, 16, 32, 64)}
 
 
-def _unsigned(values: Numbers) -> NDArray[np.unsignedinteger[Any]]:
+def _unsigned(values: _Array) -> NDArray[np.unsignedinteger[Any]]:
     return values.view(f"u{values.itemsize}")
 
 
@@ -39,7 +39,7 @@ _OPERATIONS: dict[Operation, Callable[..., Any]] = {
 
 
 @lru_cache(maxsize=4096)
-def _constant(value: int, bits: int) -> Numbers:
+def _constant(value: int, bits: int) -> _Array:
     return np.array([value % 2**64], np.uint64).astype(_SIGNED[bits])
 
 
@@ -55,10 +55,10 @@ class Interpreter(Machine):
         self._memories = {name: memory.view(np.uint8) for name, memory in memories.items()}
         self._skipping = False
 
-    def constant(self, value: int, width: Width) -> Numbers:
+    def constant(self, value: int, width: Width) -> _Array:
         return _constant(value, width.bits)
 
-    def compute(self, operation: Operation, width: Width, *operands: Numbers) -> Any:
+    def compute(self, operation: Operation, width: Width, *operands: _Array) -> Any:
         self._unless_skipping()
         return _OPERATIONS[operation](*operands).astype(_SIGNED[width.bits], copy=False)
 
@@ -123,7 +123,7 @@ class Interpreter(Machine):
         """Nobody watches here. A subclass may."""
         self._unless_skipping()
 
-    def values(self, lanes: Lanes) -> Numbers:
+    def values(self, lanes: Lanes) -> _Array:
         """By game."""
         return np.broadcast_to(lanes.raw, self.games)
 

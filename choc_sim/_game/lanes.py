@@ -14,6 +14,7 @@ BLOCK = 32
 """How many games compiled code plays at once."""
 PAGE = 16
 """How many entries of a table one instruction can look up."""
+LEAST_BYTE, MOST_BYTE = -128, 127
 
 Operation = Literal[
     "+", "-", "*", "&", "|", "^", "<<", ">>", "min", "max", "=", ">", "divide", "high", "where"
@@ -45,6 +46,9 @@ class Address(NamedTuple):
 
 class Lanes:
     """Signed numbers that wrap round at their width. An operation takes its widest operand's.
+
+    A shared number does not count there: it is cut down to the width of the lanes that it meets,
+    be they only a flag. Use `sized` first if it may not fit.
 
     A flag, which comparisons give, has all its bits set where it holds. So `flag & amount` is the
     amount in those games and 0 in the others.

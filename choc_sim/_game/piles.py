@@ -8,12 +8,13 @@ few slots, so that its cost does not grow with the number of different cards.
 from collections.abc import Callable, Iterator, Sequence
 
 from .._base import limits
-from .lanes import Lanes, Operand, maximum, minimum, where
+from .lanes import LEAST_BYTE, Lanes, Operand, Variable, maximum, minimum, where
 from .luck import Luck
 from .seating import KINDS
 from .state import NONE, Games, Seat
 
 USUAL_HAND = 3
+"""How many slots of a hand the code always visits. A loop visits any others."""
 
 
 class Piles:
@@ -23,7 +24,7 @@ class Piles:
         self._games, self._machine, self._state = games, games.machine, games.state
         self._bits, self._types = games.sizes["count_bits"], games.sizes["cards"]
         # Running counts start from the lowest number of their width, so as to use all of it.
-        self.empty_count = 0 if games.structure.large_deck else -128
+        self.empty_count = 0 if games.structure.large_deck else LEAST_BYTE
         self._beyond_the_deck = 2 ** (self._bits - 1) - 1
 
     def set_up(self) -> None:
@@ -68,7 +69,7 @@ class Piles:
 
     def discard_at_random(self, seat: Seat, losing: Lanes, luck: Luck) -> None:
         position = (luck.below(seat.state.cards.sized(16)) | ~losing).sized(8)
-        card = self._machine.variable(self._machine.cast(NONE, position.width))
+        card = self._no_card_yet()
         for slot in self.slots(seat):
             card.set(where(position == slot, seat.state.hand[slot], card.get()))
         self._machine.note("discard", card.get() >= 0, seat=seat.index, card=card.get())
@@ -90,7 +91,7 @@ class Piles:
             seat.state.standing[shield] += chosen & change
 
     def first_standing(self, seat: Seat) -> Lanes:
-        first = self._machine.variable(self._machine.number(NONE).sized(8))
+        first = self._no_card_yet()
         for shield in self._standing_shields():
             stands = (first.get() < 0) & (seat.state.standing[shield] != 0)
             first.set(where(stands, shield, first.get()))
@@ -98,16 +99,18 @@ class Piles:
 
     def first_held(self, seat: Seat, fits: Callable[[Lanes], Lanes]) -> Lanes:
         """Of the cards in hand that fit, the first in the file."""
-        first = self._machine.variable(self._machine.number(NONE).sized(8))
+        first = self._no_card_yet()
         for slot in self.slots(seat):
             held = seat.state.hand[slot]
             first.set(where(fits(held), held, first.get()))
         return first.get()
 
     def best_held(self, seat: Seat, score: Callable[[Lanes], Lanes]) -> Lanes:
-        """The card in hand with the highest score. An empty slot must score -128."""
+        """The card in hand with the highest score. An empty slot must score `LEAST_BYTE`."""
         machine = self._machine
-        best, top = (machine.variable(machine.number(least).sized(8)) for least in (NONE, -128))
+        best, top = (
+            machine.variable(machine.number(least).sized(8)) for least in (NONE, LEAST_BYTE)
+        )
         for slot in self.slots(seat):
             held = seat.state.hand[slot]
             scored = score(held)
@@ -158,6 +161,9 @@ class Piles:
             seat.state.cards if grows else self._games.rules.hand_size, usual, seldom=True
         )
 
+    def _no_card_yet(self) -> Variable:
+        return self._machine.variable(self._machine.number(NONE).sized(8))
+
     def _cards(self) -> Iterator[Lanes]:
         return self._machine.count(self._types)
 
@@ -180,13 +186,14 @@ class Piles:
         return count.get()
 
     def _shuffle_the_discards(self, run_out: Lanes) -> None:
+        """The deck becomes every card that is in no hand and not standing."""
         games, state, machine = self._games, self._state, self._machine
         standing = machine.variable(machine.number(0).sized(self._bits))
         for card in self._cards():
             count = machine.variable(
                 (games.rules.copies_up_to[card] + self.empty_count).sized(self._bits)
             )
-            for seat in map(games.seat, machine.count(games.structure.players)):
+            for seat in games.seat_by_seat():
                 count.set(count.get() - self._held_up_to(seat, card))
                 if games.structure.standing_shields:
                     standing.set(standing.get() + seat.state.standing[card])

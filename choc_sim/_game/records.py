@@ -113,7 +113,7 @@ class Row(Field[Lanes]):
         place.machine.store(place.address, width, lanes)
 
 
-class Flags(Row):
+class FlagRow(Row):
     def read(self, place: Place) -> Lanes:
         return super().read(place).as_flag()
 
@@ -124,7 +124,7 @@ class Shared(Row):
     per_game = False
 
 
-class SharedFlag(Flags):
+class SharedFlag(FlagRow):
     """-1 or 0, for all the games."""
 
     per_game = False

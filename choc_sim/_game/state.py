@@ -1,18 +1,19 @@
 """All that the turn reads and writes: the games' state, the rules' numbers, and the totals."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
-from typing import Literal, get_args
+from functools import partial, reduce
+from typing import Literal, NamedTuple, get_args
 
 from .._base import limits
 from . import luck
-from .clauses import Structure
+from .clauses import MOST_WILDS, Structure
 from .components import CardKind
 from .lanes import Address, Lanes, Machine, Operand, where
 from .luck import Luck
 from .records import (
     Entries,
-    Flags,
+    FlagRow,
     Lookup,
     Many,
     Nested,
@@ -27,16 +28,20 @@ from .tally import MEASURES
 
 NONE = -1
 """No card, series, face or seat."""
+YES = 1
+"""The answer that uses a power, a shield or an option. 0 declines."""
 DRAW, TIMEOUT = -1, -2
 """In place of a winning seat."""
 CLAIMED = limits.AIMS + 1
-"""`CLAIMED + series` answers for an aim: those dice were rolled elsewhere. `NONE` is a series."""
+"""In place of an aim, `CLAIMED + series` or `CLAIMED + NONE`: what dice rolled elsewhere gave."""
+WAY_OF_EXTRA_DICE, _FIRST_WAY_IN_A_TURN = range(2)
 
 Decision = Literal["power", "aim", "card", "extra aim", "victim", "shield", "option"]
 DECISIONS: tuple[Decision, ...] = get_args(Decision)
-Stop = Decision | Literal["power used", "card played"]
-STOPS: tuple[Stop, ...] = (*DECISIONS, "power used", "card played")
-"""Where games can wait: for a decision, or only so that a bot that looks ahead can judge them."""
+Waypoint = Literal["power used", "card played"]
+"""Where games wait only so that a bot that looks ahead can judge them."""
+Stop = Decision | Waypoint
+STOPS: tuple[Stop, ...] = (*DECISIONS, *get_args(Waypoint))
 
 Stage = Literal[
     "setup",
@@ -62,15 +67,16 @@ Stage = Literal[
     "check after turn_end",
 ]
 STAGES: tuple[Stage, ...] = get_args(Stage)
+"""The places at which a game can wait, in the order in which it passes them."""
 
-
+# The purposes for which nearly every step needs luck, which is therefore drawn in advance.
 _USUAL = luck.REPLACEMENT, luck.DRAW, luck.DEFENCE
 
 
 class PlayerState(Record):
     life = Row(16)
     mana = Row(16)
-    in_game = Flags(16)
+    in_game = FlagRow(16)
     """True even at 0 life, until a check."""
     cards = Row(8)
     """How many are in hand."""
@@ -85,7 +91,7 @@ class PlayerState(Record):
     dealt = Many("card_bytes", Row(8))
     """A bit for each card of the opening hand."""
     played = Many("card_bytes", Row(8))
-    was_behind = Flags(16)
+    was_behind = FlagRow(16)
     copies_dealt = Many("logged_cards", Row(8))
     uses = Many("logged_sources", Row(32))
 
@@ -104,13 +110,13 @@ class TurnState(Record):
     stopped = Row(16)
     rolls = Row(16)
     wilds = Row(16)
-    skipped = Flags(16)
+    skipped = FlagRow(16)
 
 
 class Question(Record):
     """A decision that a strategy must take. The fields that games share say which, and when."""
 
-    asked = Flags(8)
+    asked = FlagRow(8)
     answer = Row(8)
     """The default, until the strategy replaces it."""
     when = Shared(64)
@@ -140,10 +146,10 @@ class State(Record):
     dice_luck = Many(2, Row(32))
     """31 bits for this step's dice, and for its extra dice."""
     usual_luck = Many(len(_USUAL), Row(16))
-    """The upper half of what most steps need besides."""
-    wanted = Flags(16)
-    """The other lanes only fill the block."""
-    running = Flags(16)
+    """The upper 16 bits of this step's luck for each of the usual purposes."""
+    wanted = FlagRow(16)
+    """The lanes that hold a game. The others only fill the block."""
+    running = FlagRow(16)
     turns = Row(16)
     winner = Row(16)
     pool = Row(16)
@@ -155,8 +161,8 @@ class State(Record):
     # The rest is only for counting.
     leader = Row(16)
     lead_changes = Row(16)
-    past_mid_game = Flags(16)
-    ran_dry = Flags(16)
+    past_mid_game = FlagRow(16)
+    ran_dry = FlagRow(16)
 
 
 class RuleNumbers(Record):
@@ -237,7 +243,20 @@ class LineupNumbers(Record):
     seats = Many("players", Nested(SeatNumbers))
 
 
-MEMORIES: dict[str, type[Record]] = {"state": State, "numbers": LineupNumbers, "totals": Totals}
+def way_with(rolls: Lanes, wilds: Operand) -> Lanes:
+    """The way to roll a turn's own dice, under rules whose abilities can change them."""
+    return (rolls - 1) * (MOST_WILDS + 1) + wilds + _FIRST_WAY_IN_A_TURN
+
+
+class Option(NamedTuple):
+    """Which `may` a question is about. Other decisions leave it at 0."""
+
+    clause: int = 0
+    entry: Operand = 0
+    step: int = 0
+
+
+_NO_OPTION = Option()
 
 
 @dataclass(frozen=True, eq=False)
@@ -272,6 +291,23 @@ class Games:
     def seats(self) -> list[Seat]:
         return [self.seat(index) for index in range(self.structure.players)]
 
+    def seat_by_seat(self) -> Iterator[Seat]:
+        """As a loop, whose body is compiled once."""
+        return map(self.seat, self.machine.count(self.structure.players))
+
+    def opponents_of(self, seat: Seat) -> list[Seat]:
+        """From its left, whether or not they are still in the game."""
+        return [self.left_of(seat, distance) for distance in range(1, self.structure.players)]
+
+    def players_left(self) -> Lanes:
+        return -reduce(Lanes.__add__, (seat.state.in_game for seat in self.seats()))
+
+    def way_to_roll(self) -> Operand:
+        """Of this turn's own dice: a position in `seating.ways_to_roll`."""
+        if not self.structure.changes_dice:
+            return _FIRST_WAY_IN_A_TURN
+        return way_with(self.state.turn.rolls, self.state.turn.wilds)
+
     def left_of(self, seat: Seat, distance: Operand = 1) -> Seat:
         """Whether or not it is still in the game."""
         index, players = seat.index + distance, self.structure.players
@@ -305,12 +341,13 @@ class Games:
         foe: Seat,
         asked: Lanes,
         default: Operand,
-        option: tuple[int, Operand, int] = (0, 0, 0),
+        option: Option = _NO_OPTION,
     ) -> Lanes:
         """The seat's answer, which means nothing in the games that were not asked."""
         machine, question = self.machine, self.state.question
         answer = machine.variable(machine.cast(default, question.answer.width))
-        with machine.only_if(seat.numbers.decides[STOPS.index(decision)], seldom=True):  # noqa: SIM117
+        decides = seat.numbers.decides[STOPS.index(decision)]
+        with machine.only_if(decides, seldom=True):  # noqa: SIM117
             with machine.only_if(asked):
                 question.asked, question.answer = asked, answer.get()
                 question.decision, question.stage = STOPS.index(decision), STAGES.index(stage)
@@ -322,6 +359,7 @@ class Games:
         return answer.get()
 
     def wait(self) -> None:
+        """For the answer. A subclass may first note where the games wait."""
         self.machine.pause()
 
     def _bits(self, purpose: Operand) -> Lanes:
@@ -329,8 +367,9 @@ class Games:
         return luck.uniform(state.key_low, state.key_high, luck.salt(state.step, purpose))
 
     def _when(self) -> Lanes:
+        """All that tells one question from another, packed with the slowest to change first."""
         state, question = self.state, self.state.question
-        when = state.step << 2 | state.defender - state.attacker & 3
+        when = state.step << 2 | (state.defender - state.attacker) & 3
         for part in (question.stage, question.decider):
             when = when << 5 | part
         return ((when << 16 | question.clause) << 8 | question.entry) << 8 | question.step

@@ -1,25 +1,39 @@
 """The game from set-up to end: the one statement of the rules that everything else runs.
 
 docs/abilities.md numbers the same steps. A flag says in which games something happens, and a card,
-series or face is `NONE` in the games that have none.
+series or face is `NONE` in the games that have none. A flag is -1 where it holds, as `NONE` is. So
+`card | ~flag` is the card in those games alone, and `count -= flag` adds 1 in them.
 """
 
-from collections.abc import Iterator
 from functools import reduce
 
+from .._base import limits
 from . import clauses, luck
 from .actions import Occasion, Table
-from .clauses import FACES, MOST_WILDS, Hook
+from .clauses import FACES, Hook
 from .counting import Source
 from .damage import CARD_BLOW, FIRST_BLOW
 from .effects import Moment
-from .lanes import Lanes, Operand, where
+from .lanes import LEAST_BYTE, Lanes, Operand, where
 from .seating import KINDS
-from .state import CLAIMED, DRAW, NONE, TIMEOUT, Games, Seat, Stage, Stop
+from .state import (
+    CLAIMED,
+    DRAW,
+    NONE,
+    TIMEOUT,
+    WAY_OF_EXTRA_DICE,
+    YES,
+    Games,
+    Seat,
+    Stage,
+    Stop,
+    Waypoint,
+    way_with,
+)
 from .tally import DAMAGE, DEFENCE, FIRST_CARD, FIRST_SERIES, FIRST_TOKEN, MANA, POWER, USES
 
-# A card that can be paid for is liked better than any that cannot.
-_PAYABLE = 64
+# Added to the liking for a card that can be paid for, which then beats any that cannot.
+_PAYABLE = limits.CARD_TYPES
 
 
 def play(table: Table, stream: Lanes, numbers: Lanes) -> None:
@@ -38,7 +52,7 @@ def set_up(table: Table, stream: Lanes, numbers: Lanes) -> None:
     table.piles.set_up()
     table.scorer.set_up()
     table.damage.start_turn()
-    for seat in _every_seat(games):
+    for seat in games.seat_by_seat():
         seat.state.life, seat.state.mana = seat.numbers.start_life, 0
         seat.state.in_game = state.wanted
         for token in range(games.structure.tokens):
@@ -51,10 +65,10 @@ def set_up(table: Table, stream: Lanes, numbers: Lanes) -> None:
     if games.structure.holders("setup"):
         if games.structure.holders("turn_start"):  # Or an option would see an earlier game's.
             _give_the_usual_dice(games)
-        for seat in _every_seat(games):
+        for seat in games.seat_by_seat():
             _moment(table, "setup", "setup", seat, games.left_of(seat), state.wanted)
         _check(table, "check after setup", state.wanted, games.seat(0))
-    state.running = _in_game(games) > 1
+    state.running = games.players_left() > 1
     machine.note("set up", state.wanted)
 
 
@@ -78,7 +92,7 @@ def play_step(table: Table) -> None:
             unopposed.set(unopposed.get() & ~facing)
             with machine.only_if(facing):
                 Turn(table, attacker, defender).play(facing)
-    state.running &= (_in_game(games) > 1) & (state.turns < games.rules.max_turns)
+    state.running &= (games.players_left() > 1) & (state.turns < games.rules.max_turns)
     state.step += 1
     state.attacker = games.left_of(attacker).index
     with machine.only_if(state.attacker == 0):
@@ -88,7 +102,7 @@ def play_step(table: Table) -> None:
 def finish(table: Table) -> None:
     games = table.games
     last = reduce(Lanes.__or__, (seat.state.in_game & seat.index for seat in games.seats()))
-    left = _in_game(games)
+    left = games.players_left()
     games.state.winner = where(left > 1, TIMEOUT, where(left == 0, DRAW, last))
     table.scorer.end_games()
 
@@ -134,22 +148,18 @@ class Turn:
         """Step 2."""
         attacker, cost = self._attacker, self._attacker.numbers.power_cost.sized(16)
         can_pay = attacking & (attacker.state.mana >= cost)
-        power = can_pay & (self._attacker_decides("power", "power", can_pay, 1) > 0)
+        power = can_pay & (self._attacker_decides("power", "power", can_pay, YES) == YES)
         self._machine.note("power", power)
         self._table.return_mana(attacker, power & cost)
         self._scorer.credit(attacker, Source(POWER), USES, power)
         self._table.run(clauses.POWER, self._attack("power", Source(POWER)), _only_entry(power))
-        self._attacker_decides("power used", "power used", power, 0)
+        self._waypoint("power used", power)
         return power
 
     def _roll_dice(self, rolling: Lanes) -> Lanes:
         """Step 3, the dice."""
-        turn = self._games.state.turn
-        way: Operand = 1
-        if self._structure.changes_dice:
-            way += (turn.rolls - 1) * (MOST_WILDS + 1) + turn.wilds
         aim = self._attacker_decides("aim", "dice", rolling, 0)
-        series = self.claim(rolling, aim, way, luck.SERIES)
+        series = self.claim(rolling, aim, self._games.way_to_roll(), luck.SERIES)
         self._scorer.uses(self._attacker, FIRST_SERIES, series, self._board)
         self._table.run(clauses.SERIES, self._attack("dice", Source(FIRST_SERIES, series)), series)
         return series
@@ -157,17 +167,18 @@ class Turn:
     def claim(self, rolling: Lanes, aim: Lanes, way: Operand, purpose: int) -> Lanes:
         """The series that the dice give. An aim fixes their chances, so one number picks it."""
         machine, numbers = self._machine, self._attacker.numbers
-        usual = way if isinstance(way, int) else (self._rules.rolls - 1) * (MOST_WILDS + 1) + 1
+        usual = way if isinstance(way, int) else way_with(self._rules.rolls, 0)
         rolling, roll = rolling.sized(8), self._games.state.dice_luck[purpose]
 
         def by_the_odds(row: Operand) -> Lanes:
+            """`row` counts through the ways to roll of the first aim, then those of the next."""
             within = (roll < numbers.odds[0][row][at] for at in range(self._structure.series))
             return NONE - sum(within, machine.number(0).sized(32)).sized(8)
 
+        # Mostly, all the games roll in the usual way for the first aim, and one row serves them.
         series = machine.variable(by_the_odds(usual) | ~rolling)
-        with machine.only_if(
-            rolling & ((aim != 0) | (0 if way is usual else way != usual)), seldom=True
-        ):
+        unusual = (aim != 0) | (0 if way is usual else way != usual)
+        with machine.only_if(rolling & unusual, seldom=True):
             given = rolling & (aim >= CLAIMED + NONE)
             series.set(where(given, aim - CLAIMED, series.get()))
             rows = aim.sized(16) * self._structure.ways_to_roll + way
@@ -193,7 +204,7 @@ class Turn:
         shield = self._shield(paid, kind == KINDS["attack"])
         occasion = self._attack("card's sentence", source, CARD_BLOW)
         self._table.run(clauses.CARD, occasion, paid | (shield >= 0))
-        self._attacker_decides("card played", "card played", rolling, 0)
+        self._waypoint("card played", rolling)
         return card, shield, holding & (card < 0)
 
     def _favourite(self) -> Lanes:
@@ -201,7 +212,8 @@ class Turn:
         machine, numbers = self._machine, self._attacker.numbers
 
         def liking(card: Lanes) -> Lanes:
-            liked = machine.variable(self._games.of_card(numbers.liking, card) ^ -128)
+            """Counted up from the least that a byte holds, which is an empty slot's."""
+            liked = machine.variable(self._games.of_card(numbers.liking, card) ^ LEAST_BYTE)
             with machine.only_if(numbers.has_costs):
                 payable = (card >= 0) & (
                     self._games.of_card(numbers.cost, card) <= self._attacker.state.mana
@@ -225,10 +237,12 @@ class Turn:
         return paid.get()
 
     def _roll_extra_dice(self, card: Lanes, rolling: Lanes) -> None:
+        if not (cards := self._structure.cards_of("extra_dice")):
+            return
         with self._machine.only_if(rolling):
             aim = self._attacker_decides("extra aim", "extra dice", rolling, 0)
-            series = self.claim(rolling, aim, 0, luck.EXTRA_SERIES)
-            source = Source(FIRST_CARD, card, self._structure.cards_of("extra_dice"))
+            series = self.claim(rolling, aim, WAY_OF_EXTRA_DICE, luck.EXTRA_SERIES)
+            source = Source(FIRST_CARD, card, cards)
             self._table.run(clauses.SERIES, self._attack("extra dice", source, CARD_BLOW), series)
 
     def _steal(self, card: Lanes, stealing: Lanes) -> None:
@@ -256,25 +270,23 @@ class Turn:
     def _shield(self, card: Lanes, attacked: Lanes) -> Lanes:
         """The shield that stops the card."""
         defender, piles, turn = self._defender, self._piles, self._games.state.turn
+
+        def is_shield(held: Lanes) -> Lanes:
+            return self._games.of_card(defender.numbers.kind, held, "shield") == KINDS["shield"]
+
         if self._structure.standing_shields:
             shield = piles.first_standing(defender) | ~attacked
         else:
-            shield = piles.first_held(
-                defender,
-                lambda held: (
-                    self._games.of_card(defender.numbers.kind, held, "shield") == KINDS["shield"]
-                ),
-            )
+            shield = piles.first_held(defender, is_shield)
             able = attacked & (shield >= 0)
-            answer = self._games.decide("shield", "shield", defender, self._attacker, able, 1)
-            shield |= ~(able & (answer > 0))
+            answer = self._games.decide("shield", "shield", defender, self._attacker, able, YES)
+            shield |= ~(able & (answer == YES))
         stopped = shield >= 0
         with self._machine.only_if(stopped):
             self._machine.note("shield", stopped, card=shield)
             if self._structure.sentences:
-                turn.stopped = stopped & self._games.of_card(
-                    self._attacker.numbers.amount, card, "attack"
-                )
+                amount = self._games.of_card(self._attacker.numbers.amount, card, "attack")
+                turn.stopped = stopped & amount
             turn.card_damage &= ~stopped
             if self._structure.standing_shields:
                 piles.stand(defender, shield, -1)
@@ -291,7 +303,8 @@ class Turn:
         attacker = self._attacker
         short = (self._rules.hand_size - attacker.state.cards) & drawing
         self._piles.draw(attacker, short > 0, self._games.luck(luck.DRAW))
-        if self._structure.sentences or self._structure.standing_shields:  # Else one is enough.
+        # Under other rules, a hand is never more than one card short.
+        if self._structure.sentences or self._structure.standing_shields:
             for card in self._machine.count(short, start=1, seldom=True):
                 self._piles.draw(attacker, short > card, self._games.luck(card + luck.DRAW))
 
@@ -327,9 +340,8 @@ class Turn:
         cards = Source(FIRST_CARD, card, self._structure.harmful_cards)
         self._scorer.credit(attacker, cards, DAMAGE, from_card)
         for blow, amount in zip(damage.blows[CARD_BLOW + 1 :], from_abilities, strict=True):
-            self._scorer.credit(
-                attacker, self._scorer.ability(self._damage.holder_of(blow)), DAMAGE, amount
-            )
+            source = self._scorer.ability(damage.holder_of(blow))
+            self._scorer.credit(attacker, source, DAMAGE, amount)
         if self._structure.sentences:
             self._games.state.turn.lost = lost
             damage.clear_blows()
@@ -376,6 +388,9 @@ class Turn:
     ) -> Lanes:
         return self._games.decide(decision, stage, self._attacker, self._defender, asked, default)
 
+    def _waypoint(self, stop: Waypoint, games: Lanes) -> None:
+        self._attacker_decides(stop, stop, games, 0)
+
     def _check(self, stage: Stage, games: Lanes, already_fell: Operand = 0) -> None:
         _check(self._table, stage, games, self._attacker, self._defender, already_fell)
 
@@ -394,7 +409,7 @@ class Turn:
     def _opponents(self) -> list[Seat]:
         if self._structure.players == 2:
             return [self._defender]
-        return [self._games.left_of(self._attacker, at) for at in range(1, self._structure.players)]
+        return self._games.opponents_of(self._attacker)
 
     def _both_in_game(self) -> Lanes:
         return self._attacker.state.in_game & self._defender.state.in_game
@@ -407,7 +422,9 @@ def _moment(
     structure, machine = table.games.structure, table.games.machine
     for holder in structure.holders(moment):
         hook, source = Hook(moment, holder), table.scorer.ability(holder)
-        users = (owner.numbers.users[structure.places[each][0]] for each in structure.hooks[hook])
+        users = (
+            owner.numbers.users[structure.places[each].position] for each in structure.hooks[hook]
+        )
         if holder >= FIRST_TOKEN:
             runs = has_it = games & (owner.state.tokens[holder - FIRST_TOKEN] > 0)
         else:
@@ -454,15 +471,6 @@ def _check(
 def _give_the_usual_dice(games: Games) -> None:
     turn = games.state.turn
     turn.rolls, turn.wilds, turn.skipped = games.rules.rolls, 0, 0
-
-
-def _every_seat(games: Games) -> Iterator[Seat]:
-    """As a loop, whose body is compiled once."""
-    return map(games.seat, games.machine.count(games.structure.players))
-
-
-def _in_game(games: Games) -> Lanes:
-    return -reduce(Lanes.__add__, (seat.state.in_game for seat in games.seats()))
 
 
 def _only_entry(games: Lanes) -> Lanes:

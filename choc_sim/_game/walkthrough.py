@@ -251,8 +251,7 @@ class SingleGame(Walkthrough):
         beyond = max(len(habits.aims), len(self._rules.cards), len(self._seats))
         legal, option = tuple(filter(allows, range(NONE, beyond))), None
         if decision == "option":
-            places = self._table.games.structure.places
-            uses = uses_of(self._rules, character)
-            paths = {(places[use.clause][0], use.entry): use.path for use in uses}
-            option = paths[asked["clause"], asked["entry"]], int(asked["step"]) + 1
+            structure, uses = self._table.games.structure, uses_of(self._rules, character)
+            path = structure.path_of(uses, asked["clause"], asked["entry"])
+            option = path, int(asked["step"]) + 1
         return Pending(decision, seat, int(asked["answer"][self._lane]), legal, option)
