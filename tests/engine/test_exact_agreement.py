@@ -55,6 +55,38 @@ def test_they_agree_where_many_numbers_are_at_their_limits(seed):
     assert_same_games(Case(Rules(**keys), [f"{name}:random" for name in lineup.split()]), GAMES)
 
 
+@pytest.mark.parametrize(
+    ("deck", "hand"), [(255, limits.HAND_SIZE), (256, 3), (limits.DECK_SIZE, 19)]
+)
+def test_they_agree_with_as_many_cards_series_and_tokens_as_are_allowed(deck, hand):
+    """The last of each has the sentence, since its bit is the sign of a set."""
+    tokens = [f"x{first}{second}z" for first in "abcd" for second in "abcdefgh"]
+    kinds = ("attack", "shield", "heal", "mana", "drain", "extra_dice", "steal", "attack")
+    cards = [
+        {"kind": kind, "count": 1} | ({} if kind in ("shield", "extra_dice") else {"amount": 130})
+        for kind in kinds * 8
+    ]
+    does = f"may foe gains 2 {tokens[-1]}, gain 3 cards; deal -5 / 2 + 200"
+    cards[-1] |= {"count": deck - len(cards) + 1, "does": does}
+    series = [{"needs": " ".join("1" * (1 + at // 16)), "damage": 9 * at} for at in range(32)]
+    series[-1]["does"] = "foe loses 2 cards"
+    assert (len(cards), len(series), len(tokens)) == (
+        limits.CARD_TYPES,
+        limits.SERIES,
+        limits.TOKENS,
+    )
+    rules = Rules(
+        game=OPTIONS.game.model_dump(exclude={"on"})
+        | {"start_life": 9_000, "hand_size": hand, "max_turns": 16},
+        series={f"series{at}": each for at, each in enumerate(series)},
+        cards={f"card{at}": each for at, each in enumerate(cards)},
+        tokens={name: {} for name in tokens} | {tokens[-1]: {"on": {"turn_end": "lose 128 life"}}},
+        characters={"ann": {"power": {"damage": 300}, "defence": [{"counter": 200}] * 6}},
+    )
+    figures = assert_same_games(Case(rules, ["ann:random", "ann:greedy"]), range(34, 42))
+    assert any(key[0] == "life_lost" for key in figures)
+
+
 def with_extreme_numbers(table, luck, key=None):
     def extreme(usual):
         return luck.choice([usual, usual, usual, 127, 128, 256, 5_001, limits.AMOUNT])
