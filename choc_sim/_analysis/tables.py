@@ -6,8 +6,8 @@ from typing import TypeVar
 
 import numpy as np
 
-from .._game.components import Card, Series, TokenEntry
 from .._game.rules import Rules
+from .._game.tables.components import Card, Series, TokenEntry
 from .._game.tally import (
     CHARACTER_ABILITY,
     DAMAGE,

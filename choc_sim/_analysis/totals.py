@@ -11,8 +11,8 @@ from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 
-from .._game.components import Moments
 from .._game.rules import Rules
+from .._game.tables.components import Moments
 from .._game.tally import DAMAGE, HEAL, REPLICATES, Tally
 from .._play.plan import Variant
 from .._play.played import Played

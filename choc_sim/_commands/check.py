@@ -13,8 +13,8 @@ from .._base.files import read_toml
 from .._base.grids import as_text
 from .._base.messages import say, say_count
 from .._base.names import printable, shown
-from .._game.conflicts import deck_conflicts
 from .._game.rules import Rules
+from .._game.tables.conflicts import deck_conflicts
 from .._play.bots.bot import find_bot
 from .._play.experiment import Outline, experiment_sheet, is_rules_file
 from .._play.plan import Plan
@@ -41,8 +41,8 @@ def check_file(file: Path) -> Iterator[str]:
 
 
 def _about_rules(rules: Rules, keys: Mapping[str, Any]) -> Iterator[str]:
-    from .._game.oddities import ignored_abilities, oddities
-    from .._game.rules_sheet import sheet_of
+    from .._game.description.oddities import ignored_abilities, oddities
+    from .._game.description.rules_sheet import sheet_of
 
     yield as_text(sheet_of(rules))
     names = list(rules.characters)
@@ -53,7 +53,7 @@ def _about_rules(rules: Rules, keys: Mapping[str, Any]) -> Iterator[str]:
 
 
 def _about_plan(plan: Plan) -> Iterator[str]:
-    from .._game.rules_sheet import sheet_of
+    from .._game.description.rules_sheet import sheet_of
     from .._play.backlog import estimate_seconds
 
     reference = next(variant for variant in plan.variants if variant.compared_to == variant.name)
@@ -115,7 +115,7 @@ def _idle_variants(plan: Plan) -> Iterator[str]:
 
 def _odd_variants(plan: Plan) -> Iterator[str]:
     """Each warning about rules once, with the variants that it holds in."""
-    from .._game.oddities import oddities
+    from .._game.description.oddities import oddities
 
     players = max(tournament.players for tournament in plan.tournaments)
     casts = [*{lineup.characters: None for each in plan.tournaments for lineup in each.lineups}]

@@ -10,7 +10,7 @@ from .._base.errors import InputError
 from .._base.messages import say
 from .._engine.engine import Engine, Player
 from .._engine.strategy import Strategy
-from .._game.walkthrough import Event
+from .._game.gameplay.walkthrough import Event
 from .._play.plan import Plan
 from .._play.played import read_run
 from .._present.moves import cards_played, moves_in

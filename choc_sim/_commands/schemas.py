@@ -8,8 +8,8 @@ from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from pydantic_core.core_schema import NullableSchema, WithDefaultSchema
 
 from .._base.validation import Section
-from .._game.components import Game, Readings
 from .._game.rules import Rules
+from .._game.tables.components import Game, Readings
 from .._play.experiment_file import ExperimentFile, Range
 
 FOLDER = Path(__file__).resolve().parents[1] / "schemas"

@@ -11,9 +11,9 @@ from .._base.errors import BotError
 from .._base.messages import say
 from .._game.aim import Aim
 from .._game.dice import rolls_meeting, series_chances
-from .._game.rulebook import Character, Rulebook
-from .._game.seating import KINDS, Habits, odds_of
-from .._game.state import CLAIMED, NONE, Stop
+from .._game.gameplay.seating import KINDS, Habits, odds_of
+from .._game.gameplay.state import CLAIMED, NONE, Stop
+from .._game.tables.rulebook import Character, Rulebook
 from .batch import Asking, Batch
 from .blame import blaming_decision, illegal, raised
 from .strategy import Strategy

@@ -8,7 +8,7 @@ leave them in. That holds within the state too, but every other memory is read a
 from collections.abc import Sequence
 from itertools import compress
 
-from .._game.lanes import BLOCK, PAGE, SHARED, Address, Lanes, Operation, Width
+from .._game.machines.lanes import BLOCK, PAGE, SHARED, Address, Lanes, Operation, Width
 from .assembly import Raw, Register
 from .tracer import Tracer, type_of
 

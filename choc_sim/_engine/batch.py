@@ -9,11 +9,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .._game import luck
-from .._game.lanes import BLOCK, MOST_BYTE
-from .._game.records import blank
-from .._game.seating import Numbers
-from .._game.state import STAGES, STOPS, Stop, Totals
+from .._game.gameplay import luck
+from .._game.gameplay.state import STAGES, STOPS, Stop, Totals
+from .._game.machines.lanes import BLOCK, MOST_BYTE
+from .._game.machines.records import Records, blank
 from .kernel import ANSWER_BITS, FINISHED, MOST_BLOCKS, Job, Kernel
 from .lineup import ReadyLineup
 
@@ -87,7 +86,7 @@ class Batch:
             each.ctypes.data for each in (self.state, self.paused, self.totals, self.job)
         ]
 
-    def seat(self, lineup: ReadyLineup, numbers: Numbers, *, counting: bool) -> None:
+    def seat(self, lineup: ReadyLineup, numbers: Records, *, counting: bool) -> None:
         self.lineup, self._numbers = lineup, numbers
         self.memories = [*self._fixed[:2], numbers.ctypes.data, *self._fixed[2:]]
         self._counting, self._aims = counting, [len(seat.habits.aims) for seat in lineup.seats]

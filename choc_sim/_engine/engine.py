@@ -9,15 +9,16 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .._game import luck
-from .._game.clauses import Structure
-from .._game.counting import tally_of
-from .._game.lanes import BLOCK
-from .._game.rulebook import Rulebook
-from .._game.seating import Numbers, rule_numbers, seat_numbers
-from .._game.state import DRAW, TIMEOUT
+from .._game.gameplay import luck
+from .._game.gameplay.clauses import Structure
+from .._game.gameplay.counting import tally_of
+from .._game.gameplay.seating import rule_numbers, seat_numbers
+from .._game.gameplay.state import DRAW, TIMEOUT
+from .._game.gameplay.walkthrough import Answered, Event, Walkthrough
+from .._game.machines.lanes import BLOCK
+from .._game.machines.records import Records
+from .._game.tables.rulebook import Rulebook
 from .._game.tally import Tally
-from .._game.walkthrough import Answered, Event, Walkthrough
 from .asking import Player, ask, habits_of
 from .batch import MOST_WAITING, Asking, Batch, borrow
 from .kernel import MOST_BLOCKS, kernel_for
@@ -58,7 +59,7 @@ class Engine:
         if batch_size is not None and not 1 <= batch_size <= (MOST_WAITING - 1) * BLOCK:
             raise ValueError(f"no batch holds {batch_size} games")
         self._rules, self._seed, self._batch_size = rules, seed, batch_size
-        self._structures: dict[int, tuple[Structure, Numbers]] = {}
+        self._structures: dict[int, tuple[Structure, Records]] = {}
         if structure:
             self._structures[structure.players] = structure, rule_numbers(rules, structure)
         self._seats: dict[tuple[str, int, str | None, int], tuple[Strategy, ReadySeat]] = {}
@@ -123,7 +124,7 @@ class Engine:
                     answer(players[question.seat], batch, question)
                 yield batch
 
-    def _structure(self, players: int) -> tuple[Structure, Numbers]:
+    def _structure(self, players: int) -> tuple[Structure, Records]:
         if players not in self._structures:
             structure = Structure.of(self._rules, players)
             self._structures[players] = structure, rule_numbers(self._rules, structure)

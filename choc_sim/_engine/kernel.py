@@ -7,14 +7,14 @@ from typing import Any, cast
 
 import numpy as np
 
-from .._game import luck, turn
-from .._game.actions import Table
-from .._game.answers import is_legal
-from .._game.clauses import Structure
-from .._game.lanes import BLOCK, Address, Lanes, Operand, Width, minimum, quotient, where
-from .._game.piles import USUAL_HAND
-from .._game.records import Many, Nested, Record, Row, Shared, SharedFlag
-from .._game.state import Games, State
+from .._game.gameplay import luck, turn
+from .._game.gameplay.actions import Tabletop
+from .._game.gameplay.answers import is_legal
+from .._game.gameplay.clauses import Structure
+from .._game.gameplay.piles import USUAL_HAND
+from .._game.gameplay.state import Games, State
+from .._game.machines.lanes import BLOCK, Address, Lanes, Operand, Width, minimum, quotient, where
+from .._game.machines.records import Many, Nested, Record, Row, Shared, SharedFlag
 from .assembly import PAUSED, Assembly
 from .compiler import Function, Processor, Program, Routine, this_processor
 from .tracer import Tracer
@@ -111,7 +111,7 @@ class Kernel:
     def imagine(self) -> Routine:
         return self.imagining.load()["imagine"]
 
-    def _function(self, routine: Callable[[Table, Tracer], None], *numbers: str) -> Function:
+    def _function(self, routine: Callable[[Tabletop, Tracer], None], *numbers: str) -> Function:
         return Function(self.traced(routine), self.memories | {"out": 0}, numbers)
 
     def _lines_in_use(self) -> dict[str, list[int]]:
@@ -127,9 +127,9 @@ class Kernel:
         lines = np.unique(np.flatnonzero(used.view(np.uint8)) // _LINE) * _LINE
         return {"state": lines.tolist(), PAUSED: list(range(0, self.paused_dtype.itemsize, _LINE))}
 
-    def traced(self, routine: Callable[[Table, Tracer], None]) -> Assembly:
+    def traced(self, routine: Callable[[Tabletop, Tracer], None]) -> Assembly:
         tracer = self.processor.tracer()
-        routine(Table.of(_GamesOfAJob(tracer, self.structure)), tracer)
+        routine(Tabletop.of(_GamesOfAJob(tracer, self.structure)), tracer)
         return tracer.code
 
 
@@ -140,7 +140,7 @@ def kernel_for(structure: Structure) -> Kernel:
 _kernel = lru_cache(maxsize=64)(Kernel)
 
 
-def _play(table: Table, tracer: Tracer) -> None:
+def _play(table: Tabletop, tracer: Tracer) -> None:
     state, job = table.games.state, Job(table.games.place("job"))
     state.block = job.skipped + tracer.argument("nth")
     games = job.lanes + state.block * BLOCK
@@ -161,19 +161,19 @@ def _write(tracer: Tracer, values: Lanes, row: Operand = 0) -> None:
     tracer.store(Address("out", 0, block * (4 * BLOCK)), Width(32), values.sized(32))
 
 
-def _read(bits: int, table: Table, tracer: Tracer) -> None:
+def _read(bits: int, table: Tabletop, tracer: Tracer) -> None:
     start, apart = tracer.argument("start"), tracer.argument("apart")
     for row in tracer.count(tracer.argument("rows")):
         _write(tracer, tracer.load(Address("state", 0, start + row * apart), Width(bits)), row)
 
 
-def _hand(table: Table, tracer: Tracer) -> None:
+def _hand(table: Tabletop, tracer: Tracer) -> None:
     seat = table.games.seat(table.games.state.question.decider)
     for card in tracer.count(table.games.sizes["cards"]):
         _write(tracer, table.piles.copies_held(seat, card), card)
 
 
-def _unseen(table: Table, tracer: Tracer) -> None:
+def _unseen(table: Tabletop, tracer: Tracer) -> None:
     games, piles = table.games, table.piles
     own = games.seat(games.state.question.decider)
     others = games.opponents_of(own)
@@ -182,7 +182,7 @@ def _unseen(table: Table, tracer: Tracer) -> None:
         _write(tracer, sum(held, piles.copies_in_deck(card)), card)
 
 
-def _random(table: Table, tracer: Tracer) -> None:
+def _random(table: Tabletop, tracer: Tracer) -> None:
     job = Job(table.games.place("job"))
     games = (job.lanes + table.games.state.block * BLOCK).sized(64)
     key = strategy_key(job, games, tracer.argument("site") + tracer.argument("draw"))
@@ -194,7 +194,7 @@ def strategy_key(job: Job, game: Lanes, site: Lanes) -> Lanes:
     return luck.branch(luck.branch(job.strategy_stream, game + job.origin), site)
 
 
-def _answer(bits: int, table: Table, tracer: Tracer) -> None:
+def _answer(bits: int, table: Tabletop, tracer: Tracer) -> None:
     """Take the answers. One that no byte holds becomes the nearest that does, and is illegal."""
     place = Address("out", 0, tracer.argument("nth") * (BLOCK * bits // 8))
     question, answers = table.games.state.question, tracer.load(place, Width(bits)).sized(8)
@@ -203,7 +203,7 @@ def _answer(bits: int, table: Table, tracer: Tracer) -> None:
         Job(table.games.place("job")).is_refused = -1
 
 
-def _refuse(table: Table, tracer: Tracer) -> None:
+def _refuse(table: Tabletop, tracer: Tracer) -> None:
     """Replace the answers, a byte each, by flags for those that were asked for and are illegal."""
     place = Address("out", 0, tracer.argument("nth") * BLOCK)
     legal = is_legal(table, tracer.load(place, Width(8)), tracer.argument("aims"))
@@ -216,7 +216,7 @@ CHOICE = np.dtype([("game", "i4"), ("answer", "i4")])
 """A real game, counted from the job's origin, and the answer to imagine for it."""
 
 
-def _imagine(dtypes: Mapping[str, np.dtype[np.void]], table: Table, tracer: Tracer) -> None:
+def _imagine(dtypes: Mapping[str, np.dtype[np.void]], table: Tabletop, tracer: Tracer) -> None:
     """Fill the block with copies of real games, in which all that is hidden is drawn anew.
 
     A game's n-th rollout has the same luck under every answer, so that answers compare closely.
@@ -239,7 +239,7 @@ def _imagine(dtypes: Mapping[str, np.dtype[np.void]], table: Table, tracer: Trac
     games.draw_the_steps_luck()
 
 
-def deal_the_unseen_cards_again(table: Table, a_shield_for_the_foe: Lanes | None = None) -> None:
+def deal_the_unseen_cards_again(table: Tabletop, a_shield_for_the_foe: Lanes | None = None) -> None:
     """Under that flag, the decider's foe gets a shield wherever it could be holding one."""
     games, machine, question = table.games, table.games.machine, table.games.state.question
     others = [(seat, seat.index != question.decider) for seat in games.seats()]

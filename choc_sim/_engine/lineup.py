@@ -4,9 +4,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from .._game.clauses import Structure, Use, uses_of
-from .._game.rulebook import Character, Rulebook
-from .._game.seating import Habits, Numbers, lineup_numbers
+from .._game.gameplay.clauses import Structure, Use, uses_of
+from .._game.gameplay.seating import Habits, lineup_numbers
+from .._game.machines.records import Records
+from .._game.tables.rulebook import Character, Rulebook
 
 
 @dataclass(frozen=True)
@@ -15,7 +16,7 @@ class ReadySeat:
     """As they are for this seat, in whose hand a card may be blank."""
     character: Character
     habits: Habits
-    numbers: Numbers
+    numbers: Records
 
     @cached_property
     def uses(self) -> list[Use]:
@@ -26,12 +27,12 @@ class ReadySeat:
 class ReadyLineup:
     structure: Structure
     seats: Sequence[ReadySeat]
-    rule_numbers: Numbers
+    rule_numbers: Records
     streams: tuple[int, int]
     seats_as_imagined_by: Callable[[int], Sequence[ReadySeat]]
     """Every seat, were it played with the habits of this seat's strategy and never asked."""
 
-    def numbers(self, seats: Sequence[ReadySeat]) -> Numbers:
+    def numbers(self, seats: Sequence[ReadySeat]) -> Records:
         return lineup_numbers(self.structure, self.rule_numbers, [seat.numbers for seat in seats])
 
     @cached_property
@@ -43,10 +44,10 @@ class ReadyLineup:
         return [known[id(seat.rules)] for seat in self.seats]
 
     @cached_property
-    def imagined_numbers(self) -> Callable[[int], Numbers]:
-        known: dict[int, Numbers] = {}
+    def imagined_numbers(self) -> Callable[[int], Records]:
+        known: dict[int, Records] = {}
 
-        def for_seat(seat: int) -> Numbers:
+        def for_seat(seat: int) -> Records:
             if seat not in known:
                 known[seat] = self.numbers(self.seats_as_imagined_by(seat))
             return known[seat]

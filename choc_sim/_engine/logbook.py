@@ -11,10 +11,10 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from .._game.clauses import Structure
-from .._game.counting import tally_of
-from .._game.lanes import BLOCK
-from .._game.state import DECISIONS, Decision
+from .._game.gameplay.clauses import Structure
+from .._game.gameplay.counting import tally_of
+from .._game.gameplay.state import DECISIONS, Decision
+from .._game.machines.lanes import BLOCK
 from .._game.tally import Tally
 from .asking import Player, ask
 from .batch import Asking, Batch, Blocks, Ints

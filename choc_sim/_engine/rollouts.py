@@ -7,8 +7,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from .._base import limits
 from .._base.messages import say
-from .._game.lanes import BLOCK
-from .._game.state import NONE
+from .._game.gameplay.state import NONE
+from .._game.machines.lanes import BLOCK
 from .batch import Asking, Batch, Blocks, borrow
 from .kernel import CHOICE
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import cast
 
-from .._game.lanes import (
+from .._game.machines.lanes import (
     BLOCK,
     PAGE,
     SHARED,

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._base.messages import say
-from .._game.lanes import BLOCK
-from .._game.rulebook import Character
+from .._game.machines.lanes import BLOCK
 from .._game.rules import Rules
+from .._game.tables.rulebook import Character
 from .batch import Asking, Batch, Ints
 from .rollouts import Score, play_rollouts
 

@@ -17,14 +17,14 @@ from .._engine.compiler import Function, Program, Routine, this_processor
 from .._engine.kernel import FINISHED
 from .._engine.lineup import ReadyLineup
 from .._engine.tracer import Tracer
-from .._game.actions import Table
 from .._game.aim import Aim
-from .._game.answers import is_legal
-from .._game.clauses import MOST_WILDS, Structure, Use, uses_of
-from .._game.lanes import BLOCK, SHARED, Address, Lanes, Operand, Width, where
-from .._game.records import blank
-from .._game.rulebook import Character, Rulebook
-from .._game.state import DECISIONS, NONE, Decision, Games, Seat, State
+from .._game.gameplay.actions import Tabletop
+from .._game.gameplay.answers import is_legal
+from .._game.gameplay.clauses import MOST_WILDS, Structure, Use, uses_of
+from .._game.gameplay.state import DECISIONS, NONE, Decision, Games, Seat, State
+from .._game.machines.lanes import BLOCK, SHARED, Address, Lanes, Operand, Width, where
+from .._game.machines.records import blank
+from .._game.tables.rulebook import Character, Rulebook
 
 PASS = "pass"
 """The last action. It ends a game that was over before there was anything to decide."""
@@ -286,7 +286,7 @@ def _place_of_option(clause: Any, entry: Any, step: Any) -> Any:
 def _reader(encoding: Encoding, structure: Structure, lone: bool) -> Routine:
     processor = this_processor()
     tracer = processor.tracer()
-    table = Table.of(Games(tracer, structure))
+    table = Tabletop.of(Games(tracer, structure))
     question, seat = table.games.state.question, tracer.argument("seat")
     own = table.games.seat(where(seat == NONE, question.decider, seat))
     write = partial(_write_first_lane if lone else _write_all_lanes, tracer)
@@ -318,7 +318,7 @@ def _reader(encoding: Encoding, structure: Structure, lone: bool) -> Routine:
     return Program(processor, {"read": function}).load()["read"]
 
 
-def _features(encoding: Encoding, table: Table, own: Seat) -> Mapping[str, Operand]:
+def _features(encoding: Encoding, table: Tabletop, own: Seat) -> Mapping[str, Operand]:
     """Only what `View` shows."""
     games, piles = table.games, table.piles
     machine, state, structure = games.machine, games.state, games.structure
@@ -358,7 +358,7 @@ def _features(encoding: Encoding, table: Table, own: Seat) -> Mapping[str, Opera
     return seen
 
 
-def _copies_held(table: Table, seats: Sequence[Seat]) -> list[Lanes]:
+def _copies_held(table: Tabletop, seats: Sequence[Seat]) -> list[Lanes]:
     """By card. One pass over each hand is twice as quick as one for each card."""
     machine = table.games.machine
     counts = [machine.variable(machine.number(0).sized(8)) for _ in table.games.structure.kinds]

@@ -26,10 +26,10 @@ from .._engine.blame import CHECKING, blaming_step
 from .._engine.engine import Engine
 from .._engine.kernel import kernel_for
 from .._engine.strategy import Strategy
-from .._game import luck
-from .._game.conflicts import deck_size
-from .._game.lanes import BLOCK
-from .._game.state import DRAW, NONE, TIMEOUT
+from .._game.gameplay import luck
+from .._game.gameplay.state import DRAW, NONE, TIMEOUT
+from .._game.machines.lanes import BLOCK
+from .._game.tables.conflicts import deck_size
 from .._play.bots.bot import bot_from_object, find_bot
 from .encoding import CHOICES, DECIDER, Codec, Encoding, Readings
 from .policy import Learner, RulesOrFile, as_rules

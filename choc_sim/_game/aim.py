@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from numbers import Integral, Real
 
 from .._base import limits
-from .rulebook import Character
+from .tables.rulebook import Character
 
 
 @dataclass(frozen=True)

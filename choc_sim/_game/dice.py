@@ -18,8 +18,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._base.compiling import compiled, jitable
-from .components import Series
-from .rulebook import Character
+from .tables.components import Series
+from .tables.rulebook import Character
 
 Dice = tuple[int, ...]
 Flags = NDArray[np.bool_]

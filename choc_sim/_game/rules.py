@@ -14,10 +14,19 @@ from .._base.mistakes import Input, Mistake, MistakesError
 from .._base.names import spelling
 from .._base.validation import checked, explained, plain
 from .._base.values import FrozenTable
-from .components import Card, CardKind, CharacterEntry, Face, Pattern, Power, Readings, Series
-from .conflicts import conflicts, conflicts_despite, deck_size
-from .paths import additions, applied, places_of, settings
-from .rulebook import Character, Rulebook
+from .tables.components import (
+    Card,
+    CardKind,
+    CharacterEntry,
+    Face,
+    Pattern,
+    Power,
+    Readings,
+    Series,
+)
+from .tables.conflicts import conflicts, conflicts_despite, deck_size
+from .tables.paths import additions, applied, places_of, settings
+from .tables.rulebook import Character, Rulebook
 
 __all__ = [
     "DEFAULT_FILE",
@@ -93,7 +102,7 @@ class Rules(Rulebook):
 
     def _repr_html_(self) -> str:
         from .._base.grids import as_html
-        from .rules_sheet import sheet_of
+        from .description.rules_sheet import sheet_of
 
         return as_html(sheet_of(self))
 

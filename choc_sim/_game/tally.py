@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._base import limits
-from .rulebook import Rulebook
+from .tables.rulebook import Rulebook
 
 Counts = NDArray[np.int64]
 

@@ -21,8 +21,8 @@ from .._base.messages import say, say_count
 from .._base.mistakes import Input, Mistake
 from .._base.names import fold, spelling
 from .._base.validation import checked, plain, sound_part
-from .._game.paths import additions, applied, places_of, settings
 from .._game.rules import Rules
+from .._game.tables.paths import additions, applied, places_of, settings
 from .experiment_file import ExperimentFile
 from .plan import Plan, Tournament
 from .tournaments import Seater

@@ -20,7 +20,7 @@ from .._base.validation import checked, plain
 from .._base.values import Name
 from .._engine.blame import CHECKING, blaming_step
 from .._engine.strategy import Strategy
-from .._game.paths import Change
+from .._game.tables.paths import Change
 from .bots.bot import Bot, bot_from_object, find_bot, with_parameters, without_folder
 from .bots.built_in import built_in_names
 from .experiment import ENOUGH_VARIANTS, Experiment, Outline

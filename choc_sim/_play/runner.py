@@ -11,7 +11,7 @@ from typing import Any, Self
 
 from .._base.messages import all_of, say, say_count
 from .._engine.engine import is_compiled
-from .._game.clauses import Structure
+from .._game.gameplay.clauses import Structure
 from .backlog import Backlog
 from .folder import STORE_NAME, playing_in
 from .interrupts import insisting_on_interrupts

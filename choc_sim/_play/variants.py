@@ -16,9 +16,10 @@ from .._base.mistakes import MOST_LISTED, Key, Mistake, dotted
 from .._base.names import as_toml, fold, shown, spelling
 from .._base.validation import checked
 from .._base.values import Text, as_number
-from .._game.abilities import ability_mistakes
-from .._game.conflicts import deck_conflicts
-from .._game.paths import (
+from .._game.rules import Rules
+from .._game.tables.abilities import ability_mistakes
+from .._game.tables.conflicts import deck_conflicts
+from .._game.tables.paths import (
     Change,
     Location,
     Reach,
@@ -29,7 +30,6 @@ from .._game.paths import (
     overlap,
     settings,
 )
-from .._game.rules import Rules
 from .experiment_file import Range
 
 BASELINE = "baseline"

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from .._game import clauses
-from .._game.effects import Token
+from .._game.gameplay import clauses
+from .._game.gameplay.state import NONE
+from .._game.gameplay.walkthrough import Event
+from .._game.language.effects import Token
 from .._game.rules import Rules
-from .._game.state import NONE
 from .._game.tally import CHARACTER_ABILITY, FIRST_TOKEN
-from .._game.walkthrough import Event
 
 
 class Move(NamedTuple):

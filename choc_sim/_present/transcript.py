@@ -15,15 +15,15 @@ from typing import Literal
 from .._base.messages import say, say_count, to_say
 from .._base.names import printable
 from .._engine.lineup import ReadyLineup
-from .._game import clauses
 from .._game.aim import rolls_used
-from .._game.components import Card, Face, Power, Series
 from .._game.dice import NOTHING, Dice, plan_dice
-from .._game.effects import Token
-from .._game.seating import ways_to_roll
-from .._game.state import NONE
+from .._game.gameplay import clauses
+from .._game.gameplay.seating import ways_to_roll
+from .._game.gameplay.state import NONE
+from .._game.gameplay.walkthrough import Event, Position
+from .._game.language.effects import Token
+from .._game.tables.components import Card, Face, Power, Series
 from .._game.tally import CHARACTER_ABILITY, FIRST_TOKEN
-from .._game.walkthrough import Event, Position
 from .moves import Move
 from .shown_dice import rolls_leading_to
 

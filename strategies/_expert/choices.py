@@ -4,11 +4,20 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 from choc_sim._engine.tracer import Tracer
-from choc_sim._game.actions import Table
-from choc_sim._game.clauses import MOST_WILDS
-from choc_sim._game.lanes import BLOCK, Address, Lanes, Operand, Width, maximum, quotient, where
-from choc_sim._game.seating import KINDS
-from choc_sim._game.state import CLAIMED, NONE, STOPS, Decision
+from choc_sim._game.gameplay.actions import Tabletop
+from choc_sim._game.gameplay.clauses import MOST_WILDS
+from choc_sim._game.gameplay.seating import KINDS
+from choc_sim._game.gameplay.state import CLAIMED, NONE, STOPS, Decision
+from choc_sim._game.machines.lanes import (
+    BLOCK,
+    Address,
+    Lanes,
+    Operand,
+    Width,
+    maximum,
+    quotient,
+    where,
+)
 
 from .features import Features
 from .foresight import UNTRIED, Foresight
@@ -20,14 +29,14 @@ _NOISE = CERTAIN // 100
 _ODDS_BITS, _SHIELD_STEPS = 14, 256
 
 
-def choose(features: Features, sizes: Mapping[str, int], table: Table, tracer: Tracer) -> None:
+def choose(features: Features, sizes: Mapping[str, int], table: Tabletop, tracer: Tracer) -> None:
     """The routine that answers the question at which a block waits, a byte for each game."""
     answers = _Chooser(table, tracer, Foresight(table, tracer, features, sizes)).best()
     tracer.store(Address("out", 0, tracer.argument("nth") * BLOCK), Width(8), answers.sized(8))
 
 
 class _Chooser:
-    def __init__(self, table: Table, tracer: Tracer, foresight: Foresight) -> None:
+    def __init__(self, table: Tabletop, tracer: Tracer, foresight: Foresight) -> None:
         foresight.copy_the_real_games()
         self._table, self._games, self._tracer = table, table.games, tracer
         self._foresight, self._lookout, question = (

@@ -11,12 +11,12 @@ from itertools import accumulate
 from typing import Any, NamedTuple
 
 from choc_sim._base import limits
-from choc_sim._game.actions import Table
-from choc_sim._game.clauses import MOST_WILDS
-from choc_sim._game.lanes import Lanes, Operand, high_product, maximum, minimum, where
-from choc_sim._game.records import Many, Record, Shared
-from choc_sim._game.rulebook import Character, Rulebook
-from choc_sim._game.state import STOPS, Seat, Stop
+from choc_sim._game.gameplay.actions import Tabletop
+from choc_sim._game.gameplay.clauses import MOST_WILDS
+from choc_sim._game.gameplay.state import STOPS, Seat, Stop
+from choc_sim._game.machines.lanes import Lanes, Operand, high_product, maximum, minimum, where
+from choc_sim._game.machines.records import Many, Record, Shared
+from choc_sim._game.tables.rulebook import Character, Rulebook
 
 WAYPOINTS: tuple[Stop, ...] = ("power", "power used", "aim", "card", "extra aim", "card played")
 """The points of its own turn at which a player judges a position."""
@@ -74,7 +74,7 @@ class Features:
         lengths += [_NEAR_DEATH] * (2 * self._players) + [_PENDING] * self._players
         return list(map(Run, accumulate(lengths, initial=self._first["seats"]), lengths))
 
-    def of(self, table: Table, scales: Scales) -> Iterator[Lanes]:
+    def of(self, table: Tabletop, scales: Scales) -> Iterator[Lanes]:
         """Each game's rows, one after another. Some come from within a loop."""
         games, machine, state = table.games, table.games.machine, table.games.state
         own, defender = games.seat(state.attacker), games.seat(state.defender)
@@ -116,7 +116,7 @@ class Features:
             yield matters & (rolls - 1) * (MOST_WILDS + 1) + wilds + first["dice"]
 
     def _about(
-        self, table: Table, scales: Scales, seat: Seat, harm: Lanes, start: Lanes
+        self, table: Tabletop, scales: Scales, seat: Seat, harm: Lanes, start: Lanes
     ) -> Iterator[Lanes]:
         life, mana, cards, standing, *tokens = (
             start + offset for offset in accumulate(self._of_a_seat[:-1], initial=0)

@@ -13,11 +13,11 @@ from choc_sim._base import limits
 from choc_sim._engine.assembly import PAUSED
 from choc_sim._engine.kernel import FINISHED, Job, deal_the_unseen_cards_again, strategy_key
 from choc_sim._engine.tracer import Tracer
-from choc_sim._game import turn
-from choc_sim._game.actions import Table
-from choc_sim._game.lanes import BLOCK, Address, Lanes, Width, maximum, where
-from choc_sim._game.records import Many, Nested, Place, Record, Row, Shared
-from choc_sim._game.state import STOPS, State
+from choc_sim._game.gameplay import turn
+from choc_sim._game.gameplay.actions import Tabletop
+from choc_sim._game.gameplay.state import STOPS, State
+from choc_sim._game.machines.lanes import BLOCK, Address, Lanes, Width, maximum, where
+from choc_sim._game.machines.records import Many, Nested, Place, Record, Row, Shared
 
 from .features import MOST_FEATURES, Features, Scales
 from .network import CERTAIN, Curve, chance_of
@@ -56,7 +56,7 @@ class Lookout(Record):
 class FeatureList:
     """The features of the games at a waypoint, without those that are empty in all of them."""
 
-    def __init__(self, table: Table, tracer: Tracer, features: Features, games: Lanes) -> None:
+    def __init__(self, table: Tabletop, tracer: Tracer, features: Features, games: Lanes) -> None:
         lookout, count = Lookout(table.games.place("lookout")), tracer.variable(tracer.number(0))
         for rows in features.of(table, lookout.scales):
             lookout.features[count.get()] = rows
@@ -72,7 +72,7 @@ class Foresight:
     """It works in the first block of a spare batch, and keeps an unplayed copy in the second."""
 
     def __init__(
-        self, table: Table, tracer: Tracer, features: Features, sizes: Mapping[str, int]
+        self, table: Tabletop, tracer: Tracer, features: Features, sizes: Mapping[str, int]
     ) -> None:
         self._table, self._tracer, self._features, self._sizes = table, tracer, features, sizes
         self._games, self._state = table.games, table.games.state

@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 
 from choc_sim._engine.compiler import Function, Processor, Program, Routine
 from choc_sim._engine.tracer import Tracer
-from choc_sim._game.lanes import BLOCK, Address, Lanes, Width, maximum, minimum, where
-from choc_sim._game.records import Many, Place, Record, Row, Shared, Sizes, blank
+from choc_sim._game.machines.lanes import BLOCK, Address, Lanes, Width, maximum, minimum, where
+from choc_sim._game.machines.records import Many, Place, Record, Row, Shared, Sizes, blank
 
 from .features import Features
 

@@ -15,11 +15,11 @@ from choc_sim._engine.batch import Asking, Batch, borrow
 from choc_sim._engine.compiler import Function, Program, Routine
 from choc_sim._engine.kernel import Kernel
 from choc_sim._engine.lineup import ReadyLineup
-from choc_sim._game import clauses
-from choc_sim._game.clauses import uses_of
-from choc_sim._game.lanes import BLOCK
-from choc_sim._game.records import blank
-from choc_sim._game.state import NONE, STOPS
+from choc_sim._game.gameplay import clauses
+from choc_sim._game.gameplay.clauses import uses_of
+from choc_sim._game.gameplay.state import NONE, STOPS
+from choc_sim._game.machines.lanes import BLOCK
+from choc_sim._game.machines.records import blank
 
 from .choices import choose
 from .features import WAYPOINTS, Features, enter_scales

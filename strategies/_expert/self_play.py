@@ -16,11 +16,11 @@ from choc_sim._engine.compiler import Function, Program, Routine
 from choc_sim._engine.engine import Engine, Player
 from choc_sim._engine.kernel import FINISHED, Job, Kernel
 from choc_sim._engine.tracer import Tracer
-from choc_sim._game import luck
-from choc_sim._game.actions import Table
-from choc_sim._game.lanes import BLOCK, Address, Lanes, Width, minimum, where
-from choc_sim._game.records import Many, Place, Record, Shared, blank
-from choc_sim._game.state import NONE, STOPS, Stop
+from choc_sim._game.gameplay import luck
+from choc_sim._game.gameplay.actions import Tabletop
+from choc_sim._game.gameplay.state import NONE, STOPS, Stop
+from choc_sim._game.machines.lanes import BLOCK, Address, Lanes, Width, minimum, where
+from choc_sim._game.machines.records import Many, Place, Record, Shared, blank
 
 from .aims import distinct_aims
 from .features import WAYPOINTS, Features
@@ -138,7 +138,7 @@ def _practising(kernel: Kernel) -> Routine:
 class _Session:
     """One block of games, played to the end without leaving machine code."""
 
-    def __init__(self, table: Table, tracer: Tracer, features: Features) -> None:
+    def __init__(self, table: Tabletop, tracer: Tracer, features: Features) -> None:
         self._table, self._tracer, self._features = table, tracer, features
         self._games, self._question = table.games, table.games.state.question
         self._practice = _Practice(table.games.place("practice"))

@@ -10,7 +10,7 @@ from choc_sim import Rules
 from choc_sim._base.validation import is_section
 from choc_sim._commands import schemas
 from choc_sim._commands.cli import app
-from choc_sim._game import components as sections
+from choc_sim._game.tables import components as sections
 from choc_sim._play.planning import make_plan
 
 

@@ -8,8 +8,8 @@ from collections import Counter, defaultdict, deque
 from random import Random
 
 from choc_sim._engine.engine import Engine
-from choc_sim._game.clauses import Structure
-from choc_sim._game.seating import ways_to_roll
+from choc_sim._game.gameplay.clauses import Structure
+from choc_sim._game.gameplay.seating import ways_to_roll
 from tests.engine.translating import figures_of, players_of
 from tests.referee.bots import Random as RandomBot
 from tests.referee.bots import seat_bots

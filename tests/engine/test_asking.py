@@ -5,7 +5,7 @@ from choc_sim import SKIP, Aim, BotError, Rules, Strategy
 from choc_sim._engine.batch import Batch
 from choc_sim._engine.engine import Engine, Player
 from choc_sim._engine.kernel import kernel_for
-from choc_sim._game.lanes import BLOCK
+from choc_sim._game.machines.lanes import BLOCK
 from tests.engine.translating import OPTIONS
 
 RULES = Rules.default()

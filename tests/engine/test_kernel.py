@@ -14,8 +14,8 @@ from choc_sim._engine import engine
 from choc_sim._engine.compiler import FEATURES_VARIABLE, Program, this_processor
 from choc_sim._engine.engine import Engine, Player
 from choc_sim._engine.kernel import Kernel
-from choc_sim._game.clauses import Structure
-from choc_sim._game.effects import Effect, Number, Step
+from choc_sim._game.gameplay.clauses import Structure
+from choc_sim._game.language.effects import Effect, Number, Step
 from choc_sim.strategies.monte_carlo import MonteCarlo
 from tests.engine.processors import FEATURES, FOREIGN
 from tests.engine.translating import ABILITIES, OPTIONS, players_of

@@ -6,10 +6,11 @@ import numpy as np
 import pytest
 
 from choc_sim._engine.compiler import Function, Program
-from choc_sim._game import formulas, lanes
-from choc_sim._game.interpreter import Interpreter
-from choc_sim._game.lanes import BLOCK, PAGE, Address, Width
-from choc_sim._game.records import Total, fill_lookups
+from choc_sim._game.gameplay import formulas
+from choc_sim._game.machines import lanes
+from choc_sim._game.machines.interpreter import Interpreter
+from choc_sim._game.machines.lanes import BLOCK, PAGE, Address, Width
+from choc_sim._game.machines.records import Total, fill_lookups
 from tests.engine.processors import RUNNABLE
 from tests.referee.abilities import OPERATORS, within
 

@@ -9,7 +9,7 @@ from hypothesis import example, given
 from choc_sim import Rules, Strategy
 from choc_sim._base import limits
 from choc_sim._engine.engine import DRAW, TIMEOUT, Engine, Player
-from choc_sim._game.clauses import Structure
+from choc_sim._game.gameplay.clauses import Structure
 from choc_sim._game.tally import REPLICATES, Tally
 from tests.engine.translating import ABILITIES, players_of
 from tests.referee.generating import Case, cases, examples

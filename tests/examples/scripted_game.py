@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from choc_sim._game.seating import Habits
-from choc_sim._game.state import DECISIONS, NONE
-from choc_sim._game.walkthrough import Position, SingleGame
+from choc_sim._game.gameplay.seating import Habits
+from choc_sim._game.gameplay.state import DECISIONS, NONE
+from choc_sim._game.gameplay.walkthrough import Position, SingleGame
 
 
 class Played(NamedTuple):

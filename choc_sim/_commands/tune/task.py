@@ -11,10 +11,10 @@ from ..._base.files import existing
 from ..._base.messages import say, to_say
 from ..._base.mistakes import Mistake
 from ..._engine.strategy import Strategy
-from ..._game.conflicts import deck_conflicts
 from ..._game.metrics import Gap, Mean, goal_metrics
-from ..._game.paths import Change, Location, applied
 from ..._game.rules import DEFAULT_FILE, Rules
+from ..._game.tables.conflicts import deck_conflicts
+from ..._game.tables.paths import Change, Location, applied
 from ..._game.tally import REPLICATES
 from ..._play.experiment import Experiment, Outline
 from ..._play.experiment_file import ExperimentFile, Tune

@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 
 from ..._base import limits
 from ..._base.compiling import compiled
-from ..._game.clauses import FACES
 from ..._game.dice import Flags, Floats
-from ..._game.forced_turn import after_every_move
+from ..._game.gameplay.clauses import FACES
+from ..._game.gameplay.forced_turn import after_every_move
 from ..._game.rules import Rules
 
 Integers = NDArray[np.signedinteger[Any]]

@@ -8,8 +8,8 @@ from ..._base.messages import all_of, say, say_count
 from ..._base.mistakes import dotted
 from ..._base.names import printable, shown
 from ..._engine.strategy import Strategy
-from ..._game.abilities import Ability, abilities_of
 from ..._game.rules import Rules
+from ..._game.tables.abilities import Ability, abilities_of
 
 FIXED_BOTS = ("greedy", "hoarder")
 _MOST_NAMED = 6

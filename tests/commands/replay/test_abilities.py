@@ -12,7 +12,7 @@ import choc_sim
 from choc_sim import Experiment, Rules, Strategy
 from choc_sim._base.messages import speaking
 from choc_sim._engine.engine import Engine, Player
-from choc_sim._game.walkthrough import SingleGame
+from choc_sim._game.gameplay.walkthrough import SingleGame
 from choc_sim._present.transcript import Narrator
 from tests.base.test_messages import Cyrillic, english
 from tests.referee.dice import meets

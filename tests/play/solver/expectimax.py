@@ -7,7 +7,7 @@ from itertools import combinations, product
 import numpy as np
 from scipy.sparse import csr_array
 
-from choc_sim._game.components import Face
+from choc_sim._game.tables.components import Face
 
 NO_FACE = Face()
 FACES = range(1, 7)

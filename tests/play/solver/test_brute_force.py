@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 from choc_sim._base import limits
-from choc_sim._game.components import Pattern, Series
 from choc_sim._game.dice import best_mean_worths
+from choc_sim._game.tables.components import Pattern, Series
 from tests.play.solver.expectimax import Expectimax, best_dice
 from tests.play.solver.tiny import BOTS, EVERYTHING, HOARDING, NAMES, TINY, score, solved
 

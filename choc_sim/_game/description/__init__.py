@@ -1,0 +1,1 @@
+"""Says a set of rules back to its designer, with whatever looks odd in them."""

@@ -1,0 +1,1 @@
+"""How a game is played, written once for every machine. Start at `turn`."""

@@ -1,0 +1,1 @@
+"""Numbers and memory for many games at once, and the machine that works them out in NumPy."""
