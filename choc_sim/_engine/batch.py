@@ -4,7 +4,7 @@ import ctypes
 from collections.abc import Iterator
 from contextlib import contextmanager
 from math import prod
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -41,7 +41,7 @@ def _address(array: NDArray[Any]) -> int:
     """NumPy's own way takes four times as long, which tells at several calls a question."""
     if not (array.size and array.flags.writeable):
         return int(array.ctypes.data)
-    return ctypes.addressof(ctypes.c_char.from_buffer(array))
+    return ctypes.addressof(ctypes.c_char.from_buffer(cast(Any, array)))
 
 
 class Blocks(NamedTuple):
