@@ -20,16 +20,10 @@ from choc_sim.strategies.expert import Expert
 from choc_sim.strategies.greedy import Greedy
 from tests.engine.translating import OPTIONS
 from tests.referee.generating import cases, examples
+from tests.strategies.haste import learning_hastily
 
 RULES = Rules.default()
 SHORT = RULES.changed({"game.start_life": 20, "game.power_cost": 3})
-
-
-@pytest.fixture(autouse=True, scope="module")
-def own_cache(tmp_path_factory):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("CHOC_SIM_CACHE", str(tmp_path_factory.mktemp("cache")))
-        yield
 
 
 def lower_bound_against_greedy(rules, games, players=2):
@@ -57,7 +51,12 @@ def in_larger_numbers(table, times):
 
 @pytest.mark.usefixtures("hasty_expert")
 def test_it_conforms():
-    assert len(check_strategy(Expert(), SHORT, games=40)) == 6
+    class Duelling(Expert):
+        def check(self, rules, players):
+            if players > 2:
+                raise ValueError("its tables are for duels")
+
+    assert len(check_strategy(Duelling(), SHORT.only(["brute", "rogue"]), games=40)) == 4
     assert len(check_strategy(Expert(), OPTIONS, games=40)) == 8
 
 
@@ -89,7 +88,9 @@ def test_it_plays_as_well_in_large_numbers():
 
 @pytest.mark.parametrize("players", [3, 4])
 def test_it_wins_more_than_its_share_among_greedy_players(players):
-    assert lower_bound_against_greedy(RULES.only(["duelist"]), 8_000, players) > 1 / players + 0.01
+    with learning_hastily(rounds=120):
+        rate = lower_bound_against_greedy(RULES.only(["duelist"]), 8_000, players)
+    assert rate > 1 / players + 0.01
 
 
 def test_without_cards_its_table_agrees_with_the_exact_solver():
@@ -142,7 +143,7 @@ def test_it_plays_any_rules_legally(abilities, data):
 def test_it_plays_at_the_edges_of_the_rules_with_small_tables(keys):
     usual = SHORT.only(["brute"]).model_dump(exclude_none=True)
     rules = Rules(
-        **usual | keys | {"game": usual["game"] | {"max_turns": 30} | keys.get("game", {})}
+        **usual | keys | {"game": usual["game"] | {"max_turns": 40} | keys.get("game", {})}
     )
     [name] = rules.characters
     assert np.prod(Side(rules, *[rules.character(name)] * 2).shape) < 2_000_000
@@ -214,12 +215,16 @@ def test_the_chance_of_a_shield_is_that_of_a_fair_deal():
     assert chances == pytest.approx([1 - 8 / 10 * 7 / 9 * 6 / 8, 0, 1])
 
 
-def test_a_pair_is_prepared_once_for_both_seatings_every_start_and_every_process(monkeypatch):
+def test_a_pair_is_prepared_once_for_both_seatings_every_start_and_every_process(
+    tmp_path, monkeypatch
+):
+    Engine(RULES, seed=1).tally([Player("brute", Expert(), "expert")] * 2, range(1))  # Compiles.
+    monkeypatch.setenv("CHOC_SIM_CACHE", str(tmp_path))
     solved = []
     monkeypatch.setattr(
         preparing, "solve", lambda *s, **k: solved.append(s) or tables.solve(*s, **k)
     )
-    rules = RULES.changed({"game.start_life": 7})
+    rules = RULES.changed({"game.start_life": 21})
     lineup = [Player(name, Expert(), "expert") for name in ("rogue", "brute")]
     first = Engine(rules, seed=1).tally(lineup, range(100))
     Engine(rules.changed({"game.start_mana.2": 1}), seed=1).tally(lineup[::-1], range(100))
