@@ -15,6 +15,14 @@ from ._expert.self_play import learnt
 
 PLAY_VERSION = 1
 
+# By the number of players: what `python -m benchmarks learning_noise` measures, rounded up.
+_NOISE = {
+    2: {"character": 0.004, "seat": 0.002, "line-up": 0.004},
+    3: {"character": 0.015, "seat": 0.004, "line-up": 0.025},
+    4: {"character": 0.015, "seat": 0.004, "line-up": 0.025},
+}
+_ByTables = Callable[[Any, Any], NDArray[Any]]
+
 
 def play_version(rules: Rules, players: int) -> int:
     """Of its play at such a table. `rules` has the seated characters alone."""
@@ -26,6 +34,15 @@ def learning_seconds(rules: Rules, players: int) -> int:
     return 2 * players if method_for(rules, players) == "learning" else 0
 
 
+def learning_noise(rules: Rules, players: int) -> dict[str, float]:
+    """The standard deviation of a win rate, if such a table is learnt anew.
+
+    It is given for a character and for a seat over all seatings, and for one seat of one line-up.
+    """
+    learns = method_for(rules, players) == "learning"
+    return {of: noise * learns for of, noise in _NOISE[players].items()}
+
+
 class Expert(Strategy):
     """Looks ahead to where each answer leads, and judges its chance of winning from there.
 
@@ -34,36 +51,37 @@ class Expert(Strategy):
     instead, which are quicker to prepare and a little stronger.
     """
 
+    _LEARNING_SEED = 0
+
     def aims(self, rules: Rules, character: Character) -> list[Aim]:
         return distinct_aims(rules, character)
 
     def use_power(self, view: View) -> ArrayLike:
-        return _decide(view, lambda duel, games: duel.use_power(view, games))
+        return self.__decide(view, lambda duel, games: duel.use_power(view, games))
 
     def choose_aim(self, view: View) -> ArrayLike:
-        return _decide(view, lambda duel, games: duel.choose_aim(view, games))
+        return self.__decide(view, lambda duel, games: duel.choose_aim(view, games))
 
     def choose_card(self, view: View) -> ArrayLike:
-        return _decide(view, lambda duel, games: duel.choose_card(view, games))
+        return self.__decide(view, lambda duel, games: duel.choose_card(view, games))
 
     def use_shield(self, view: View) -> ArrayLike:
-        return _decide(view)
+        return self.__decide(view)
 
     def choose_victim(self, view: View) -> ArrayLike:
-        return _decide(view) if len(view.characters) > 2 else view.default
+        return self.__decide(view) if len(view.characters) > 2 else view.default
 
     def use_option(self, view: View) -> ArrayLike:
-        return _decide(view)
+        return self.__decide(view)
 
+    def __decide(self, view: View, by_tables: _ByTables | None = None) -> ArrayLike:
+        if method_for(view.rules, len(view.characters)) == "learning":
+            return look_ahead(view, learnt(view, self._LEARNING_SEED))
+        if by_tables is None:
+            return view.default
+        from ._expert.preparing import prepared_duel  # Only the tables need Numba.
 
-def _decide(view: View, by_tables: Callable[[Any, Any], NDArray[Any]] | None = None) -> ArrayLike:
-    if method_for(view.rules, len(view.characters)) == "learning":
-        return look_ahead(view, learnt(view))
-    if by_tables is None:
-        return view.default
-    from ._expert.preparing import prepared_duel  # Only the tables need Numba.
-
-    answers, [games] = np.zeros(len(view), np.int8), view.asked.nonzero()
-    duel = prepared_duel(view.rules, view.character.name, view.characters[1 - view.seat].name)
-    answers[games] = by_tables(duel, games).view(np.int8)
-    return answers
+        answers, [games] = np.zeros(len(view), np.int8), view.asked.nonzero()
+        duel = prepared_duel(view.rules, view.character.name, view.characters[1 - view.seat].name)
+        answers[games] = by_tables(duel, games).view(np.int8)
+        return answers

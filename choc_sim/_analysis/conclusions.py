@@ -122,6 +122,9 @@ class Conclusions:
             setting = Setting(worst["variant"], worst["tournament"], worst["strategy"])
             yield facts.Timeouts(setting, worst["timeout_share"])
         yield from reservations(self._plan)
+        contests = self._judges["character"].contests
+        if margin := max(contest.rates.learning_margin().max() for contest in contests):
+            yield facts.Learning(float(margin))
 
     # Who is off a fair share, and why
 
@@ -156,9 +159,11 @@ class Conclusions:
             yield facts.BalancedCharacters(setting, tuple(contest.names))
         elif not strong and not weak:
             unsure = self._judged(contest, UNDECIDED)
-            too_few: Literal["games", "wins", "losses"] = "games"
+            too_few: Literal["games", "wins", "losses", "learnings"] = "games"
             if contest.one_sided[self._focus]:
                 too_few = "losses" if fair_share > 1 / contest.players else "wins"
+            elif contest.edges[self._focus].rests_on_learning.all():
+                too_few = "learnings"
             everyone = len(unsure) == len(contest.names)
             yield facts.UndecidedCharacters(setting, unsure, everyone, too_few)
 

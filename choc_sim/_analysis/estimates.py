@@ -5,7 +5,7 @@ every CPU gives the same bits.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any, NamedTuple, Self
 
@@ -44,6 +44,8 @@ class Estimate:
     """How many replicates have a full say in it."""
     trials: Floats
     """It is worth at least this many independent games."""
+    learning: Floats
+    """The variance that comes from a bot's learning, which more games do not reduce."""
 
     @classmethod
     def of_rate(cls, wins: Numbers, games: Numbers, sharing: Numbers) -> Self:
@@ -53,35 +55,49 @@ class Estimate:
         shares = ratio(games, total[..., None])
         errors = ratio(wins - value[..., None] * games, total[..., None])
         replicates = np.nan_to_num(np.rint(1 / (shares * shares).sum(axis=-1)))
-        return cls(value, errors, replicates.astype(np.int64), np.maximum(total / sharing, 1.0))
+        trials = np.maximum(total / sharing, 1.0)
+        return cls(value, errors, replicates.astype(np.int64), trials, np.zeros_like(value))
 
     @classmethod
     def joined(cls, parts: Sequence[Self], axis: int = 0) -> Self:
         fields = zip(*(vars(part).values() for part in parts), strict=True)
         return cls(*(np.concatenate(arrays, axis=axis) for arrays in fields))
 
+    def with_learning(self, variances: Floats) -> Self:
+        """They are given along the first axes, and hold all along any others."""
+        padded = variances.reshape(variances.shape + (1,) * (self.value.ndim - variances.ndim))
+        return replace(self, learning=np.broadcast_to(padded, self.value.shape))
+
     def __getitem__(self, index: Any) -> Self:
         return type(self)(*(array[index] for array in vars(self).values()))
 
     def __sub__(self, other: Self) -> Self:
         """A paired difference: luck that the two share cancels within each replicate."""
+        value, errors = self.value - other.value, self.errors - other.errors
         return type(self)(
-            self.value - other.value,
-            self.errors - other.errors,
+            value,
+            errors,
             np.minimum(self.replicates, other.replicates),
             np.minimum(self.trials, other.trials),
+            # The very same games come from the same learning, which then cancels too.
+            np.where(_is_zero(value, errors), 0, self.learning + other.learning),
         )
 
     def __neg__(self) -> Self:
-        return type(self)(-self.value, -self.errors, self.replicates, self.trials)
+        return replace(self, value=-self.value, errors=-self.errors)
 
     def mean(self, axis: int) -> Self:
-        """The mean along an axis counted from the front, which stays with length 1."""
+        """The mean over the contenders, on an axis that counts from the front and stays.
+
+        Learning moves wins from one contender to another, and so leaves their mean alone.
+        """
+        value = self.value.mean(axis, keepdims=True)
         return type(self)(
-            self.value.mean(axis, keepdims=True),
+            value,
             self.errors.mean(axis, keepdims=True),
             self.replicates.min(axis, keepdims=True),
             self.trials.min(axis, keepdims=True),
+            np.zeros_like(value),
         )
 
     def rate_interval(self, independent: Flags) -> Interval:
@@ -106,18 +122,32 @@ class Estimate:
             z / np.sqrt(self.trials),
             np.sqrt(self._squared_margin(comparisons) + unseen * unseen),
         )
+        margin = np.sqrt(margin * margin + z * z * self.learning)
         return Interval(np.maximum(self.value - margin, -1), np.minimum(self.value + margin, 1))
 
     @property
     def never_differed(self) -> Flags:
         """For a difference: whether it is 0 in every replicate."""
-        return np.asarray((self.value == 0) & ~self.errors.any(axis=-1))
+        return _is_zero(self.value, self.errors)
+
+    @property
+    def rests_on_learning(self) -> Flags:
+        """Whether a bot's learning makes it less sure than its number of games does."""
+        return np.asarray(self.learning > (self.errors * self.errors).sum(axis=-1))
+
+    def learning_margin(self, comparisons: int = 1) -> Floats:
+        """The margin that would be left after endless games."""
+        return np.asarray(_normal_quantile(comparisons) * np.sqrt(self.learning))
 
     def _squared_margin(self, comparisons: int) -> Floats:
         count = np.maximum(self.replicates, 2)
         variance = (self.errors * self.errors).sum(axis=-1) * count / (count - 1)
         t = _student_quantiles(comparisons)[count - 1]
         return np.asarray(t * t * variance)
+
+
+def _is_zero(value: Floats, errors: Floats) -> Flags:
+    return np.asarray((value == 0) & ~errors.any(axis=-1))
 
 
 def ratio(numerator: Numbers, denominator: Numbers) -> Floats:

@@ -50,6 +50,14 @@ class Alliances:
 
 
 @dataclass(frozen=True)
+class Learning:
+    """Some bot learnt its play, and could as well have learnt another."""
+
+    margin: float
+    """How far that moves a character's win rate, 19 times in 20, where it moves most."""
+
+
+@dataclass(frozen=True)
 class Approximation:
     """A designer's note on what could not be entered."""
 
@@ -89,7 +97,7 @@ class UndecidedCharacters:
     setting: Setting
     rates: dict[str, float]
     everyone: bool
-    too_few: Literal["games", "wins", "losses"]
+    too_few: Literal["games", "wins", "losses", "learnings"]
 
 
 @dataclass(frozen=True)
@@ -211,6 +219,7 @@ Fact = (
     | Timeouts
     | Misplay
     | Alliances
+    | Learning
     | Approximation
     | UnfairCharacters
     | BalancedCharacters

@@ -68,4 +68,4 @@ def _seat_edges(totals: PooledTallies) -> Estimate:
     pools = totals.layout.by_game
     wins = totals.of(pools, "table_wins")
     rates = pools.rate(wins, np.broadcast_to(totals.of(pools, "games")[:, :, None], wins.shape))
-    return rates - rates.mean(axis=2)
+    return totals.with_learning(rates, pools, "seat") - rates.mean(axis=2)

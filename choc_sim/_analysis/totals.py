@@ -17,6 +17,8 @@ from .._game.tally import DAMAGE, HEAL, REPLICATES, Tally
 from .._play.plan import Variant
 from .._play.played import Played
 from .estimates import Estimate, Flags, Numbers
+from .facts import Contenders
+from .learning import learning_variances
 from .pools import Layout, Pools
 
 CHUNK_BYTES = 16_000_000
@@ -98,8 +100,18 @@ class PooledTallies:
 
     def win_rate(self, pools: Pools) -> Estimate:
         if pools not in self._rates:
-            self._rates[pools] = pools.rate(self.of(pools, "wins"), self.of(pools, "games"))
+            rates = pools.rate(self.of(pools, "wins"), self.of(pools, "games"))
+            if pools is self.layout.by_character:
+                rates = self.with_learning(rates, pools, "character")
+            elif pools is self.layout.by_seat:
+                rates = self.with_learning(rates, pools, "seat")
+            self._rates[pools] = rates
         return self._rates[pools]
+
+    def with_learning(self, rates: Estimate, pools: Pools, of: Contenders) -> Estimate:
+        """Rates by (variant, pool, ...), with what a bot's learning adds to their variance."""
+        variances = learning_variances(self.plan, self.variants, self.layout, pools, of)
+        return rates.with_learning(variances)
 
     def covers(self, pools: Pools) -> Flags:
         """For each pool, whether all the line-ups of its strategy have games.
@@ -115,7 +127,8 @@ class PooledTallies:
         pools, chunks = self.layout.by_strategy, _Chunks(self._chunks.runs, self._blanked)
         games = np.concatenate([counts["games"].sum(axis=-1) for _, counts in chunks], axis=1)
         totals = pools.totals(chunks, games)
-        return pools.rate(totals["wins"], totals["games"])
+        # That seat learns the rules with the blank anew.
+        return self.with_learning(pools.rate(totals["wins"], totals["games"]), pools, "character")
 
     def _blanked(self, run: slice) -> dict[str, Numbers]:
         """Wins and games by (variant, line-up, blanked seat, blanked card, replicate)."""

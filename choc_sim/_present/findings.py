@@ -21,6 +21,7 @@ Kind = Literal[
     "timeouts",
     "misplayed",
     "alliances",
+    "learning",
     "approximate",
     "too_strong",
     "too_weak",
@@ -39,7 +40,7 @@ Kind = Literal[
 _MOST_NAMES, _MOST_CARDS = 4, 3
 # Stands on both sides of a subject while a sentence is worded. No name or note can hold it.
 _MARK = "\0"
-_CAVEATS = "assumed", "partial", "timeouts", "misplayed", "alliances", "approximate"
+_CAVEATS = "assumed", "partial", "timeouts", "misplayed", "alliances", "learning", "approximate"
 _ON_CHARACTERS = "too_strong", "too_weak", "balanced", "undecided", "cause", "disagreement", "moved"
 
 
@@ -137,6 +138,8 @@ class _Wording:
                 return _timeouts(fact)
             case facts.Misplay() | facts.Alliances() | facts.Approximation():
                 return reservation(fact)
+            case facts.Learning():
+                return _learning(fact)
             case facts.UnfairCharacters():
                 return self._unfair_characters(fact)
             case facts.BalancedCharacters():
@@ -222,6 +225,16 @@ class _Wording:
             text = say(
                 "{where}, too few games are lost to tell whether the characters are within "
                 "{tolerance} of a fair share.",
+                **fields,
+            )
+        elif fact.too_few == "learnings":
+            text = say_count(
+                "{where}, whether {characters} is within {tolerance} of a fair share depends on "
+                "what the expert happens to learn. More games would help little.",
+                "{where}, whether {characters} are within {tolerance} of a fair share depends on "
+                "what the expert happens to learn. More games would help little.",
+                len(fact.rates),
+                characters=_with_rates(fact.rates),
                 **fields,
             )
         elif fact.everyone:
@@ -389,6 +402,16 @@ def _timeouts(fact: facts.Timeouts) -> Finding:
         **fact.setting._asdict(),
     )
     return Finding("timeouts", text, (), *fact.setting)
+
+
+def _learning(fact: facts.Learning) -> Finding:
+    text = say(
+        "The expert learnt to play these rules. Learning them again could move a character's win "
+        "rate by up to {margin}, however many games are played. Verdicts and differences allow "
+        "for that, but the intervals of win rates do not.",
+        margin=_points(fact.margin),
+    )
+    return Finding("learning", text)
 
 
 def _fixed_seats(fact: facts.FixedSeats) -> Finding:

@@ -61,22 +61,22 @@ class _Pupil(Strategy):
         return distinct_aims(rules, character)
 
 
-def learnt(view: View) -> Weights:
+def learnt(view: View, seed: int) -> Weights:
     """For the view's table, whatever the order of its seats. It is learnt once, and kept."""
     batch, _ = view._waiting()
     names = tuple(sorted(character.name for character in view.characters))
-    return _learnt(Known.of(in_play(view.rules)), names, batch.kernel)
+    return _learnt(Known.of(in_play(view.rules)), names, batch.kernel, seed)
 
 
 @lru_cache(maxsize=32)
-def _learnt(known: Known, names: tuple[str, ...], kernel: Kernel) -> Weights:
+def _learnt(known: Known, names: tuple[str, ...], kernel: Kernel, seed: int) -> Weights:
     def build() -> dict[str, Weights]:
-        return {"weights": learn(known.rules, names, kernel)}
+        return {"weights": learn(known.rules, names, kernel, seed)}
 
-    return cached("expert's network", repr((known.fingerprint, names)), build)["weights"]
+    return cached("expert's network", repr((known.fingerprint, names, seed)), build)["weights"]
 
 
-def learn(rules: Rules, names: Sequence[str], kernel: Kernel, seed: int = 0) -> Weights:
+def learn(rules: Rules, names: Sequence[str], kernel: Kernel, seed: int) -> Weights:
     chance = np.random.RandomState(seed)  # Unlike the newer generators, it never changes.
     learner, pupil = Learner(features_for(kernel), kernel.processor, chance), _Pupil()
     engine = Engine(rules, seed=-1 - seed, structure=kernel.structure)

@@ -148,7 +148,7 @@ def learnt_and_played(rules=DUEL, batch_size=None):
 
     class Telling(Expert):
         def choose_card(self, view):
-            weights.add(self_play.learnt(view).tobytes())
+            weights.add(self_play.learnt(view, 0).tobytes())
             return super().choose_card(view)
 
     self_play._learnt.cache_clear()

@@ -71,6 +71,14 @@ def caveats(outcome: Outcome) -> Iterator[str]:
             share=timeouts,
         )
     yield from (reservation(fact).text for fact in reservations(outcome.task.plan))
+    figures = outcome.confirmed.reading.figures
+    if margin := figures.learning_margin(comparisons(outcome.gauge)).max():
+        yield say(
+            "The expert learns each rule set anew, which leaves a gap unsure by up to "
+            "{points:.1f} points, however many games are played. The margins allow for that, so "
+            "no goal that is tighter can be confirmed.",
+            points=100 * margin,
+        )
     if outside := [space.knobs[at] for at in space.changed(space.start)]:
         yield say(
             "Outside the allowed range to begin with, and so changed in any case: {paths}.",

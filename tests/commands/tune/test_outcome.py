@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -25,7 +27,7 @@ def gauge(task):
 def sampled(random, edges, games=32_000):
     each = np.full((len(edges), REPLICATES), games // REPLICATES)
     rates = Estimate.of_rate(random.binomial(each, 0.5 + np.array(edges)[:, None]), each, 1)
-    figures = Estimate(rates.value - 0.5, rates.errors, rates.replicates, rates.trials)
+    figures = replace(rates, value=rates.value - 0.5)
     return Reading(figures, np.ones(len(edges)), 0)
 
 
