@@ -2,21 +2,18 @@
 
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, ConfigDict, Field, JsonValue, create_model, model_validator
+from pydantic import BeforeValidator, ConfigDict, Field, JsonValue, model_validator
 
 from .._base import limits
 from .._base.messages import say, to_say
 from .._base.names import fold, shown
 from .._base.validation import Section
 from .._base.values import EntryName, Flag, Length, Name, Text, decimal, limited, whole
-from .._game import metrics
+from .tune_tables import Tune
 
 Games = Annotated[int, whole(1, limits.GAMES)]
 Seed = Annotated[int, whole(0, limits.SEED)]
 Precision = Annotated[float, decimal(0.00001, 0.5)]
-Gap = Annotated[float, decimal(0.0001, 0.5)]
-Turns = Annotated[float, decimal(0, limits.TURNS)]
-Share = Annotated[float, decimal(0, 1)]
 Bound = Annotated[int, whole(-limits.SEED, limits.SEED)]
 Paths = dict[str, Any]
 
@@ -110,61 +107,6 @@ class TournamentEntry(Section):
     """Games per line-up and variant, in place of the experiment's games or precision."""
     precision: Precision | None = None
     """A precision, in place of the experiment's games or precision."""
-
-
-class TurnsGoal(Section):
-    """The bounds on a game's mean number of turns."""
-
-    min: Turns = 0
-    """The fewest."""
-    max: Turns = limits.TURNS
-    """The most."""
-
-    @model_validator(mode="after")
-    def _check_order(self) -> Self:
-        if self.min >= self.max:
-            raise ValueError(
-                say("min = {min:g} must be below max = {max:g}.", min=self.min, max=self.max)
-            )
-        return self
-
-
-class ShareGoal(TurnsGoal):
-    """The bounds on a share of the games: 0.01 is one game in a hundred."""
-
-    min: Share = 0
-    """The least."""
-    max: Share = 1
-    """The most."""
-
-
-def _goal_key(metric: metrics.Gap | metrics.Mean) -> Any:
-    kind: Any = Gap
-    if isinstance(metric, metrics.Mean):
-        kind = TurnsGoal if metric.unit == "turns" else ShareGoal
-    return kind | None, Field(None, description=metric.goal)
-
-
-_GoalKeys = create_model(
-    "_GoalKeys",
-    __base__=Section,
-    **{metric.name: _goal_key(metric) for metric in metrics.goal_metrics()},
-)
-
-
-class Goals(_GoalKeys):
-    """What must hold in every tournament, for every strategy."""
-
-
-class Tune(Section):
-    """What `tune` may change, and what it aims for. `run` checks this table but does not use it."""
-
-    vary: Paths = {}
-    """Each path's range or list of values. Every name that `*` stands for moves on its own."""
-    goals: Goals = Goals.model_construct()
-    """What must hold."""
-    max_games: Annotated[int, whole(1, limits.SEED)] | None = None
-    """The most games that the whole search may play."""
 
 
 class ExperimentFile(Section):

@@ -17,9 +17,10 @@ from ..._game.tables.conflicts import deck_conflicts
 from ..._game.tables.paths import Change, Location, applied
 from ..._game.tally import REPLICATES
 from ..._play.experiment import Experiment, Outline
-from ..._play.experiment_file import ExperimentFile, Tune
+from ..._play.experiment_file import ExperimentFile
 from ..._play.plan import Plan
 from ..._play.planning import make_plan, objections, outline_of
+from ..._play.tune_tables import Tune
 from ..._play.variants import Knob
 
 DEFAULT_BUDGET = 500_000_000
