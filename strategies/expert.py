@@ -29,7 +29,7 @@ def play_version(rules: Rules, players: int) -> int:
     return PLAY_VERSION if method_for(rules, players) == "tables" else PLAY_VERSION + 1
 
 
-def learning_seconds(rules: Rules, players: int) -> int:
+def learning_seconds(rules: Rules, players: int, origin: Rules) -> int:
     """About how long one core takes to learn such a table, for the estimates that users see."""
     return 2 * players if method_for(rules, players) == "learning" else 0
 

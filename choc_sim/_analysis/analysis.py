@@ -3,10 +3,12 @@
 from collections import defaultdict
 
 from .._play.played import Played
-from . import tables
+from . import tables, what_ifs
+from .cards import cards
 from .conclusions import Conclusions, Evidence, evidence_in
 from .dataframes import Rows, frames
 from .estimates import Estimate
+from .picks import picks
 from .pools import Layout
 from .summary import summary
 from .totals import totals_of
@@ -40,27 +42,36 @@ class _Tabulated:
         self.layout = layout
         self.rows: dict[str, list[Rows]] = defaultdict(list)
         self.evidence: list[Evidence] = []
-        records, character_rates, seat_rates = [], [], []
+        records, character_rates, judged_rates, seat_rates = [], [], [], []
         for totals in totals_of(played, layout):
             for name, table in _TABLES.items():
                 self.rows[name].append(table(totals))
+            for name, by_variant in _PROBED.items():
+                self.rows[name] += by_variant(totals)
             self.evidence += evidence_in(totals)
             records.append(tables.record(totals, layout.by_character))
             character_rates.append(totals.win_rate(layout.by_character))
+            judged_rates.append(totals.win_rate(layout.against_others))
             seat_rates.append(totals.win_rate(layout.by_seat))
         rates = Estimate.joined(character_rates)
         self.rows["characters"].append(tables.characters(played.plan, layout, records, rates))
-        self.characters = contests("character", layout, rates)
+        self.characters = contests("character", layout, Estimate.joined(judged_rates))
         self.seats = contests("seat", layout, Estimate.joined(seat_rates))
 
 
 _TABLES = {
     "summary": summary,
-    "cards": tables.cards,
+    "cards": cards,
     "seats": tables.seats,
     "strategies": tables.strategies,
     "head_to_head": tables.head_to_head,
     "matchups": tables.matchups,
     "actions": tables.actions,
     "lengths": tables.lengths,
+    "picks": picks,
+}
+_PROBED = {
+    "prices": what_ifs.prices,
+    "causes": what_ifs.causes,
+    "exploitability": what_ifs.exploitability,
 }

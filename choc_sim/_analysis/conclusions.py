@@ -4,48 +4,40 @@ The caveats come first. The rest describe one variant, under the strongest strat
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cmp_to_key
 from itertools import combinations, islice
 from typing import Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from .._game.tally import DEFENCE, FIRST_CARD, FIRST_SERIES, POWER
 from .._play.played import Played
 from . import facts
-from .estimates import Estimate, Flags, Floats, ratio
-from .facts import Fact, Part, Setting
+from .cards import opening_lift, worth
+from .estimates import Estimate, Flags
+from .facts import Fact, Setting
 from .pools import Layout
-from .tables import opening_lift, references, worth
-from .totals import PooledTallies, life_moved
+from .ranking import strongest_first
+from .tables import references
+from .totals import PooledTallies
 from .verdicts import BALANCED, TOO_STRONG, TOO_WEAK, UNDECIDED, Contest, Judge, reservations
 
-# Strongest first. None stands for a user's bot, until games against the others place it.
-_LADDER = ("optimal", "expert", "monte_carlo", "greedy", "hoarder", None, "random")
 # However large the run, its findings fit on a screen or two.
 _MOST_CONTESTS, _MOST_SWEEPS, _MOST_MOVES = 5, 3, 3
 _MANY_TIMEOUTS = 0.01
-# A part that gives less than this share of what the main one does is left unsaid.
-_MINOR = 0.25
 
 
 class Evidence(NamedTuple):
     """What the facts need of one tournament in one variant, besides its tables and contests."""
 
-    strategy_rates: Estimate
     card_effects: Estimate
     """By (strategy, card): the worth if it was measured, or else the opening lift."""
-    life_swings: dict[Part, Floats]
-    """By pool of characters."""
 
 
 def evidence_in(totals: PooledTallies) -> Iterator[Evidence]:
     """For each variant."""
-    rates, swings = totals.win_rate(totals.layout.by_strategy), _life_swings(totals)
     effects = worth(totals) if totals.plan.card_worth else opening_lift(totals)[1]
     for row in range(len(totals.variants)):
-        yield Evidence(rates[row], effects[row], {part: swings[part][row] for part in swings})
+        yield Evidence(effects[row])
 
 
 class Conclusions:
@@ -67,7 +59,7 @@ class Conclusions:
         )
         self.variant = self._plan.variants[self._focus]
         self._evidence = {layout: each[self._focus] for layout, each in evidence.items()}
-        self.strongest_first = self._rank_strategies()
+        self.strongest_first = strongest_first(played, evidence, self.variant)
         self._characters = self._leading(characters.contests)
         self._seats = self._leading(seats.contests)
 
@@ -81,21 +73,6 @@ class Conclusions:
         yield from self._cards()
 
     # Which strategy leads
-
-    def _rank_strategies(self) -> list[str]:
-        def rung(name: str) -> int:
-            strategy = self.variant.bots[name].strategy
-            return _LADDER.index(strategy if strategy in _LADDER else None)
-
-        names = (name for layout in self._evidence for name in layout.strategies)
-        order = sorted(dict.fromkeys(names), key=rung)
-        for layout, evidence in self._evidence.items():
-            if layout.compares_strategies:
-                places = sorted(map(order.index, layout.strategies))
-                ranked = _ranked([order[place] for place in places], layout, evidence)
-                for place, name in zip(places, ranked, strict=True):
-                    order[place] = name
-        return order
 
     def _leading(self, contests: Sequence[Contest]) -> list[Contest]:
         """Those played, strongest strategy first. Mixed ones count only for want of others."""
@@ -129,15 +106,8 @@ class Conclusions:
     # Who is off a fair share, and why
 
     def _balance(self) -> Iterator[Fact]:
-        explained = set()
         for contest in _even(self._characters)[:_MOST_CONTESTS]:
-            for fact in self._character_verdicts(contest):
-                yield fact
-                if not isinstance(fact, facts.UnfairCharacters) or contest.layout.mixed:
-                    continue
-                if fact.strong not in explained:
-                    explained.add(fact.strong)
-                    yield from self._cause(contest, next(iter(fact.rates)), fact.strong)
+            yield from self._character_verdicts(contest)
         unjudged = [
             layout.tournament
             for layout in self._evidence
@@ -166,19 +136,6 @@ class Conclusions:
                 too_few = "learnings"
             everyone = len(unsure) == len(contest.names)
             yield facts.UndecidedCharacters(setting, unsure, everyone, too_few)
-
-    def _cause(self, contest: Contest, character: str, strong: bool) -> Iterator[Fact]:
-        pool = contest.layout.by_character.keys.index((contest.strategy, character))
-        swings = self._evidence[contest.layout].life_swings
-        sign = 1 if strong else -1
-        ranked = sorted(swings, key=lambda part: -sign * swings[part][pool])
-        swing = {part: float(swings[part][pool]) for part in ranked}
-        least = _MINOR * sign * swing[ranked[0]]
-        # A part that was never counted could be the largest.
-        if least > 0 and not np.isnan(list(swing.values())).any():
-            causes = {part: life for part, life in swing.items() if sign * life >= least}
-            offsets = {part: life for part, life in swing.items() if sign * life <= -least}
-            yield facts.Cause(self._setting(contest), character, strong, causes, offsets)
 
     def _disagreement(self) -> Iterator[Fact]:
         """The widest case of two characters whose order another strategy surely reverses."""
@@ -343,19 +300,6 @@ def _even(contests: Sequence[Contest]) -> list[Contest]:
     return [contest for contest in contests if contest.even]
 
 
-def _ranked(strategies: list[str], layout: Layout, evidence: Evidence) -> list[str]:
-    """The same order, but for strategies that surely won more than those before them."""
-
-    def compare(one: str, other: str) -> int:
-        first, second = (
-            evidence.strategy_rates[[layout.strategies.index(name)]] for name in (one, other)
-        )
-        low, high = (first - second).difference_interval()
-        return int(high[0] < 0) - int(low[0] > 0)
-
-    return sorted(strategies, key=cmp_to_key(compare))
-
-
 def _surely_narrower(edges: Estimate, others: Estimate, comparisons: int) -> Flags:
     """Whether every edge is surely smaller, either way, than the largest of the others."""
     variants = np.arange(len(others.value))
@@ -368,26 +312,3 @@ def _surely_narrower(edges: Estimate, others: Estimate, comparisons: int) -> Fla
         widest.value > 0, (below.low > 0) & (above.low > 0), (below.high < 0) & (above.high < 0)
     )
     return np.asarray(inside.all(axis=1))
-
-
-def _life_swings(totals: PooledTallies) -> dict[Part, Floats]:
-    """Damage dealt and life gained in a game, less an opponent's, by (variant, character pool)."""
-    pools, players = totals.layout.by_character, totals.layout.tournament.players
-    own = life_moved(totals.of(pools, "actions"))
-    table, rules = totals.of(pools, "table_life"), totals.variants[0].rules
-    if rules.has_abilities:  # Nothing else costs a player its own life.
-        own = own - totals.of(pools, "life_lost")
-        table = table - totals.of(pools, "table_life_lost")
-    lead, first_ability = players * own - table, FIRST_CARD + len(rules.cards)
-    # Damage is tallied after blocks, so a good blocker shows as its opponents' dice doing less.
-    parts: dict[Part, slice] = {
-        "powers": slice(POWER, POWER + 1),
-        "defence": slice(DEFENCE, DEFENCE + 1),
-        "dice": slice(FIRST_SERIES, FIRST_CARD),
-        "cards": slice(FIRST_CARD, first_ability),
-        "abilities": slice(first_ability, None),
-    }
-    return {
-        part: ratio(lead[..., sources].sum(axis=-1), totals.games(pools)) / (players - 1)
-        for part, sources in parts.items()
-    }

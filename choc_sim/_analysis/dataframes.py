@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
@@ -21,6 +21,15 @@ class Rows:
         self.columns = {
             name: np.broadcast_to(column, keep.shape)[keep] for name, column in columns.items()
         }
+
+    @classmethod
+    def listed(cls, records: Sequence[Sequence[Any]], variants: int = 1, /, **types: type) -> Self:
+        """Records of one variant, each with a value for every column. Or none, of several."""
+        columns: dict[str, Numbers] = {
+            name: np.array([record[at] for record in records], object if kind is str else kind)
+            for at, (name, kind) in enumerate(types.items())
+        }
+        return cls(np.ones((variants, len(records)), bool), **columns)
 
 
 def texts(names: Iterable[str]) -> Numbers:

@@ -86,6 +86,17 @@ class Estimate:
     def __neg__(self) -> Self:
         return replace(self, value=-self.value, errors=-self.errors)
 
+    def times(self, factor: float | Floats) -> Self:
+        """`trials` changes so that both of its uses, in the margin of a difference, stay safe."""
+        factors = np.broadcast_to(factor, self.value.shape)
+        return type(self)(
+            self.value * factors,
+            self.errors * factors[..., None],
+            self.replicates,
+            self.trials / np.maximum(factors, factors * factors),
+            self.learning * factors * factors,
+        )
+
     def mean(self, axis: int) -> Self:
         """The mean over the contenders, on an axis that counts from the front and stays.
 
@@ -124,6 +135,11 @@ class Estimate:
         )
         margin = np.sqrt(margin * margin + z * z * self.learning)
         return Interval(np.maximum(self.value - margin, -1), np.minimum(self.value + margin, 1))
+
+    def standard_error(self) -> Floats:
+        """Of a difference: that of a normal figure with the same interval."""
+        low, high = self.difference_interval()
+        return np.asarray(np.maximum(high - self.value, self.value - low) / _normal_quantile(1))
 
     @property
     def never_differed(self) -> Flags:

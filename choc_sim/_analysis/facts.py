@@ -7,8 +7,6 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 Contenders = Literal["character", "seat"]
-Part = Literal["powers", "defence", "dice", "cards", "abilities"]
-"""A group of the sources of damage and healing."""
 
 
 class Setting(NamedTuple):
@@ -114,18 +112,6 @@ class OnlyMirrors:
     tournaments: tuple[str, ...]
 
 
-@dataclass(frozen=True)
-class Cause:
-    """Where a strong character gains life on an opponent in a game, or a weak one loses it."""
-
-    setting: Setting
-    character: str
-    strong: bool
-    causes: dict[Part, float]
-    offsets: dict[Part, float]
-    """The parts that pull the other way."""
-
-
 class Standing(NamedTuple):
     strategy: str
     rate: float
@@ -226,7 +212,6 @@ Fact = (
     | UndecidedCharacters
     | FixedSeats
     | OnlyMirrors
-    | Cause
     | Disagreement
     | UnfairSeats
     | BalancedSeats

@@ -115,6 +115,20 @@ class Layout:
         return self._pools(self.seats, lambda seat: (seat.strategy, seat.character))
 
     @cached_property
+    def without_mirrors(self) -> Pools:
+        """By character, in its games against others alone. One that has none has no pool."""
+        players, kept = self.tournament.players, self.tournament.seats_against_others
+        if len(kept) == len(self.seats):
+            return self.by_character
+        seats = [self.seats[lineup * players + position] for lineup, position in kept]
+        return self._pools(seats, lambda seat: (seat.strategy, seat.character))
+
+    @cached_property
+    def against_others(self) -> Pools:
+        """What characters are judged on. Games against itself would pull each towards fair."""
+        return self.without_mirrors if self.compares_characters else self.by_character
+
+    @cached_property
     def by_seat(self) -> Pools:
         return self._pools(self.seats, lambda seat: (seat.strategy, seat.position + 1))
 

@@ -1,4 +1,4 @@
-"""The rows of every table but the summary and the verdicts. docs/results.md has the columns."""
+"""The rows of the tables that count who wins and how. docs/results.md has the columns."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -18,6 +18,7 @@ from .._game.tally import (
     GAME_ABILITY,
     HEAL,
     MANA,
+    OVERKILL,
     POWER,
     USES,
 )
@@ -181,53 +182,6 @@ def _unnoted(entry: Entry) -> Entry:
     return entry.model_copy(update={"approximate": None})
 
 
-# What the cards do
-
-
-def cards(totals: PooledTallies) -> Rows:
-    pools = totals.layout.by_strategy
-    decks = [variant.rules.cards.values() for variant in totals.variants]
-    plays = totals.of(pools, "actions")[..., FIRST_CARD : FIRST_CARD + len(decks[0]), USES]
-    dealt, lift = opening_lift(totals)
-    lift_low, lift_high = lift.difference_interval()
-    columns = {
-        "strategy": pools.labels(0)[:, None],
-        "card": texts(totals.variants[0].rules.cards),
-        "copies": np.array([[card.count for card in deck] for deck in decks], np.int64)[:, None],
-        "plays_per_game": ratio(plays, totals.games(totals.layout.by_game)[..., None]),
-        "dealt_win_rate": dealt.value,
-        "played_win_rate": ratio(totals.of(pools, "played_wins"), totals.of(pools, "played")),
-        "opening_lift": lift.value,
-        "opening_lift_low": lift_low,
-        "opening_lift_high": lift_high,
-    }
-    if totals.plan.card_worth:
-        loss = worth(totals)
-        blank = np.array([[card.kind == "blank" for card in deck] for deck in decks], bool)
-        exact = blank[:, None] & loss.never_differed
-        low, high = (np.where(exact, 0.0, end) for end in loss.difference_interval())
-        columns |= {"worth": loss.value, "worth_low": low, "worth_high": high}
-    return Rows(np.broadcast_to(totals.covers(pools)[..., None], lift.value.shape), **columns)
-
-
-def opening_lift(totals: PooledTallies) -> tuple[Estimate, Estimate]:
-    """The win rate with a card in the opening hand, and its lift: (variant, strategy, card).
-
-    Every seat of every line-up is as likely to be dealt it, so pooling them confounds nothing.
-    """
-    pools = totals.layout.by_strategy
-    wins, games = totals.of(pools, "dealt_wins"), totals.of(pools, "dealt")
-    all_wins, all_games = totals.of(pools, "wins"), totals.of(pools, "games")
-    dealt = pools.rate(wins, games)
-    others = pools.rate(all_wins[:, :, None] - wins, all_games[:, :, None] - games)
-    return dealt, dealt - others
-
-
-def worth(totals: PooledTallies) -> Estimate:
-    """What a seat loses when a card is blank for it alone: (variant, strategy, card)."""
-    return totals.win_rate(totals.layout.by_strategy)[:, :, None] - totals.blanked_win_rate
-
-
 # How games go
 
 
@@ -252,6 +206,7 @@ def actions(totals: PooledTallies) -> Rows:
         damage_per_game=per_game[..., DAMAGE],
         heal_per_game=per_game[..., HEAL],
         mana_per_game=per_game[..., MANA],
+        life_taken_per_game=per_game[..., DAMAGE] - per_game[..., OVERKILL],
         **extra,
     )
 

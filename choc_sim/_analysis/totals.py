@@ -13,7 +13,7 @@ import numpy as np
 
 from .._game.rules import Rules
 from .._game.tables.components import Moments
-from .._game.tally import DAMAGE, HEAL, REPLICATES, Tally
+from .._game.tally import REPLICATES, Tally
 from .._play.plan import Variant
 from .._play.played import Played
 from .estimates import Estimate, Flags, Numbers
@@ -29,8 +29,6 @@ Content = TypeVar("Content")
 _DERIVED: dict[str, Callable[[Tally], Numbers]] = {
     "games_won": lambda tally: tally.wins.sum(axis=2),
     "table_wins": lambda tally: tally.wins,
-    "table_life": lambda tally: life_moved(tally.actions).sum(axis=2),
-    "table_life_lost": lambda tally: tally.life_lost.sum(axis=2),
 }
 
 
@@ -60,7 +58,7 @@ class PooledTallies:
 
     def __init__(self, played: Played, layout: Layout, variants: Sequence[Variant]) -> None:
         self.plan, self.layout, self.variants = played.plan, layout, variants
-        self._played = played
+        self.played = played
         size = max(1, CHUNK_BYTES // (len(variants) * _lineup_bytes(layout, variants)))
         starts = range(0, len(layout.tournament.lineups), size)
         read = partial(_stacked_tallies, played, layout, variants)
@@ -101,7 +99,7 @@ class PooledTallies:
     def win_rate(self, pools: Pools) -> Estimate:
         if pools not in self._rates:
             rates = pools.rate(self.of(pools, "wins"), self.of(pools, "games"))
-            if pools is self.layout.by_character:
+            if pools in (self.layout.by_character, self.layout.against_others):
                 rates = self.with_learning(rates, pools, "character")
             elif pools is self.layout.by_seat:
                 rates = self.with_learning(rates, pools, "seat")
@@ -127,8 +125,7 @@ class PooledTallies:
         pools, chunks = self.layout.by_strategy, _Chunks(self._chunks.runs, self._blanked)
         games = np.concatenate([counts["games"].sum(axis=-1) for _, counts in chunks], axis=1)
         totals = pools.totals(chunks, games)
-        # That seat learns the rules with the blank anew.
-        return self.with_learning(pools.rate(totals["wins"], totals["games"]), pools, "character")
+        return pools.rate(totals["wins"], totals["games"])
 
     def _blanked(self, run: slice) -> dict[str, Numbers]:
         """Wins and games by (variant, line-up, blanked seat, blanked card, replicate)."""
@@ -137,7 +134,7 @@ class PooledTallies:
         wins, games = np.zeros((2, *shape), np.int64)
         for row, variant in enumerate(self.variants):
             for blank in self.plan.blanks(variant, tournament):
-                tally = self._played.tallies(variant, tournament, blank, run)
+                tally = self.played.tallies(variant, tournament, blank, run)
                 at = row, slice(None), blank.seat, cards.index(blank.card)
                 wins[at], games[at] = tally.wins[:, blank.seat], tally.games
         return {"wins": wins, "games": games}
@@ -151,11 +148,6 @@ def totals_of(played: Played, layout: Layout) -> Iterator[PooledTallies]:
         size = max(1, CHUNK_BYTES // variant_bytes)
         for start in range(0, len(variants), size):
             yield PooledTallies(played, layout, variants[start : start + size])
-
-
-def life_moved(actions: Numbers) -> Numbers:
-    """Damage dealt plus life healed, by source."""
-    return np.asarray(actions[..., DAMAGE] + actions[..., HEAL])
 
 
 def has_any(moments: Moments) -> bool:

@@ -67,7 +67,7 @@ class Contest:
 def contests(of: Contenders, layout: Layout, rates: Estimate) -> list[Contest]:
     """One for each strategy, from rates of shape (variant, pool)."""
     if of == "character":
-        pools, even = layout.by_character, layout.compares_characters
+        pools, even = layout.against_others, layout.compares_characters
     else:
         pools, even = layout.by_seat, layout.compares_seats
     names = [str(name) for _, name in pools.keys]

@@ -1,6 +1,7 @@
 """The outcome of a run, as an analyst holds it."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -30,8 +31,16 @@ TABLES = (
     "matchups",
     "actions",
     "lengths",
+    "picks",
 )
-FILES = (*(f"{name}.csv" for name in TABLES), "run.json", "results.xlsx", "report.html")
+ON_REQUEST = ("prices", "causes", "exploitability")
+"""Tables that are saved only if the experiment's key of that name asks for them."""
+FILES = (
+    *(f"{name}.csv" for name in (*TABLES, *ON_REQUEST)),
+    "run.json",
+    "results.xlsx",
+    "report.html",
+)
 """What `save` replaces."""
 
 
@@ -73,6 +82,14 @@ class Results:
         """One row per strategy, character and source of damage, healing or mana."""
         self.lengths = tables["lengths"]
         """One row per strategy and number of turns."""
+        self.picks = tables["picks"]
+        """One row per strategy and character, in duels: how often to choose it, choosing blind."""
+        self.prices = tables["prices"]
+        """With `prices`: one row per strategy, character and number, for one more of it."""
+        self.causes = tables["causes"]
+        """With `causes`: one row per strategy, character and part that gives it an edge."""
+        self.exploitability = tables["exploitability"]
+        """With `exploitability`: what a trained challenger gains against the strongest strategy."""
 
         self.verdicts = tables["verdicts"]
         """One row per strategy and character: too strong, too weak, balanced or undecided."""
@@ -87,7 +104,8 @@ class Results:
     @property
     def tables(self) -> dict[str, pd.DataFrame]:
         """The tables that `save` writes, by name."""
-        return {name: getattr(self, name) for name in TABLES}
+        asked = (name for name in ON_REQUEST if getattr(self._played.plan, name))
+        return {name: getattr(self, name) for name in (*TABLES, *asked)}
 
     @property
     def experiment(self) -> Experiment:
@@ -145,6 +163,8 @@ class Results:
         folder = Path(folder)
         for name, table in self.tables.items():
             write_atomically(folder / f"{name}.csv", csv_bytes(Sheet(name, table)))
+        for name in {*ON_REQUEST} - self.tables.keys():
+            _remove_if_ours(folder / f"{name}.csv")
         write_atomically(folder / "run.json", run_json(self._analysed))
         sheets = (Sheet(name, table) for name, table in self.tables.items())
         write_atomically(folder / "results.xlsx", workbook_bytes(sheets))
@@ -170,3 +190,10 @@ class Results:
             reference=self.reference,
             strongest_first=self.strongest_first,
         )
+
+
+def _remove_if_ours(table: Path) -> None:
+    """An earlier run's table would pass for this one's. A user's file of that name stays."""
+    with suppress(OSError):
+        if table.read_bytes().startswith("variant,".encode("utf-8-sig")):
+            table.unlink()

@@ -50,7 +50,12 @@ class Revival:
             )
         self._check_versions(pairing)
         return [
-            Player(character, self._strategy(name, variant.bots[name]), name)
+            Player(
+                character,
+                self._strategy(name, variant.bots[name]),
+                name,
+                variant.bots[name].fingerprint,
+            )
             for character, name in zip(*pairing.lineup, strict=True)
         ]
 

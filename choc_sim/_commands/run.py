@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial
 from importlib import import_module
 from os import PathLike
@@ -15,20 +16,22 @@ from .._base.mistakes import Input, Mistake
 from .._base.validation import checked
 from .._base.values import Text, whole
 from .._play.folder import has_held_a_run, refuse_to_overwrite, store_in, writing_in
-from .._play.planning import home_of, make_plan
+from .._play.planning import home_of, make_plan, question_of
 from .._play.played import Played, read_run
 
 if TYPE_CHECKING:
     from .._engine.strategy import Strategy
+    from .._game.rules import Rules
     from .._play.experiment import Experiment
-    from .._play.plan import Tournament
+    from .._play.plan import Plan, Tournament
+    from .._play.runner import Runner
     from .results import Results
 
 _Jobs = Annotated[int, whole(1, limits.JOBS)]
 
 
 def run(
-    experiment: Experiment | str | PathLike[str],
+    experiment: Experiment | Rules | str | PathLike[str],
     *,
     bots: Mapping[str, Strategy] | None = None,
     games: int | None = None,
@@ -41,6 +44,8 @@ def run(
 ) -> Results:
     """Play an experiment, given as a file or built in code.
 
+    Given rules alone, it asks whether they are balanced in duels, and if not, why.
+
     bots: strategy objects, under the names that the experiment uses for them.
     games, seed: these replace the experiment's own.
     jobs: how many worker processes; by default, one for each core. With 1, this process plays.
@@ -51,7 +56,7 @@ def run(
     quiet: show no progress.
     """
     jobs, cluster = checked_workers(jobs, cluster)
-    plan = make_plan(experiment, bots=bots, games=games, seed=seed)
+    plan = make_plan(question_of(experiment), bots=bots, games=games, seed=seed)
     # Only now, so that a faulty file is refused without waiting for the engine.
     from .._play.runner import Runner
 
@@ -64,7 +69,7 @@ def run(
     with Runner(
         folder, jobs=jobs, fresh=fresh, cluster=cluster, quiet=quiet, meanwhile=meanwhile
     ) as runner:
-        played = runner.play(plan, _is_precise)
+        played = play_out(plan, runner)
         runner.stop_playing()
         from .results import Results
 
@@ -73,6 +78,18 @@ def run(
             with writing_in(folder):
                 results.save(folder)
     return results
+
+
+def play_out(plan: Plan, runner: Runner) -> Played:
+    """The plan's games, and then those that their outcome calls for."""
+    played = runner.play(plan, _is_precise)
+    if plan.card_worth or plan.exploitability:
+        from .._analysis.follow_ups import follow_ups
+
+        while probes := follow_ups(played):
+            plan = replace(plan, probes=(*plan.probes, *probes))
+            played = runner.play(plan, _is_precise)
+    return played
 
 
 def load(folder: str | PathLike[str]) -> Results:

@@ -97,7 +97,8 @@ class Sample:
                 continue
             players = self._revival.players(pairing)
             if pairing.variant is not variant:
-                variant, logbook = pairing.variant, Logbook(pairing.variant.rules, self._plan.seed)
+                variant, origin = pairing.variant, self._plan.reference.rules
+                logbook = Logbook(variant.rules, self._plan.seed, origin=origin)
             # Only sums are stored. With all the games, fitting within them is all but equality.
             tally, columns = logging(logbook, pairing.variant.rules, players, count)
             if not pairing.tally.could_include(tally):

@@ -35,6 +35,8 @@ class Player(NamedTuple):
     strategy: Strategy
     name: str
     """What error messages call the strategy."""
+    fingerprint: str | None = None
+    """Of the strategy's code and parameters, where that is known."""
 
 
 def habits_of(player: Player, rules: Rulebook, character: Character) -> Habits:

@@ -23,7 +23,6 @@ from .asking import Player, ask, habits_of
 from .batch import MOST_WAITING, Asking, Batch, borrow
 from .kernel import MOST_BLOCKS, kernel_for
 from .lineup import ReadyLineup, ReadySeat
-from .strategy import Strategy
 
 __all__ = ["DRAW", "TIMEOUT", "Engine", "Outcomes", "Player", "is_compiled"]
 
@@ -31,7 +30,7 @@ __all__ = ["DRAW", "TIMEOUT", "Engine", "Outcomes", "Player", "is_compiled"]
 _GAMES_WHEN_ASKING = 1024 * BLOCK
 
 Blank = tuple[int, str]
-"""A seat, and a card that does nothing in its hand."""
+"""A seat, and a card that does nothing in its hand. Its strategy is not told."""
 
 
 class Outcomes(NamedTuple):
@@ -54,15 +53,20 @@ class Engine:
         seed: int,
         batch_size: int | None = None,
         structure: Structure | None = None,
+        origin: Rulebook | None = None,
     ) -> None:
-        """`structure` may be that of rules with more characters, whose code is then shared."""
+        """`structure` may be that of rules with more characters, whose code is then shared.
+
+        `origin` is the rules that these are a variant of, from which a bot's learning may start.
+        """
         if batch_size is not None and not 1 <= batch_size <= (MOST_WAITING - 1) * BLOCK:
             raise ValueError(f"no batch holds {batch_size} games")
         self._rules, self._seed, self._batch_size = rules, seed, batch_size
+        self._origin = origin
         self._structures: dict[int, tuple[Structure, Records]] = {}
         if structure:
             self._structures[structure.players] = structure, rule_numbers(rules, structure)
-        self._seats: dict[tuple[str, int, str | None, int], tuple[Strategy, ReadySeat]] = {}
+        self._seats: dict[tuple[str, int, str | None, int], ReadySeat] = {}
 
     def tally(self, players: Sequence[Player], games: range, blank: Blank | None = None) -> Tally:
         """Count these games, of which there is at least one."""
@@ -103,8 +107,8 @@ class Engine:
         blanks = [blank[1] if blank and blank[0] == at else None for at in range(len(players))]
         seats = [self._seat(*seated, structure) for seated in zip(players, blanks, strict=True)]
         streams = luck.streams(self._seed, [player.character for player in players])
-        imagined = partial(self._imagined_seats, players, seats, structure)
-        return ReadyLineup(structure, seats, numbers, streams, imagined)
+        imagined = partial(self._imagined_seats, players, structure)
+        return ReadyLineup(self._rules, self._origin, structure, seats, numbers, streams, imagined)
 
     def _play(
         self,
@@ -133,21 +137,20 @@ class Engine:
     def _seat(self, player: Player, blank: str | None, structure: Structure) -> ReadySeat:
         key = player.character, id(player.strategy), blank, structure.players
         if key not in self._seats:
-            rules = self._rules if blank is None else self._rules.with_blank(blank)
+            rules = self._rules
             character = rules.character(player.character)
             habits = habits_of(player, rules, character)
-            numbers = seat_numbers(rules, structure, character, habits)
+            numbers = seat_numbers(rules, structure, character, habits, blank)
             # Holding the strategy keeps its id from being reused.
-            self._seats[key] = player.strategy, ReadySeat(rules, character, habits, numbers)
-        return self._seats[key][1]
+            self._seats[key] = ReadySeat(player, rules, character, habits, numbers)
+        return self._seats[key]
 
     def _imagined_seats(
-        self, players: Sequence[Player], seats: Sequence[ReadySeat], structure: Structure, own: int
+        self, players: Sequence[Player], structure: Structure, own: int
     ) -> list[ReadySeat]:
         imagined = []
-        for at, player in enumerate(players):
-            alike = players[own]._replace(character=player.character)
-            seat = seats[own] if at == own else self._seat(alike, None, structure)
+        for player in players:
+            seat = self._seat(players[own]._replace(character=player.character), None, structure)
             numbers = seat.numbers.copy()
             numbers["decides"] = 0
             imagined.append(replace(seat, numbers=numbers))

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 from .._game.gameplay.clauses import Structure, Use, uses_of
 from .._game.gameplay.seating import Habits, lineup_numbers
@@ -12,8 +13,9 @@ from .._game.tables.rulebook import Character, Rulebook
 
 @dataclass(frozen=True)
 class ReadySeat:
+    player: Any
+    """A `Player`, which is defined with what asks it."""
     rules: Rulebook
-    """As they are for this seat, in whose hand a card may be blank."""
     character: Character
     habits: Habits
     numbers: Records
@@ -25,6 +27,9 @@ class ReadySeat:
 
 @dataclass(frozen=True, eq=False)
 class ReadyLineup:
+    rules: Rulebook
+    origin: Rulebook | None
+    """The rules that these are a variant of, from which a bot's learning may start."""
     structure: Structure
     seats: Sequence[ReadySeat]
     rule_numbers: Records
@@ -36,12 +41,9 @@ class ReadyLineup:
         return lineup_numbers(self.structure, self.rule_numbers, [seat.numbers for seat in seats])
 
     @cached_property
-    def known_rules(self) -> list[Rulebook]:
-        """By seat: its rules with the seated characters alone."""
-        seated = {seat.character.name for seat in self.seats}
-        distinct = {id(seat.rules): seat.rules for seat in self.seats}
-        known = {key: rules.only(seated) for key, rules in distinct.items()}
-        return [known[id(seat.rules)] for seat in self.seats]
+    def known_rules(self) -> Rulebook:
+        """With the seated characters alone."""
+        return self.rules.only({seat.character.name for seat in self.seats})
 
     @cached_property
     def imagined_numbers(self) -> Callable[[int], Records]:

@@ -35,7 +35,7 @@ class View:
     @property
     def rules(self) -> Rules:
         """The rules, with the seated characters alone."""
-        return cast(Rules, self._lineup.known_rules[self._seat])
+        return cast(Rules, self._lineup.known_rules)
 
     @property
     def seat(self) -> int:
@@ -240,7 +240,7 @@ class View:
         return self._read("players", field)
 
     def _by_card(self, routine: str) -> Ints:
-        blocks, cards = self._question.blocks, self._lineup.seats[0].rules.cards
+        blocks, cards = self._question.blocks, self._lineup.rules.cards
         return self._batch.compute(routine, blocks, (len(cards),), blocks.length)
 
     def _pending(self, field: str) -> Ints:

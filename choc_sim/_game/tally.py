@@ -33,8 +33,8 @@ FIRST_CARD = FIRST_SERIES + limits.SERIES
 # From `Tally.first_ability` on: the game's `on`, the character's `on`, then each token.
 GAME_ABILITY, CHARACTER_ABILITY, FIRST_TOKEN = range(3)
 
-MEASURES = "uses", "damage", "heal", "mana"
-USES, DAMAGE, HEAL, MANA = range(len(MEASURES))
+MEASURES = "uses", "damage", "heal", "mana", "overkill"
+USES, DAMAGE, HEAL, MANA, OVERKILL = range(len(MEASURES))
 
 _Axis = tuple[tuple[str, int], ...]
 """The name and size of each part of an axis, in order."""
@@ -159,8 +159,9 @@ class Tally:
     # The same for games in which the seat played the card at least once, in defence too.
     played = _Field("seat", "card")
     played_wins = _Field("seat", "card")
-    # What really happened: damage after blocks and shields (overkill included), healing up to
-    # the cap, mana that was there to take. Extra dice count under the card that gave them.
+    # What really happened: damage after blocks and shields, healing up to the cap, mana that was
+    # there to take, and the part of the damage that found no life left to take. Extra dice count
+    # under the card that gave them.
     actions = _Field("seat", "source", "measure")
     # The life that the seat lost to its own abilities, and to the tokens that it held.
     life_lost = _Field("seat", "source")

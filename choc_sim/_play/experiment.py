@@ -9,6 +9,7 @@ import math
 import os
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import cached_property
 from itertools import islice
 from pathlib import Path, PureWindowsPath
 from typing import Any, Self
@@ -17,23 +18,26 @@ from .._base import limits
 from .._base.errors import InputError
 from .._base.files import read_toml
 from .._base.grids import Grid, as_html
-from .._base.messages import say, say_count
-from .._base.mistakes import Input, Mistake
-from .._base.names import fold, spelling
+from .._base.messages import all_of, say, say_count
+from .._base.mistakes import Input, Key, Mistake, dotted
+from .._base.names import fold, shown, spelling
 from .._base.validation import checked, plain, sound_part
+from .._base.values import Text
 from .._game.rules import Rules
-from .._game.tables.paths import additions, applied, places_of, settings
+from .._game.tables.paths import Change, additions, applied, places_of, settings
 from .experiment_file import ExperimentFile
 from .plan import Plan, Tournament
 from .tournaments import Seater
 from .variants import (
     BASELINE,
     BotKeys,
+    Family,
+    Grounds,
     VariantOutline,
     changed_bots,
     crossed_variants,
     is_for_bot,
-    named_variants,
+    named_family,
     swept_axes,
     tuning_knobs,
     with_bots,
@@ -42,6 +46,8 @@ from .variants import (
 # An experiment that will be refused anyway is not kept waiting for more variants than these.
 ENOUGH_VARIANTS = 200
 _LISTED_VARIANTS = 24
+# With six characters, each win rate is then known within half a point.
+_USUAL_GAMES = 5_000
 _TABLES_OF_RULES = {"game", "readings", "series", "characters", "cards", "tokens"}
 
 
@@ -145,26 +151,23 @@ class Outline:
         self.tournaments = seater.tournaments(file)
         self.strategies = seater.strategies
         """Those that play, and where each is first named."""
-        declared = [name for name in file.bots if not spelling(name, objects)]
-        bots: dict[str, BotKeys] = {name: file.bots[name].model_dump() for name in declared}
+        self._declared = [name for name in file.bots if not spelling(name, objects)]
+        self._bots: dict[str, BotKeys] = {
+            name: file.bots[name].model_dump() for name in self._declared
+        }
         for name in self.strategies:
-            bots.setdefault(name, {} if name in objects else {"strategy": name})
+            self._bots.setdefault(name, {} if name in objects else {"strategy": name})
 
-        top = with_bots(places_of(rules), bots, declared)
-        changes = settings([top], file.set, ("set",), mistakes)
-        rules = applied(rules, [change for change in changes if not is_for_bot(change)], mistakes)
-        self.base = VariantOutline(
-            BASELINE, BASELINE, (), [*added, *changes], rules, changed_bots(bots, changes)
-        )
-        """The rules and bots after `add` and `set`."""
-
-        top = with_bots(places_of(rules), self.base.bots, declared)
-        self.axes = swept_axes(top, file.sweep, 1 + len(file.variants), mistakes)
-        named = named_variants(top, file.variants, self.axes, mistakes)
-        self.knobs = tuning_knobs(places_of(rules), file.tune.vary, mistakes) if file.tune else []
-        self._check_size(len(named) * math.prod(len(axis.values) for axis in self.axes))
+        common = self._grounds(rules, added, mistakes)
+        self.base, self.axes = common.base, common.axes
+        """The rules and bots after `add` and `set`, and the swept paths."""
+        families = [Family(BASELINE, [], common)]
+        families += filter(None, (self._family(*each, common) for each in file.variants.items()))
+        tunable = places_of(self.base.rules)
+        self.knobs = tuning_knobs(tunable, file.tune.vary, mistakes) if file.tune else []
+        self._check_size(len(families) * math.prod(len(axis.values) for axis in self.axes))
         players = max((tournament.players for tournament in self.tournaments), default=2)
-        crossed = crossed_variants(self.base, named, self.axes, players, mistakes)
+        crossed = crossed_variants(families, players, mistakes)
         self.variants = list(islice(crossed, ENOUGH_VARIANTS if mistakes or key_mistakes else None))
 
     @classmethod
@@ -212,6 +215,12 @@ class Outline:
         """How many each variant has."""
         return sum(len(tournament.lineups) for tournament in self.tournaments)
 
+    @cached_property
+    def seated(self) -> list[str]:
+        """The characters that play."""
+        lineups = (lineup for tournament in self.tournaments for lineup in tournament.lineups)
+        return list(dict.fromkeys(name for lineup in lineups for name in lineup.characters))
+
     def to_dict(self) -> dict[str, Any]:
         """In the shape of an experiment file. Rules given as an object are spelt out."""
         data = self.file.model_dump(mode="json", exclude_unset=True)
@@ -236,6 +245,60 @@ class Outline:
     def __reduce__(self) -> tuple[Any, ...]:
         """Changes point into types that cannot be pickled, so a copy works them out again."""
         return type(self), (self.source, self.file, self.given_rules, self.key_mistakes)
+
+    def _grounds(self, rules: Rules, added: Sequence[Change], mistakes: list[Mistake]) -> Grounds:
+        """From rules that already hold what the experiment adds."""
+        top = with_bots(places_of(rules), self._bots, self._declared)
+        changes = settings([top], self.file.set, ("set",), mistakes)
+        rules = applied(rules, [change for change in changes if not is_for_bot(change)], mistakes)
+        bots = changed_bots(self._bots, changes)
+        base = VariantOutline(BASELINE, BASELINE, (), [*added, *changes], rules, bots)
+        top = with_bots(places_of(rules), bots, self._declared)
+        return Grounds(
+            base, top, swept_axes(top, self.file.sweep, 1 + len(self.file.variants), mistakes)
+        )
+
+    def _family(self, name: str, table: Mapping[str, Any], common: Grounds) -> Family | None:
+        key = spelling("rules", table)
+        grounds = self._other_grounds(table[key], ("variants", name, key)) if key else common
+        paths = {path: value for path, value in table.items() if path != key}
+        return grounds and named_family(name, paths, grounds, self.mistakes)
+
+    def _other_grounds(self, given: object, origin: Key) -> Grounds | None:
+        """Of a variant that is another rules file. `add`, `set` and the sweep apply there too."""
+        try:
+            if isinstance(given, Mapping):
+                rules = Rules(**given)
+            elif path := checked(Text, given, origin, self.mistakes):
+                rules = Rules.from_file(self.source.folder / path)
+            else:
+                return None
+        except InputError as error:
+            self.mistakes.append(Mistake(origin, str(error)))
+            return None
+        if self.mistakes:  # They would all be found again.
+            return None
+        found: list[Mistake] = []
+        added = additions(rules, self.file.add, ("add",), found)
+        grounds = self._grounds(applied(rules, added, found), added, found)
+        problems = [
+            say(
+                "{path} does not fit these rules: {mistake}",
+                path=dotted(each.key),
+                mistake=each.message,
+            )
+            for each in found
+        ]
+        if lacking := [name for name in self.seated if name not in grounds.base.rules.characters]:
+            problems.append(
+                say(
+                    "these rules lack {characters}. List the characters that both versions have "
+                    "in each [[tournament]], or use choc-sim compare.",
+                    characters=all_of(map(shown, lacking)),
+                )
+            )
+        self.mistakes += [Mistake(origin, problem) for problem in problems]
+        return None if problems else grounds
 
     def _check_size(self, variants: int) -> None:
         if variants * self.lineups > limits.LINEUPS_OVER_VARIANTS:
@@ -271,6 +334,20 @@ def experiment_of(plan: Plan, rules: Rules, out: Path | None, home: Path | None)
             "missing, or it holds something that is now refused. Its keys are in run.json."
         )
     )
+
+
+def usual_question(rules: Rules, path: Path | None = None) -> Outline:
+    """Is this game balanced, and if not, why? `path` is the file that the rules come from."""
+    alone = {"mirrors": True} if len(rules.characters) == 1 else {}
+    keys = {
+        "title": say("Is {game} balanced?", game=rules.name),
+        "rules": path and path.name,
+        "games": _USUAL_GAMES,
+        "causes": True,
+        "tournament": [{"strategies": ["expert", "greedy"], **alone}],
+    }
+    source = Input(str(path), text=" ", folder=path.expanduser().parent) if path else Input("Rules")
+    return Outline(source, ExperimentFile(**{key: at for key, at in keys.items() if at}), rules)
 
 
 def is_rules_file(keys: Mapping[str, Any]) -> bool:

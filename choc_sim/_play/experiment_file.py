@@ -1,6 +1,6 @@
 """The tables of an experiment file. Editors show their docstrings, through the schema."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import BeforeValidator, ConfigDict, Field, JsonValue, model_validator
 
@@ -8,7 +8,7 @@ from .._base import limits
 from .._base.messages import say, to_say
 from .._base.names import fold, shown
 from .._base.validation import Section
-from .._base.values import EntryName, Flag, Length, Name, Text, decimal, limited, whole
+from .._base.values import EntryName, Flag, Length, Name, Text, decimal, limited, one_of, whole
 from .tune_tables import Tune
 
 Games = Annotated[int, whole(1, limits.GAMES)]
@@ -16,6 +16,7 @@ Seed = Annotated[int, whole(0, limits.SEED)]
 Precision = Annotated[float, decimal(0.00001, 0.5)]
 Bound = Annotated[int, whole(-limits.SEED, limits.SEED)]
 Paths = dict[str, Any]
+Focus = Literal["characters", "seats", "cards", "length", "skill"]
 
 
 def _as_list(value: object) -> object:
@@ -125,7 +126,18 @@ class ExperimentFile(Section):
     max_games: Games = 1_000_000
     """With precision: the most games per line-up and variant."""
     card_worth: Flag = False
-    """Also measure each card against a blank."""
+    """Also measure each card against a blank, judge it, and try a better amount or cost."""
+    prices: Flag = False
+    """Also measure what one more of each number is worth."""
+    causes: Flag = False
+    """Also measure where each character's edge comes from."""
+    exploitability: Flag = False
+    """Also train a challenger against the strongest bot of each tournament."""
+    focus: (
+        Annotated[Focus, one_of(get_args(Focus), to_say("{value} is not a focus. {choices}"))]
+        | None
+    ) = None
+    """What the answer is about. By default, it follows from what the experiment varies."""
     tolerance: Annotated[float, decimal(0, 0.5)] = 0.02
     """A character is called too strong or too weak only if surely further than this from fair."""
     add: Paths = {}
@@ -138,7 +150,7 @@ class ExperimentFile(Section):
         dict[Name, Paths],
         limited(limits.VARIANTS, to_say("{count:,} variants are too many: the limit is {most:,}.")),
     ] = {}
-    """Named sets of changes, each played beside the baseline at every point of the sweep."""
+    """Named changes, or other `rules`, played beside the baseline at every point of the sweep."""
     bots: Annotated[
         dict[EntryName, BotEntry],
         limited(limits.BOTS, to_say("{count:,} bots are too many: the limit is {most:,}.")),

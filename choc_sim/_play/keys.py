@@ -2,13 +2,16 @@
 
 import hashlib
 import json
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
 from typing import NamedTuple
 
 from .._game.rules import Rules
-from .bots.bot import Bot
+from .bots.bot import Bot, find_bot
 from .bots.built_in import Figure, figures_by_lineup
-from .plan import Blank, Lineup, Plan, Tournament, Variant
+from .plan import Blank, Lineup, Plan, Probe, Tournament, Variant
+from .questions import Challenge, Retouch, rules_asked_about
 
 KEY_BYTES = 16
 # A version by line-up changes only what follows the stem, which lets `superseded` pair them up.
@@ -27,22 +30,58 @@ class Matchup(NamedTuple):
     seed: int
     lineup: Lineup
     blank: Blank | None
+    origin: Rules
+    """The rules of the plan's reference, from which a bot's learning may start."""
 
 
-def schedule(plan: Plan) -> Iterator[tuple[Variant, Tournament, Blank | None]]:
-    """Each time that a tournament's line-ups are played. Stored keys are in this order."""
+Twist = Blank | Probe | None
+"""What sets a playing of a tournament apart from its ordinary games."""
+
+
+def schedule(plan: Plan) -> Iterator[tuple[Variant, Tournament, Twist]]:
+    """Each time that line-ups of a tournament are played. Stored keys are in this order."""
     for variant in plan.variants:
         for tournament in plan.tournaments:
             for blank in (None, *plan.blanks(variant, tournament)):
                 yield variant, tournament, blank
+    variants = {variant.name: variant for variant in plan.variants}
+    tournaments = {tournament.name: tournament for tournament in plan.tournaments}
+    for probe in plan.probes:
+        yield variants[probe.variant], tournaments[probe.tournament], probe
+
+
+def lineups_of(tournament: Tournament, twist: Twist) -> tuple[Lineup, ...]:
+    return twist.lineups if isinstance(twist, Probe) else tournament.lineups
 
 
 def keyed_matchups(plan: Plan) -> Iterator[tuple[Tournament, Matchup]]:
-    keys = Keys(plan)
-    for variant, tournament, blank in schedule(plan):
-        for lineup in tournament.lineups:
+    keys, origin = Keys(plan), plan.reference.rules
+    for scheduled, tournament, twist in schedule(plan):
+        variant, lineups, blank = (
+            _as_played(twist, scheduled)
+            if isinstance(twist, Probe)
+            else (scheduled, tournament.lineups, twist)
+        )
+        for lineup in lineups:
             key = keys.of(variant, lineup, blank)
-            yield tournament, Matchup(key, variant.rules, variant.bots, plan.seed, lineup, blank)
+            yield (
+                tournament,
+                Matchup(key, variant.rules, variant.bots, plan.seed, lineup, blank, origin),
+            )
+
+
+def _as_played(probe: Probe, variant: Variant) -> tuple[Variant, Sequence[Lineup], Blank | None]:
+    variant = replace(variant, rules=rules_asked_about(probe.question, variant.rules))
+    match probe.question:
+        case Retouch(blank_seat=int(seat)) as retouch:
+            return variant, probe.lineups, Blank(seat, retouch.card)
+        case Challenge(seat=int(seat)):
+            rival, *_ = team = list(probe.lineups[0].strategies)
+            team[seat] = f"{rival}'s challenger"
+            bots = {rival: variant.bots[rival], team[seat]: find_bot("challenger", {}, Path())}
+            lineups = [lineup._replace(strategies=tuple(team)) for lineup in probe.lineups]
+            return replace(variant, bots=bots), lineups, None
+    return variant, probe.lineups, None
 
 
 def superseded(stored: Iterable[bytes], matchups: Iterable[Matchup]) -> Iterator[Matchup]:
@@ -56,6 +95,14 @@ def split_keys(joined: bytes) -> list[bytes]:
     return [joined[start : start + KEY_BYTES] for start in range(0, len(joined), KEY_BYTES)]
 
 
+class _Play(NamedTuple):
+    """What a built-in bot's play at one table depends on, besides the rules."""
+
+    version: int
+    start: str
+    """The fingerprint of the rules whose learning it starts from, if any."""
+
+
 class Keys:
     """Today's keys for a plan. A character that is not seated is no part of a key.
 
@@ -65,26 +112,36 @@ class Keys:
     def __init__(self, plan: Plan) -> None:
         self._plan = plan
         self._variant: Variant | None = None
-        self._versionings: dict[str, dict[str, Figure]] = {}
-        self._versions: dict[Hashable, int] = {}
+        self._hooks: dict[tuple[str, str], dict[str, Figure]] = {}
+        self._plays: dict[Hashable, _Play] = {}
 
     def of(self, variant: Variant, lineup: Lineup, blank: Blank | None = None) -> bytes:
         if variant is not self._variant:
             self._turn_to(variant)
         characters = [self._characters[name] for name in lineup.characters]
-        bots = [variant.bots[name].fingerprint for name in lineup.strategies]
-        blanked = json.dumps(blank) if blank else ""
-        text = " ".join([self._common, *characters, *bots, blanked])
-        key = _hashed(text)
-        if later := self._later_versions(variant, lineup, blank):
-            return key[:_STEM_BYTES] + _hashed(text + json.dumps(later))[_STEM_BYTES:]
-        return key
+        bots = [variant.bots[name] for name in lineup.strategies]
+        # In release 1.0.0, a blank had no word before it, and gave other games.
+        blanked = json.dumps(["untold", *blank]) if blank else ""
+        text = " ".join([self._common, *characters, *(bot.fingerprint for bot in bots), blanked])
+        later = []
+        for seat, bot in enumerate(bots):
+            for name in self.versioned(bot):
+                version, start = self._play(bot, name, variant.rules, lineup)
+                text += start
+                if version != 1:  # Version 1 is left out, as in the keys of 1.0.0.
+                    later.append((seat, name, version))
+        if later:
+            return _hashed(text)[:_STEM_BYTES] + _hashed(text + json.dumps(later))[_STEM_BYTES:]
+        return _hashed(text)
 
     def versioned(self, bot: Bot) -> Mapping[str, Figure]:
         """The built-in bots that it is or builds on, and whose version depends on the line-up."""
-        if bot.fingerprint not in self._versionings:
-            self._versionings[bot.fingerprint] = figures_by_lineup(bot.installed, "play_version")
-        return self._versionings[bot.fingerprint]
+        return self._hook(bot, "play_version")
+
+    def _hook(self, bot: Bot, function: str) -> Mapping[str, Figure]:
+        if (bot.fingerprint, function) not in self._hooks:
+            self._hooks[bot.fingerprint, function] = figures_by_lineup(bot.installed, function)
+        return self._hooks[bot.fingerprint, function]
 
     def _turn_to(self, variant: Variant) -> None:
         plan, rules = self._plan, variant.rules
@@ -95,28 +152,17 @@ class Keys:
             for name, entry in rules.characters.items()
         }
 
-    def _later_versions(
-        self, variant: Variant, lineup: Lineup, blank: Blank | None
-    ) -> list[tuple[int, str, int]]:
-        """Seat, built-in bot and version. Version 1 is left out, as in the keys of 1.0.0."""
-        later = []
-        for seat, strategy in enumerate(lineup.strategies):
-            for name, versioning in self.versioned(variant.bots[strategy]).items():
-                card = blank.card if blank and blank.seat == seat else None
-                if (version := self._version(versioning, variant.rules, lineup, card)) != 1:
-                    later.append((seat, name, version))
-        return later
-
-    def _version(
-        self, versioning: Figure, rules: Rules, lineup: Lineup, blanked: str | None
-    ) -> int:
-        """Asked once for all the seatings and variants that give a seat the same rules."""
+    def _play(self, bot: Bot, built_in: str, rules: Rules, lineup: Lineup) -> _Play:
+        """Asked once for all the seatings and variants that give a table the same rules."""
         seated, players = set(lineup.characters), len(lineup.characters)
         cast = frozenset(self._characters[name] for name in seated)
-        if (table := (versioning, self._common, cast, players, blanked)) not in self._versions:
-            known = rules if blanked is None else rules.with_blank(blanked)
-            self._versions[table] = versioning(known.only(seated), players)
-        return self._versions[table]
+        if (table := (built_in, self._common, cast, players)) not in self._plays:
+            known, origin = rules.only(seated), self._plan.reference.rules
+            starting_point = self._hook(bot, "starting_point").get(built_in)
+            start = starting_point and starting_point(known, players, origin)
+            version = self.versioned(bot)[built_in](known, players)
+            self._plays[table] = _Play(version, start.fingerprint if start else "")
+        return self._plays[table]
 
 
 def _hashed(text: str) -> bytes:

@@ -24,17 +24,16 @@ class Lessons:
         self._needed: dict[bytes, set[Lesson]] = {}
         learners: dict[str, dict[str, Figure]] = {}
         known: dict[Hashable, Lesson] = {}
-        for key, rules, bots, _, lineup, blank in matchups:
-            for seat, bot in enumerate(bots[name] for name in lineup.strategies):
+        for key, rules, bots, _, lineup, _, origin in matchups:
+            for bot in (bots[name] for name in lineup.strategies):
                 if bot.fingerprint not in learners:
                     learners[bot.fingerprint] = figures_by_lineup(bot.installed, "learning_seconds")
                 for learner, seconds in learners[bot.fingerprint].items():
                     cast = tuple(sorted(lineup.characters))
-                    card = blank.card if blank and blank.seat == seat else None
-                    if (table := (learner, id(rules), cast, card)) not in known:
-                        own = (rules if card is None else rules.with_blank(card)).only(cast)
+                    if (table := (learner, id(rules), cast)) not in known:
+                        own = rules.only(cast)
                         known[table] = Lesson(
-                            learner, own.fingerprint, cast, seconds(own, len(cast))
+                            learner, own.fingerprint, cast, seconds(own, len(cast), origin)
                         )
                     if known[table].seconds:
                         self._needed.setdefault(key, set()).add(known[table])

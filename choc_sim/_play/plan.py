@@ -3,15 +3,16 @@
 From its JSON, a plan comes back without its files and without running its bots.
 """
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, fields
+from functools import cached_property
 from pathlib import Path, PureWindowsPath
 from typing import Any, NamedTuple
 
 from .._base.errors import InputError
 from .._base.messages import all_of, say
 from .._base.mistakes import Mistake
-from .._base.names import shown
+from .._base.names import fold, shown
 from .._base.validation import Section, bare, checked, inner, is_section
 from .._base.values import FrozenTable
 from .._game.rules import Rules
@@ -19,6 +20,7 @@ from .._version import ENGINE_VERSION, __version__
 from .bots.bot import Bot, place_and_class, without_folder
 from .bots.built_in import built_in_of
 from .bots.code import path_in_bot
+from .questions import Question, question_from_json, question_to_json
 
 
 class Lineup(NamedTuple):
@@ -52,6 +54,31 @@ class Tournament:
     def only_mirrors(self) -> bool:
         """Whether no character ever meets another."""
         return all(len(set(lineup.characters)) == 1 for lineup in self.lineups)
+
+    @cached_property
+    def seats_against_others(self) -> list[tuple[int, int]]:
+        """The line-up and the seat, from 0, wherever a character does not meet itself.
+
+        Tables at which any character sits twice count only if there are no others.
+        """
+        casts = list(enumerate(lineup.characters for lineup in self.lineups))
+        casts = [(at, cast) for at, cast in casts if len(set(cast)) == len(cast)] or casts
+        return [
+            (at, seat)
+            for at, cast in casts
+            for seat, name in enumerate(cast)
+            if cast.count(name) == 1
+        ]
+
+
+@dataclass(frozen=True, eq=False)
+class Probe:
+    """Line-ups that are played again to answer a question, with the tournament's luck."""
+
+    variant: str
+    tournament: str
+    question: Question
+    lineups: tuple[Lineup, ...]
 
 
 @dataclass(frozen=True)
@@ -95,9 +122,36 @@ class Plan:
     """What the user asked for, in the shape of an experiment file, without absolute paths."""
     source: str | None
     """The experiment file as the user named it, if there is one. Of an absolute path, the name."""
+    focus: str | None = None
+    """What the answer is to be about, if the experiment says."""
+    prices: bool = False
+    causes: bool = False
+    exploitability: bool = False
+    probes: tuple[Probe, ...] = ()
+    """Some are added as the run goes, since they depend on what it finds."""
     package_version: str = __version__
     engine_version: int = ENGINE_VERSION
     """Of the release that played it, which for a stored plan need not be this one."""
+
+    @cached_property
+    def reference(self) -> Variant:
+        """The variant that the others are compared to, directly or through another."""
+        return next(variant for variant in self.variants if variant.compared_to == variant.name)
+
+    @property
+    def has_old_blanks(self) -> bool:
+        """Whether a blank also changed the order of a bot's cards, as it did in release 1.0.0."""
+        return self.card_worth and self.package_version == "1.0.0"
+
+    def probes_of(self, variant: Variant, tournament: Tournament) -> list[Probe]:
+        return self._probes_by_place.get((variant.name, tournament.name), [])
+
+    @cached_property
+    def _probes_by_place(self) -> dict[tuple[str, str], list[Probe]]:
+        places: dict[tuple[str, str], list[Probe]] = {}
+        for probe in self.probes:
+            places.setdefault((probe.variant, probe.tournament), []).append(probe)
+        return places
 
     def blanks(self, variant: Variant, tournament: Tournament) -> Iterator[Blank]:
         """The blanks with which each line-up is played again, besides its ordinary games."""
@@ -122,7 +176,15 @@ def _folder_of(path: str) -> str:
 
 
 def changed_plays(old: Plan, new: Plan) -> list[str]:
-    """Why line-ups of the old plan must be played anew: a sentence for each built-in bot."""
+    """Why line-ups of the old plan must be played anew, in a sentence for each reason."""
+    reasons = []
+    if old.has_old_blanks and new.card_worth:
+        reasons.append(
+            say(
+                "A blank no longer changes the order in which a bot plays its cards, so the games "
+                "that measure the worth of cards are played anew."
+            )
+        )
     before = {
         stamp
         for variant in old.variants
@@ -136,7 +198,7 @@ def changed_plays(old: Plan, new: Plan) -> list[str]:
             for module, stamp in bot.installed.items():
                 if module in used_before and (module, stamp) not in before:
                     users.setdefault(module, {})[name] = None
-    return [
+    return reasons + [
         say(
             "The play of {built_in} has changed since the last run, so the line-ups with {bots} "
             "are played anew.",
@@ -156,7 +218,7 @@ def plan_to_json(plan: Plan) -> dict[str, Any]:
         vars(variant)
         | {
             "swept": dict(variant.swept),
-            "rules": _differences(variant.rules, first),
+            **_rules_to_json(variant.rules, first),
             "bots": {
                 name: bots.setdefault(id(bot), (len(bots), bot))[0]
                 for name, bot in variant.bots.items()
@@ -164,12 +226,23 @@ def plan_to_json(plan: Plan) -> dict[str, Any]:
         }
         for variant in plan.variants
     ]
-    data = vars(plan) | {
+    probed: dict[Lineup, int] = {}
+    probes = [
+        vars(probe)
+        | {
+            "question": question_to_json(probe.question),
+            "lineups": [probed.setdefault(lineup, len(probed)) for lineup in probe.lineups],
+        }
+        for probe in plan.probes
+    ]
+    data = _fields(plan) | {
+        "probes": probes,
+        "probed_lineups": _lineups_to_json(probed),
         "rules": _dumped(first),
         "bots": [bot.to_json() for _, bot in bots.values()],
         "variants": variants,
         "tournaments": [
-            vars(tournament) | {"lineups": [list(map(list, each)) for each in tournament.lineups]}
+            _fields(tournament) | {"lineups": _lineups_to_json(tournament.lineups)}
             for tournament in plan.tournaments
         ],
         "swept_paths": list(plan.swept_paths),
@@ -187,7 +260,7 @@ def plan_from_json(data: Mapping[str, Any]) -> Plan:
             family=variant["family"],
             swept=variant["swept"],
             compared_to=variant["compared_to"],
-            rules=_restored(first, variant["rules"]),
+            rules=_rules_from_json(variant, first),
             bots={name: bots[at] for name, at in variant["bots"].items()},
         )
         for variant in data["variants"]
@@ -196,11 +269,21 @@ def plan_from_json(data: Mapping[str, Any]) -> Plan:
         Tournament(
             name=tournament["name"],
             players=tournament["players"],
-            lineups=tuple(Lineup(tuple(cast), tuple(team)) for cast, team in tournament["lineups"]),
+            lineups=_lineups_from_json(tournament["lineups"]),
             games=tournament["games"],
             precision=tournament["precision"],
         )
         for tournament in data["tournaments"]
+    )
+    probed = _lineups_from_json(data.get("probed_lineups", ()))
+    probes = tuple(
+        Probe(
+            variant=probe["variant"],
+            tournament=probe["tournament"],
+            question=question_from_json(probe["question"]),
+            lineups=tuple(probed[at] for at in probe["lineups"]),
+        )
+        for probe in data.get("probes", ())
     )
     return Plan(
         title=data["title"],
@@ -212,6 +295,9 @@ def plan_from_json(data: Mapping[str, Any]) -> Plan:
         tolerance=data["tolerance"],
         experiment=data["experiment"],
         source=data["source"],
+        probes=probes,
+        # Release 1.0.0 had none of these.
+        **{key: data[key] for key in data.keys() & {"focus", "prices", "causes", "exploitability"}},
         package_version=data["package_version"],
         engine_version=data["engine_version"],
     )
@@ -244,12 +330,21 @@ def without_absolute_paths(data: Mapping[str, Any]) -> dict[str, Any]:
 
 def shareable_keys(experiment: Mapping[str, Any]) -> dict[str, Any]:
     """An experiment's keys, with the absolute paths of rules and bots cut to their file names."""
-    keys = dict(experiment)
-    if isinstance(keys.get("rules"), str):
-        keys["rules"] = without_folder(keys["rules"])
+    keys = _without_rules_folder(experiment)
+    if "variants" in keys:
+        keys["variants"] = {
+            name: _without_rules_folder(at) for name, at in keys["variants"].items()
+        }
     for table in keys.keys() & {"bots", "set", "variants"}:
         keys[table] = _without_bots_folders(keys[table])
     return keys
+
+
+def _without_rules_folder(table: Mapping[str, Any]) -> dict[str, Any]:
+    return {
+        key: without_folder(value) if fold(key) == "rules" and isinstance(value, str) else value
+        for key, value in table.items()
+    }
 
 
 def _without_bots_folders(value: Any) -> Any:
@@ -259,12 +354,31 @@ def _without_bots_folders(value: Any) -> Any:
     return without_folder(value) if is_file else value
 
 
+def _fields(record: Plan | Tournament) -> dict[str, Any]:
+    return {field.name: getattr(record, field.name) for field in fields(record)}
+
+
+def _lineups_to_json(lineups: Iterable[Lineup]) -> list[list[list[str]]]:
+    return [list(map(list, lineup)) for lineup in lineups]
+
+
+def _lineups_from_json(data: Iterable[Any]) -> tuple[Lineup, ...]:
+    return tuple(Lineup(tuple(cast), tuple(team)) for cast, team in data)
+
+
 def _dumped(value: Any) -> Any:
     return value.model_dump(mode="json") if isinstance(value, Section) else value
 
 
+def _rules_to_json(rules: Rules, first: Rules) -> dict[str, Any]:
+    """Entries can be patched only where the names are the same, and in the same order."""
+    tables = zip(rules._keys().values(), first._keys().values(), strict=True)
+    if any(isinstance(own, dict) and list(own) != list(common) for own, common in tables):
+        return {"rules": {}, "own_rules": _dumped(rules)}
+    return {"rules": _differences(rules, first)}
+
+
 def _differences(rules: Rules, first: Rules) -> dict[str, Any]:
-    """The variants of one plan have the same names in the same order, so entries can be patched."""
     differences = {}
     for (key, value), common in zip(rules._keys().items(), first._keys().values(), strict=True):
         if isinstance(value, dict) and value != common:
@@ -275,8 +389,10 @@ def _differences(rules: Rules, first: Rules) -> dict[str, Any]:
     return differences
 
 
-def _restored(first: Rules, differences: Mapping[str, Any]) -> Rules:
-    common = first._keys()
+def _rules_from_json(variant: Mapping[str, Any], first: Rules) -> Rules:
+    if "own_rules" in variant:
+        return _stored_rules(variant["own_rules"])
+    common, differences = first._keys(), variant["rules"]
     changed = {
         key: common[key] | value if isinstance(common[key], dict) else value
         for key, value in differences.items()

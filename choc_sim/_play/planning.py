@@ -11,21 +11,24 @@ from pathlib import Path
 from types import CodeType
 from typing import Any
 
+from .._base import limits
 from .._base.errors import InputError
 from .._base.files import read_toml
-from .._base.messages import say
+from .._base.messages import all_of, say
 from .._base.mistakes import MOST_LISTED, Input, Key, Mistake
 from .._base.names import nearest, shown, spelling
 from .._base.validation import checked, plain
 from .._base.values import Name
 from .._engine.blame import CHECKING, blaming_step
 from .._engine.strategy import Strategy
+from .._game.rules import Rules
 from .._game.tables.paths import Change
 from .bots.bot import Bot, bot_from_object, find_bot, with_parameters, without_folder
 from .bots.built_in import built_in_names
-from .experiment import ENOUGH_VARIANTS, Experiment, Outline
+from .experiment import ENOUGH_VARIANTS, Experiment, Outline, is_rules_file, usual_question
 from .experiment_file import Games, Seed
-from .plan import Plan, Tournament, Variant, shareable_keys
+from .plan import Plan, Probe, Tournament, Variant, shareable_keys
+from .probes import cause_probes, price_probes
 from .variants import BotKeys, VariantOutline, changed_bots, is_for_bot
 
 _OVERRIDABLE = [
@@ -56,16 +59,30 @@ def make_plan(
     if idle := [name for name in objects if name not in outline.strategies]:
         message = say("No tournament names {bots} among its strategies.", bots=", ".join(idle))
         warnings.warn(message, stacklevel=3)
+    for family, unseated in _unseated_newcomers(outline).items():
+        message = say(
+            "The variant {variant} adds {characters}, which no tournament can seat, since the "
+            "baseline lacks them. To see how they do, use choc-sim compare.",
+            variant=shown(family),
+            characters=all_of(map(shown, unseated)),
+        )
+        warnings.warn(message, stacklevel=3)
+    tournaments = _with_games(outline.tournaments, overrides.get("games"))
     return Plan(
         title=outline.title,
         seed=overrides.get("seed", outline.file.seed),
         variants=variants,
-        tournaments=_with_games(outline.tournaments, overrides.get("games")),
+        tournaments=tournaments,
         swept_paths=tuple(axis.path for axis in outline.axes),
         card_worth=outline.file.card_worth,
         tolerance=outline.file.tolerance,
         experiment=shareable_keys(_overridden(outline.to_dict(), overrides)),
         source=outline.path and without_folder(outline.path),
+        focus=outline.file.focus,
+        prices=outline.file.prices,
+        causes=outline.file.causes,
+        exploitability=outline.file.exploitability,
+        probes=tuple(_probes(outline, variants, tournaments)),
     )
 
 
@@ -82,11 +99,22 @@ def outline_of(experiment: object, objects: Iterable[str] = ()) -> Outline:
     )
 
 
-def home_of(experiment: Experiment | str | os.PathLike[str]) -> Path:
+def question_of(
+    given: Experiment | Rules | str | os.PathLike[str],
+) -> Experiment | Outline | str | os.PathLike[str]:
+    """The experiment itself, or the usual one for rules that come alone."""
+    if isinstance(given, Rules):
+        return usual_question(given)
+    if isinstance(given, str | os.PathLike) and is_rules_file(read_toml(given)[0]):
+        return usual_question(Rules.from_file(given), Path(given))
+    return given
+
+
+def home_of(experiment: Experiment | Rules | str | os.PathLike[str]) -> Path:
     """Where the files that it names are looked for."""
     if isinstance(experiment, Experiment):
         return experiment._outline.source.folder
-    return Path(experiment).expanduser().parent
+    return Path() if isinstance(experiment, Rules) else Path(experiment).expanduser().parent
 
 
 def objections(outline: Outline, variants: Iterable[Variant]) -> Iterator[Mistake]:
@@ -238,6 +266,36 @@ def _read_arguments(
     named = checked(dict[Name, Any], plain(bots, mistakes, ("bots",)), ("bots",), mistakes)
     Input("Arguments").refuse(mistakes)
     return {name: bot_from_object(strategy) for name, strategy in named.items()}, overrides
+
+
+def _unseated_newcomers(outline: Outline) -> dict[str, list[str]]:
+    known = outline.base.rules.characters
+    newcomers = {
+        variant.family: [name for name in variant.rules.characters if name not in known]
+        for variant in outline.variants
+    }
+    return {family: names for family, names in newcomers.items() if names}
+
+
+def _probes(
+    outline: Outline, variants: Sequence[Variant], tournaments: Sequence[Tournament]
+) -> Iterator[Probe]:
+    lineups = len(variants) * outline.lineups
+    for key, probes_of in ("prices", price_probes), ("causes", cause_probes):
+        for pair in product(variants, tournaments) if getattr(outline.file, key) else ():
+            probes = list(probes_of(*pair))
+            needed = sum(len(probe.lineups) for probe in probes)
+            # The other variants need about as many as the first, so that one is enough to refuse.
+            expected = needed * len(variants) if pair[0] is variants[0] else needed
+            if lineups + expected > limits.LINEUPS_OVER_VARIANTS:
+                message = say(
+                    "this would play more than {limit:,} line-ups, counting every variant. "
+                    "Seat fewer characters, or measure it in an experiment with fewer variants.",
+                    limit=limits.LINEUPS_OVER_VARIANTS,
+                )
+                outline.refuse([Mistake((key,), message)])
+            lineups += needed
+            yield from probes
 
 
 def _with_games(tournaments: Sequence[Tournament], games: int | None) -> tuple[Tournament, ...]:

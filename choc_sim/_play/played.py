@@ -12,9 +12,9 @@ from .._base.errors import InputError
 from .._base.messages import say
 from .._game.tally import Tally, TallyLayout
 from .folder import store_in
-from .keys import schedule, split_keys
+from .keys import Twist, lineups_of, schedule, split_keys
 from .packing import packed_sum, unpack
-from .plan import Blank, Lineup, Plan, Tournament, Variant, plan_from_json, plan_to_json
+from .plan import Lineup, Plan, Tournament, Variant, plan_from_json, plan_to_json
 from .store import Store, StoredGames, unbroken
 
 _ALL = slice(None)
@@ -42,15 +42,16 @@ class Played:
         self.partial = not settled
         """Whether games are still to be played."""
         self.games_played = 0
-        self._sums: dict[tuple[str, str, Blank | None], list[_Sums]] = {}
+        self._sums: dict[tuple[str, str, Twist], list[_Sums]] = {}
         self._keys: dict[tuple[str, str], list[bytes]] = {}
         remaining = iter(keys)
         known: dict[tuple[bytes, int], _Sums] = {}
         seconds: dict[int, float] = {}
-        for variant, tournament, blank in schedule(plan):
-            sums = self._sums[variant.name, tournament.name, blank] = []
-            own, wanted = list(islice(remaining, len(tournament.lineups))), games[tournament.name]
-            if blank is None:
+        for variant, tournament, twist in schedule(plan):
+            sums = self._sums[variant.name, tournament.name, twist] = []
+            own = list(islice(remaining, len(lineups_of(tournament, twist))))
+            wanted = games[tournament.name]
+            if twist is None:
                 self._keys[variant.name, tournament.name] = own
             for key in own:
                 stored = unbroken(store.games(key), wanted)
@@ -72,17 +73,17 @@ class Played:
         self,
         variant: Variant,
         tournament: Tournament,
-        blank: Blank | None = None,
+        twist: Twist = None,
         lineups: slice = _ALL,
     ) -> Tally:
-        """One tally per line-up of the tournament, stacked in their order.
+        """One tally per line-up of the tournament or the probe, stacked in their order.
 
         `lineups` picks a chunk of at least one, and only those are unpacked.
 
         Each covers game numbers from 0 up without a gap. In a complete run, all of a tournament
         have the same number of games; in a partial one each has its own, possibly 0.
         """
-        chunk = self._sums[variant.name, tournament.name, blank][lineups]
+        chunk = self._sums[variant.name, tournament.name, twist][lineups]
         empty = Tally.empty_for(variant.rules, tournament.players)
         if all(len(sums) == 1 and sums[0][0] is chunk[0][0][0] for sums in chunk):
             return _unpacked(empty, chunk[0][0][0], [sums[0][1] for sums in chunk])

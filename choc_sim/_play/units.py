@@ -79,10 +79,14 @@ class Worker:
 
     def _play_until(self, deadline: float, matchup: Matchup, games: range) -> PackedTally:
         started = now = time.perf_counter()
-        key, rules, bots, seed, lineup, blank = matchup
-        engine = _kept(self._engines, (rules.fingerprint, seed), partial(Engine, rules, seed))
+        key, rules, bots, seed, lineup, blank, origin = matchup
+        engine = _kept(
+            self._engines,
+            (rules.fingerprint, seed, origin.fingerprint),
+            partial(Engine, rules, seed, origin=origin),
+        )
         players = [
-            Player(character, self._strategy(bots[name]), name)
+            Player(character, self._strategy(bots[name]), name, bots[name].fingerprint)
             for character, name in zip(*lineup, strict=True)
         ]
         seated = sorted(bots[name].fingerprint for name in lineup.strategies)

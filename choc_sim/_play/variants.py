@@ -80,6 +80,22 @@ class VariantOutline(NamedTuple):
     bots: Mapping[str, BotKeys]
 
 
+class Grounds(NamedTuple):
+    """A rules file after `add` and `set`, on which variants are built."""
+
+    base: VariantOutline
+    top: Location
+    axes: Sequence[Axis]
+
+
+class Family(NamedTuple):
+    """The baseline or a named variant, which is played at every point of the sweep."""
+
+    name: str
+    changes: Sequence[Change]
+    grounds: Grounds
+
+
 def swept_axes(
     top: Location, sweep: Mapping[str, Any], families: int, mistakes: list[Mistake]
 ) -> list[Axis]:
@@ -136,53 +152,48 @@ def tuning_knobs(top: Location, vary: Mapping[str, Any], mistakes: list[Mistake]
     return list(found.values())
 
 
-def named_variants(
-    top: Location, variants: Mapping[str, Any], swept: Sequence[Axis], mistakes: list[Mistake]
-) -> dict[str, list[Change]]:
-    """The changes of the baseline, which are none, and of each named variant."""
-    found: dict[str, list[Change]] = {BASELINE: []}
-    for name, table in variants.items():
-        changes = settings([top], table, ("variants", name), mistakes)
-        if fold(name) == BASELINE:
-            message = say(
-                '"baseline" is the name of the unchanged rules. Choose another, or use [set].'
-            )
-            mistakes.append(Mistake(("variants", name), message))
-        elif rival := _clash(changes, swept):
-            change, path = rival
-            message = say(
-                "the sweep of {path} would overwrite {key}. "
-                "Remove it from this variant, or from the sweep.",
-                path=path,
-                key=dotted(change.place.key),
-            )
-            mistakes.append(Mistake(change.origin, message))
-        else:
-            found[name] = changes
-    return found
+def named_family(
+    name: str, paths: Mapping[str, Any], grounds: Grounds, mistakes: list[Mistake]
+) -> Family | None:
+    changes = settings([grounds.top], paths, ("variants", name), mistakes)
+    if fold(name) == BASELINE:
+        message = say(
+            '"baseline" is the name of the unchanged rules. Choose another, or use [set].'
+        )
+        mistakes.append(Mistake(("variants", name), message))
+    elif rival := _clash(changes, grounds.axes):
+        change, path = rival
+        message = say(
+            "the sweep of {path} would overwrite {key}. "
+            "Remove it from this variant, or from the sweep.",
+            path=path,
+            key=dotted(change.place.key),
+        )
+        mistakes.append(Mistake(change.origin, message))
+    else:
+        return Family(name, changes, grounds)
+    return None
 
 
 def crossed_variants(
-    base: VariantOutline,
-    named: Mapping[str, Sequence[Change]],
-    swept: Sequence[Axis],
-    players: int,
-    mistakes: list[Mistake],
+    families: Sequence[Family], players: int, mistakes: list[Mistake]
 ) -> Iterator[VariantOutline]:
-    """Every family at every point of the sweep, the baseline first."""
-    names = set()
-    maker = _RulesMaker(base, players, mistakes)
-    for (family, own), *point in product(named.items(), *(axis.values for axis in swept)):
-        name = _name(family, swept, point)
-        if name in names:
-            message = say("two variants would be called {name}.", name=shown(name))
-            mistakes.append(Mistake(("variants",), message))
-        names.add(name)
-        changes = [*own, *(change for value in point for change in value.changes)]
-        rules = maker.rules([change for change in changes if not is_for_bot(change)])
-        yield VariantOutline(name, family, point, changes, rules, changed_bots(base.bots, changes))
-        if len(mistakes) >= MOST_LISTED:
-            return
+    """Every family at every point of the sweep, in their order."""
+    names, makers = set(), dict[int, _RulesMaker]()
+    for family, own, (base, _, swept) in families:
+        maker = makers.setdefault(id(base), _RulesMaker(base, players, mistakes))
+        for point in map(list, product(*(axis.values for axis in swept))):
+            name = _name(family, swept, point)
+            if name in names:
+                message = say("two variants would be called {name}.", name=shown(name))
+                mistakes.append(Mistake(("variants",), message))
+            names.add(name)
+            changes = [*own, *(change for value in point for change in value.changes)]
+            rules = maker.rules([change for change in changes if not is_for_bot(change)])
+            bots = changed_bots(base.bots, changes)
+            yield VariantOutline(name, family, point, changes, rules, bots)
+            if len(mistakes) >= MOST_LISTED:
+                return
 
 
 def with_bots(top: Location, bots: Mapping[str, BotKeys], declared: Iterable[str]) -> Location:

@@ -10,7 +10,7 @@ from typing import Literal, assert_never
 
 from .._analysis import facts
 from .._analysis.analysis import Analysis
-from .._analysis.facts import Fact, Part, Setting
+from .._analysis.facts import Fact, Setting
 from .._analysis.verdicts import TOO_STRONG, TOO_WEAK, approximations
 from .._base.messages import all_of, say, say_count, to_say
 from .._play.plan import Plan
@@ -150,8 +150,6 @@ class _Wording:
                 return _fixed_seats(fact)
             case facts.OnlyMirrors():
                 return _only_mirrors(fact)
-            case facts.Cause():
-                return self._cause(fact)
             case facts.Disagreement():
                 return _disagreement(fact)
             case facts.UnfairSeats():
@@ -254,21 +252,6 @@ class _Wording:
                 **fields,
             )
         return Finding("undecided", text, tuple(fact.rates), *fact.setting)
-
-    def _cause(self, fact: facts.Cause) -> Finding:
-        text = say(
-            _CAUSES[fact.strong, bool(fact.offsets)],
-            where=self._where(fact.setting, with_variant=False),
-            character=fact.character,
-            causes=_with_swings(fact.causes),
-            offsets=_with_swings(fact.offsets),
-        )
-        if "abilities" in (*fact.causes, *fact.offsets):
-            text = say(
-                "{cause} What an ability blocks or prevents counts under the damage that it stops.",
-                cause=text,
-            )
-        return Finding("cause", text, (fact.character,), *fact.setting)
 
     def _unfair_seats(self, fact: facts.UnfairSeats) -> Finding:
         rates = {say("seat {number}", number=seat): rate for seat, rate in fact.rates.items()}
@@ -453,10 +436,6 @@ def _with_rates(rates: Mapping[str, float]) -> str:
     )
 
 
-def _with_swings(swings: Mapping[Part, float]) -> str:
-    return listed(_signed(say(_PARTS[part]), life) for part, life in swings.items())
-
-
 def _signed(name: str, amount: float) -> str:
     return say("{name} ({amount:+.1f})", name=name, amount=amount)
 
@@ -480,30 +459,6 @@ _NOTES = {
     "token": to_say('The token {name} is approximate: "{note}".'),
 }
 _OWN_SERIES_NOTE = to_say('The series {name} of {owner} is approximate: "{note}".')
-_PARTS: dict[Part, str] = {
-    "powers": to_say("powers"),
-    "defence": to_say("defence counters and healing"),
-    "dice": to_say("dice and blocks"),
-    "cards": to_say("cards"),
-    "abilities": to_say("abilities and tokens"),
-}
-# By whether the character is strong, and whether some part pulls the other way.
-_CAUSES = {
-    (True, False): to_say(
-        "{where}, {character}'s edge comes from {causes}, in life per game against an opponent."
-    ),
-    (True, True): to_say(
-        "{where}, {character}'s edge comes from {causes}, despite {offsets}, "
-        "in life per game against an opponent."
-    ),
-    (False, False): to_say(
-        "{where}, {character}'s weakness comes from {causes}, in life per game against an opponent."
-    ),
-    (False, True): to_say(
-        "{where}, {character}'s weakness comes from {causes}, despite {offsets}, "
-        "in life per game against an opponent."
-    ),
-}
 # By whose gap it is, and whether the variant leaves them all balanced.
 _HELPS = {
     ("character", False): to_say(

@@ -135,7 +135,7 @@ class Narrator:
         self, lineup: ReadyLineup, strategies: Sequence[str], events: Sequence[Event], luck: Random
     ) -> None:
         self._lineup, self._strategies, self._luck = lineup, strategies, luck
-        self._rules = lineup.seats[0].rules
+        self._rules = lineup.rules
         self._cards, self._tokens = list(self._rules.cards), list(self._rules.tokens)
         self._characters = [seat.character for seat in lineup.seats]
         names = [character.name for character in self._characters]

@@ -56,9 +56,9 @@ class Outlook:
         self.lookout: Any = blank(Lookout.dtype(SIZES))
         self.lookout["curve"] = curve()
         characters = [seat.character for seat in lineup.seats]
-        enter_scales(self.lookout["scales"][0], lineup.known_rules[0], characters)
+        enter_scales(self.lookout["scales"][0], lineup.known_rules, characters)
         for habits, seat in zip(self.lookout["seats"][0], lineup.seats, strict=False):
-            rules = in_play(cast(Rules, seat.rules))
+            rules = in_play(cast(Rules, lineup.rules))
             habits["aims"], habits["samples"] = (
                 len(seat.habits.aims),
                 _samples(rules, seat.character),

@@ -15,7 +15,6 @@ from tests.referee.table import CHARACTER, DEFENCE, GAME, POWER
 ABILITIES = Rules.from_file(Path(__file__).with_name("abilities.toml"))
 OPTIONS = Rules.from_file(Path(__file__).with_name("options.toml"))
 
-MEASURES = {layout.USES: "uses", layout.DAMAGE: "damage", layout.HEAL: "heal", layout.MANA: "mana"}
 FIELDS = {name: f.axes for name, f in vars(layout.Tally).items() if isinstance(f, layout._Field)}
 
 
@@ -32,7 +31,11 @@ def players_of(lineup):
 def figures_of(tally, case):
     """Every count of the tally, summed over replicates, under the keys of `CountedGame`."""
     figures = Counter({("lengths", turns): int(games) for turns, games in enumerate(tally.lengths)})
-    names = {"card": list(case.rules.cards), "measure": MEASURES, "seat": range(tally.players)}
+    names = {
+        "card": list(case.rules.cards),
+        "measure": layout.MEASURES,
+        "seat": range(tally.players),
+    }
     sources = [sources_of(case.rules, seat.split(":")[0]) for seat in case.lineup]
     for field, axes in FIELDS.items():
         counts = getattr(tally, field)

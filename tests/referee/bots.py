@@ -36,11 +36,11 @@ class Greedy:
             order.insert(order.index("heal") + 1, "shield")
 
         def rank(name):
-            card = me.cards[name]
+            card = me.printed[name]
             return card.cost > me.mana, order.index(card.kind), -card.amount
 
         best = min(me.in_file_order(), key=rank)
-        wasted = best in me.shields and not game.readings.standing_shield
+        wasted = me.printed[best].kind == "shield" and not game.readings.standing_shield
         return [None if wasted and game.readings.card_optional else best]
 
     def choose_shield(self, game, me):

@@ -207,7 +207,9 @@ class Game(Table):
             if self.now.lost:
                 self.moment("hurt", defender)
         if survived or self.readings.dying_counter:
-            for blow in self.now.pending(COUNTER):
+            first = [DEFENCE, *(("card", name) for name in self.rules.cards), GAME, CHARACTER]
+            order = [*first, *(("token", name) for name in self.rules.tokens)]
+            for blow in sorted(self.now.pending(COUNTER), key=lambda at: order.index(at.source)):
                 self.hurt(defender, attacker, blow.damage, blow.source)
 
     def steal_and_drain(self, owner, other, carrier, source):

@@ -63,6 +63,7 @@ class Player:
     def __init__(self, seat, character, bot, cards, tokens):
         self.seat, self.character, self.bot = seat, character, bot
         self.cards = cards  # What each card does in this player's hand.
+        self.printed = dict(cards)  # What its bot takes each card for.
         self.life = character.start_life
         self.mana = 0
         self.hand = []
@@ -196,8 +197,8 @@ class Table:
         player.note(source, heal=healed)
 
     def hurt(self, player, target, amount, source):
+        player.note(source, damage=amount, overkill=max(0, amount - target.life))
         target.life = max(0, target.life - amount)
-        player.note(source, damage=amount)
 
     def suffer(self, player, amount, source):
         """Lose life to one's own effect. A token's toll is also damage by whoever gave it."""

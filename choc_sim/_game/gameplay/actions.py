@@ -332,7 +332,7 @@ class _Run:
             if is_own:
                 self._credit_own_loss(lost)
             else:
-                self._credit(DAMAGE, amount)
+                self._table.scorer.damage(self._owner, [(self._source, amount)], amount, lost)
         elif stock == "mana":
             self._table.return_mana(seat, amount)
         else:

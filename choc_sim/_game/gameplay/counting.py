@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..machines.lanes import LEAST_BYTE, MOST_BYTE, Lanes, Operand, maximum, where
+from ..machines.lanes import LEAST_BYTE, MOST_BYTE, Lanes, Operand, maximum, minimum, where
 from ..machines.records import Items, Row, Sum, Total
 from ..tables.rulebook import Rulebook
-from ..tally import FIRST_CARD, USES, Tally
+from ..tally import DAMAGE, FIRST_CARD, OVERKILL, USES, Tally
 from .state import DRAW, NONE, TIMEOUT, Games, Seat, Totals
 
 LIFE_LOST = -1
@@ -61,6 +61,18 @@ class Scorer:
                 with machine.only_if(small == MOST_BYTE, seldom=True):
                     for entry in machine.members(machine.number(sum(1 << at for at in among))):
                         add(entry, amounts - small)
+
+    def damage(
+        self, seat: Seat, blows: Sequence[tuple[Source, Lanes]], total: Lanes, lost: Lanes
+    ) -> None:
+        """Blows that land together. They take the life that was `lost` in their order."""
+        for source, amount in blows:
+            self.credit(seat, source, DAMAGE, amount)
+        with self._machine.only_if(total > lost, seldom=True):
+            for source, amount in blows:
+                taken = minimum(amount, lost)
+                self.credit(seat, source, OVERKILL, amount - taken)
+                lost -= taken
 
     def uses(self, seat: Seat, first: int, entry: Lanes, among: Sequence[int]) -> None:
         """One for each game that has an entry."""

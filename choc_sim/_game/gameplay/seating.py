@@ -14,7 +14,7 @@ from ..dice import rolls_meeting, series_chances
 from ..language.effects import GainWilds
 from ..machines.lanes import PAGE
 from ..machines.records import Records, blank, fill_lookups
-from ..tables.components import Card, CardKind, Series
+from ..tables.components import CardKind, Series
 from ..tables.rulebook import Character, Rulebook
 from .clauses import MOST_WILDS, Structure, Use, uses_of
 from .state import STOPS, LineupNumbers, RuleNumbers, SeatNumbers, Stop
@@ -48,16 +48,25 @@ def rule_numbers(rules: Rulebook, structure: Structure) -> Records:
 
 
 def seat_numbers(
-    rules: Rulebook, structure: Structure, character: Character, habits: Habits
+    rules: Rulebook,
+    structure: Structure,
+    character: Character,
+    habits: Habits,
+    blank: str | None = None,
 ) -> Records:
+    """The card named as `blank` does nothing in this seat, but is chosen as it always was."""
+    acting = rules if blank is None else rules.with_blank(blank)
     seat: Any = np.zeros((), SeatNumbers.dtype(structure.sizes()))
     seat["start_life"], seat["power_cost"] = character.start_life, character.power_cost
     seat["most_life"] = character.start_life + rules.readings.overheal
     shares = [face.block_percent for face in character.defence]
     seat["blocks_a_share"] = -any(shares)
     _enter(seat["block_percent"], shares)
-    _enter_clauses(seat, structure, uses_of(rules, character))
-    _enter_cards(seat, list(rules.cards.values()))
+    _enter_clauses(seat, structure, uses_of(acting, character))
+    _enter(seat["kind"], [KINDS[card.kind] for card in acting.cards.values()])
+    _enter(seat["amount"], [card.amount for card in acting.cards.values()])
+    _enter(seat["cost"], costs := [card.cost for card in rules.cards.values()])
+    seat["has_costs"] = -any(costs)
     _enter_card_order(seat, rules, habits.card_order)
     _enter_odds(seat, rules, structure, character, habits.aims)
     seat["decides"] = [-(decision in habits.decides) for decision in STOPS]
@@ -97,13 +106,6 @@ def _enter_clauses(seat: Any, structure: Structure, uses: Iterable[Use]) -> None
     fill_lookups(seat["is_user"], is_user)
     fill_lookups(seat["numbers"], numbers)
     seat["only_numbers"] = numbers.sum(axis=1).astype(np.int16)
-
-
-def _enter_cards(seat: Any, cards: Sequence[Card]) -> None:
-    _enter(seat["kind"], [KINDS[card.kind] for card in cards])
-    _enter(seat["amount"], [card.amount for card in cards])
-    _enter(seat["cost"], [card.cost for card in cards])
-    seat["has_costs"] = -any(card.cost for card in cards)
 
 
 def _enter_card_order(seat: Any, rules: Rulebook, liked: Sequence[str]) -> None:

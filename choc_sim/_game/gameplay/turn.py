@@ -10,7 +10,7 @@ from functools import reduce
 from ..._base import limits
 from ..language.effects import Moment
 from ..machines.lanes import LEAST_BYTE, Lanes, Operand, where
-from ..tally import DAMAGE, DEFENCE, FIRST_CARD, FIRST_SERIES, FIRST_TOKEN, MANA, POWER, USES
+from ..tally import DEFENCE, FIRST_CARD, FIRST_SERIES, FIRST_TOKEN, MANA, POWER, USES
 from . import clauses, luck
 from .actions import Occasion, Tabletop
 from .clauses import FACES, Hook
@@ -232,7 +232,9 @@ class Turn:
         with self._machine.only_if(attacker.numbers.has_costs):
             cost = self._games.of_card(attacker.numbers.cost, card)
             short = cost > attacker.state.mana
-            self._table.return_mana(attacker, cost & ~short)
+            # A card made blank keeps its cost for the choice of a card, but takes no mana.
+            is_blank = self._games.of_card(attacker.numbers.kind, card) == KINDS["blank"]
+            self._table.return_mana(attacker, cost & ~short & ~is_blank)
             paid.set(card | short)
         return paid.get()
 
@@ -332,16 +334,20 @@ class Turn:
         """Step 7. Returns where the defender fell."""
         attacker, defender, damage = self._attacker, self._defender, self._damage
         blows = damage.getting_through(defender)
-        lost = self._table.wound(defender, damage.total(blows))
+        total = damage.total(blows)
+        lost = self._table.wound(defender, total)
         self._machine.note("damage", attacking, seat=defender.index, lost=lost)
         first, from_card, *from_abilities = blows
-        self._scorer.credit(attacker, Source(POWER), DAMAGE, first & power)
-        self._scorer.credit(attacker, Source(FIRST_SERIES, series, self._board), DAMAGE, first)
-        cards = Source(FIRST_CARD, card, self._structure.harmful_cards)
-        self._scorer.credit(attacker, cards, DAMAGE, from_card)
-        for blow, amount in zip(damage.blows[CARD_BLOW + 1 :], from_abilities, strict=True):
-            source = self._scorer.ability(damage.holder_of(blow))
-            self._scorer.credit(attacker, source, DAMAGE, amount)
+        abilities = (
+            self._scorer.ability(damage.holder_of(at)) for at in damage.blows[CARD_BLOW + 1 :]
+        )
+        credited = [
+            (Source(POWER), first & power),
+            (Source(FIRST_SERIES, series, self._board), first & ~power),
+            (Source(FIRST_CARD, card, self._structure.harmful_cards), from_card),
+            *zip(abilities, from_abilities, strict=True),
+        ]
+        self._scorer.damage(attacker, credited, total, lost)
         if self._structure.sentences:
             self._games.state.turn.lost = lost
             damage.clear_blows()
@@ -356,15 +362,21 @@ class Turn:
         self._table.run(clauses.REWARD, self._defence("face", Source(DEFENCE)), face | ~survived)
         self._defenders_moment("hurt", survived & (turn.lost > 0))
         lands = survived | self._rules.dying_counter
-        lost = self._table.wound(self._attacker, lands & self._damage.pending("counter"))
+        total = lands & self._damage.pending("counter")
+        lost = self._table.wound(self._attacker, total)
         self._machine.note("counter", lost, seat=self._attacker.index, lost=lost)
         sources = {
             FIRST_BLOW: Source(DEFENCE),
             CARD_BLOW: Source(FIRST_CARD, shield, self._structure.cards_of("shield")),
         }
-        for blow in self._damage.counters:
-            source = sources.get(blow) or self._scorer.ability(self._damage.holder_of(blow))
-            self._scorer.credit(defender, source, DAMAGE, lands & turn.counter[blow])
+        credited = [
+            (
+                sources.get(blow) or self._scorer.ability(self._damage.holder_of(blow)),
+                lands & turn.counter[blow],
+            )
+            for blow in self._damage.counters
+        ]
+        self._scorer.damage(defender, credited, total, lost)
 
     def _steal_and_drain(self, power: Lanes, face: Lanes) -> None:
         """Step 9, up to its check."""

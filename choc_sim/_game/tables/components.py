@@ -356,6 +356,14 @@ class Card(_WithDoes):
     approximate: Note = None
     """A note on what could not be entered, shown beside the verdicts on this card."""
 
+    @property
+    def does_nothing(self) -> bool:
+        """Even an attack of 0 uses up a shield."""
+        acts = self.kind in ("attack", "shield", "extra_dice") or (
+            self.amount and self.kind != "special"
+        )
+        return not (acts or self.does or self.cost)
+
     @model_validator(mode="before")
     @classmethod
     def _empty_a_blank(cls, keys: Any) -> Any:

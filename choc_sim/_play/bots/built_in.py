@@ -5,11 +5,9 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from ..._game.rules import Rules
-
 BUILT_IN = "choc_sim.strategies"
 
-Figure = Callable[[Rules, int], Any]
+Figure = Callable[..., Any]
 """Something about a bot, from the rules of the seated characters and the number of seats."""
 
 # Version 1.0.0 knew each bot by a hash of its source. Play version 1 goes by the same text, which

@@ -68,17 +68,6 @@ def test_only_the_seated_characters_of_each_variant_count():
         assert "mystic" in each.lineup.characters
 
 
-def test_a_blank_counts_in_the_seat_that_holds_it():
-    """Once the strongest attack is blank, the next is a card without copies."""
-    changed = rekeyed(
-        add={"cards.absent": {"kind": "attack", "amount": 20, "count": 0}},
-        set={"cards.strike.amount": 20},
-        card_worth=True,
-        tournament={"seats": ["brute:greedy", "rogue:expert"]},
-    )
-    assert [each.blank for each in changed] == [(1, "strike")]
-
-
 def test_keys_without_the_expert_do_not_import_it():
     script = """if True:
         import sys
