@@ -4,23 +4,41 @@ A message is a whole sentence in English, with named fields in braces. The Engli
 in the catalogue of another language, so it must stand in the call as a literal.
 """
 
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from gettext import NullTranslations
+from string import Formatter
+from typing import Any
 
 _ENGLISH = NullTranslations()
 _catalogue: ContextVar[NullTranslations] = ContextVar("catalogue", default=_ENGLISH)
+_UNSIGNED_PERCENTAGE = re.compile(r"(?P<width>\d*)\.(?P<decimals>\d+)%")
+
+
+class _Figures(Formatter):
+    def format_field(self, value: Any, format_spec: str) -> str:
+        """Rounding never turns a few losses into 100%, or a few wins into 0%."""
+        if (percentage := _UNSIGNED_PERCENTAGE.fullmatch(format_spec)) and 0 < value < 1:
+            spec, least = f".{percentage['decimals']}%", 10.0 ** -(int(percentage["decimals"]) + 2)
+            for end, bound in (0, f"<{least:{spec}}"), (1, f">{1 - least:{spec}}"):
+                if format(value, spec) == format(end, spec):
+                    return bound.rjust(int(percentage["width"] or 0))
+        return format(value, format_spec)
+
+
+_FIGURES = _Figures()
 
 
 def say(message: str, /, **fields: object) -> str:
     """The message in the reader's language. Give numbers as numbers: "{games:,}", "{rate:.1%}"."""
-    return translated(message).format(**fields)
+    return _FIGURES.vformat(translated(message), (), fields)
 
 
 def say_count(one: str, many: str, count: int, /, **fields: object) -> str:
     """The form that suits `count`, which is also a field."""
-    return translated_count(one, many, count).format(count=count, **fields)
+    return _FIGURES.vformat(translated_count(one, many, count), (), {"count": count, **fields})
 
 
 def to_say(message: str) -> str:
@@ -30,7 +48,12 @@ def to_say(message: str) -> str:
 
 def say_number(value: float, spec: str = "") -> str:
     """A number that stands alone, in a cell or on an axis. `spec` is as for `format`."""
-    return format(value, spec)
+    return _FIGURES.format_field(value, spec)
+
+
+def say_rate(rate: float, sign: bool = False) -> str:
+    """In per cent to one decimal, for a column or an axis that says so. A difference has a sign."""
+    return say_number(rate * 100, "+z.1f") if sign else say_number(rate, ".1%").rstrip("%")
 
 
 def translated(message: str) -> str:

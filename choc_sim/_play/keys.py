@@ -58,7 +58,7 @@ def keyed_matchups(plan: Plan) -> Iterator[tuple[Tournament, Matchup]]:
     keys, origin = Keys(plan), plan.reference.rules
     for scheduled, tournament, twist in schedule(plan):
         variant, lineups, blank = (
-            _as_played(twist, scheduled)
+            as_played(twist, scheduled)
             if isinstance(twist, Probe)
             else (scheduled, tournament.lineups, twist)
         )
@@ -70,7 +70,7 @@ def keyed_matchups(plan: Plan) -> Iterator[tuple[Tournament, Matchup]]:
             )
 
 
-def _as_played(probe: Probe, variant: Variant) -> tuple[Variant, Sequence[Lineup], Blank | None]:
+def as_played(probe: Probe, variant: Variant) -> tuple[Variant, Sequence[Lineup], Blank | None]:
     variant = replace(variant, rules=rules_asked_about(probe.question, variant.rules))
     match probe.question:
         case Retouch(blank_seat=int(seat)) as retouch:

@@ -5,6 +5,8 @@ from dataclasses import replace
 from choc_sim import Experiment, Results
 from choc_sim._engine.engine import Engine, Player
 from choc_sim._game.tally import Tally
+from choc_sim._play.keys import as_played
+from choc_sim._play.plan import Probe
 from choc_sim._play.planning import make_plan
 
 TRIPLET = {"power": {"damage": 10, "heal": 3}, "defence": [{}, {}, {}, {}, {"block": 2}, {}]}
@@ -28,10 +30,12 @@ class Games:
         return self.plan.seed
 
     def tallies(self, variant, tournament, blank=None, lineups=slice(None)):
-        engine = Engine(variant.rules, self.seed(variant))
-        tallies = []
-        for lineup in tournament.lineups[lineups]:
-            games = self._count(variant, lineup, blank) if self._count else tournament.games
+        seed, played = self.seed(variant), tournament.lineups
+        if isinstance(twist := blank, Probe):
+            variant, played, blank = as_played(twist, variant)
+        engine, tallies = Engine(variant.rules, seed), []
+        for lineup in played[lineups]:
+            games = self._count(variant, lineup, twist) if self._count else tournament.games
             players = [
                 Player(character, self._strategy(variant.bots[name]), name)
                 for character, name in zip(*lineup, strict=True)
@@ -56,7 +60,12 @@ class Reruns(Games):
             for seed in range(seeds)
             for one in self.plan.variants
         )
-        self.plan = replace(self.plan, variants=variants)
+        probes = tuple(
+            replace(probe, variant=f"{seed}/{probe.variant}")
+            for seed in range(seeds)
+            for probe in self.plan.probes
+        )
+        self.plan = replace(self.plan, variants=variants, probes=probes)
 
     def seed(self, variant):
         return int(variant.name.split("/")[0])

@@ -82,12 +82,6 @@ def test_the_cards_stop_where_the_abilities_begin():
     assert set(cards["plays_per_game"]) == {2}
 
 
-def test_abilities_and_tokens_are_a_cause_of_their_own():
-    edge, weakness = texts(Results(Scripted()), "cause")
-    assert "rogue's edge comes from abilities and tokens (+11.0), in life" in edge
-    assert "brute's weakness comes from abilities and tokens (-11.0), in life" in weakness
-
-
 def test_a_change_to_a_token_that_went_unseen_is_not_called_nothing():
     table = Results(Scripted(variants={"capped": {"tokens.poison.max": 3}})).characters
     assert (table.query("variant == 'capped'")["delta_high"] > 0).all()

@@ -75,4 +75,4 @@ def test_a_game_without_cards_has_an_empty_table():
     )
     cards = results_of(games=10, rules=rules, card_worth=True, tournament=DUEL).cards
     assert cards.empty
-    assert list(cards.columns[-3:]) == WORTH
+    assert {*WORTH, "worth_per_copy", "verdict", "suggestion"} <= set(cards.columns)

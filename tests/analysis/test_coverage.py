@@ -82,7 +82,8 @@ def test_identical_cards_cover_no_lift_however_lopsided_the_line_ups():
 
 def test_worth_and_the_first_seat_cover_what_a_far_longer_run_finds():
     experiment = {
-        "set": {"cards.*.count": 0, "cards.strike.count": 6, "cards.clover.count": 6} | SHORT_GAMES,
+        # Both cards change hundreds of results. With fewer, the interval errs on the wide side.
+        "set": {"cards.*.count": 0, "cards.strike.count": 6, "cards.potion.count": 6} | SHORT_GAMES,
         "card_worth": True,
         "tournament": [{"seats": ["brute:greedy", "rogue:greedy"]}],
     }

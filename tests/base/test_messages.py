@@ -15,7 +15,7 @@ from typer.testing import CliRunner
 
 import choc_sim
 from choc_sim import Experiment, InputError, Rules
-from choc_sim._base.messages import all_of, any_of, say, say_count, speaking
+from choc_sim._base.messages import all_of, any_of, say, say_count, say_rate, speaking
 from choc_sim._base.validation import Section
 from choc_sim._commands.cli import app
 from tests.analysis.runs import results_of
@@ -209,6 +209,18 @@ def test_a_catalogue_words_only_its_own_block():
         "a",
         "",
     ]
+
+
+@pytest.mark.parametrize(
+    ("rate", "said"),
+    [(0.99975, ">99.9"), (0.00025, "<0.1"), (1, "100.0"), (0, "0.0"), (0.9994, "99.9")],
+)
+def test_only_a_sure_thing_is_said_to_be_one(rate, said):
+    assert (say_rate(rate), say("{rate:.1%}", rate=rate)) == (said, f"{said}%")
+
+
+def test_a_rate_near_an_end_keeps_its_decimals_and_width():
+    assert say("{low:.0%}|{high:8.2%}", low=0.004, high=0.99999) == "<1%| >99.99%"
 
 
 def words(text):
