@@ -5,6 +5,8 @@ import os
 import re
 import secrets
 import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -16,28 +18,49 @@ from .names import fold, nearest, printable
 from .toml_parser import parse_toml
 
 _MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
+    codecs.BOM_UTF32_LE: "utf-32-le",
+    codecs.BOM_UTF32_BE: "utf-32-be",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
     codecs.BOM_UTF8: "utf-8",
 }
+# Windows-1252 that happens to be valid UTF-8 too, such as "é" before a no-break space and "»".
+_BY_CHANCE = re.compile(
+    rb"(?:[\xc8-\xca\xdf]|[\xe0\xe8-\xea]%b)%b" % ((rb"[\x85\x92-\x97\xa0\xbb]",) * 2)
+)
+# The last three cannot be read, but are better refused as workbooks than as TOML.
+_WORKBOOKS = (".xlsx", ".xlsm", ".ods", ".xls", ".xlsb", ".numbers")
 DRAFTS = f".{'[0-9a-f]' * 16}.part"
 """Matches the files that are still being written."""
 
 
-def read_toml(path: str | os.PathLike[str]) -> tuple[dict[str, Any], Input]:
-    """What the file holds, and its text mended into standard TOML."""
+def is_workbook(path: str | os.PathLike[str]) -> bool:
+    """Judged by its name alone."""
+    return Path(path).suffix.lower() in _WORKBOOKS
+
+
+def is_spreadsheet(path: str | os.PathLike[str]) -> bool:
+    """Whether it is named as a workbook or as a CSV file."""
+    return is_workbook(path) or Path(path).suffix.lower() in (".csv", ".tsv")
+
+
+def read_toml(
+    path: str | os.PathLike[str], content: bytes | None = None
+) -> tuple[dict[str, Any], Input]:
+    """What the file holds, or would with that content, and its text mended into standard TOML."""
     name = os.fspath(path)
-    try:
+    with reading(name):
         found = existing(Path(name))
-        data, text = parse_toml(Input(name, decoded(_content(found))))
-    except OSError as error:
-        message = say("{file} cannot be read: {reason}.", file=name, reason=error.strerror)
-        raise InputError(printable(message)) from None
-    except _UnreadableError as error:
-        message = say(error.message, file=name, choices=error.choices, limit=limits.FILE_BYTES)
-        raise InputError(printable(message)) from None
+        if content is None:
+            if is_spreadsheet(found) and found.is_file():
+                raise UnreadableError(
+                    to_say(
+                        "{file} is a spreadsheet, and a TOML file is needed here. An experiment "
+                        'names a workbook of rules in a line such as rules = "rules.xlsx".'
+                    )
+                )
+            content = content_of(found, limits.FILE_BYTES)
+        data, text = parse_toml(Input(name, decoded(content)))
     return data, Input(name, text, found.absolute().parent)
 
 
@@ -54,59 +77,112 @@ def existing(path: Path) -> Path:
     return found
 
 
-class _UnreadableError(Exception):
-    """Its message is worded by whoever knows the name of the file."""
+class UnreadableError(Exception):
+    """Its message is worded by `reading`, which knows the name of the file."""
 
-    def __init__(self, message: str, choices: str = "") -> None:
+    def __init__(self, message: str, **fields: object) -> None:
         super().__init__(message)
-        self.message, self.choices = message, choices
+        self.message, self.fields = message, fields
+
+
+@contextmanager
+def reading(name: str) -> Iterator[None]:
+    """Refuse the file, by this name, if the block cannot read it."""
+    try:
+        yield
+    except OSError as error:
+        message = say("{file} cannot be read: {reason}.", file=name, reason=error.strerror)
+        raise InputError(printable(message)) from None
+    except UnreadableError as error:
+        raise InputError(printable(say(error.message, file=name, **error.fields))) from None
 
 
 def _beside(folder: Path) -> list[str]:
     return sorted(entry.name for entry in folder.iterdir()) if folder.is_dir() else []
 
 
-def _content(path: Path) -> bytes:
+def content_of(path: Path, most_bytes: int) -> bytes:
     if not path.exists():
         # Notepad adds ".txt", and Windows hides it.
-        others = [name for name in _beside(path.parent) if ".toml" in name.lower()]
+        suffix = path.suffix.lower() if is_spreadsheet(path) else ".toml"
+        others = [name for name in _beside(path.parent) if suffix in name.lower()]
         choices = nearest(path.name, others) if others else ""
-        raise _UnreadableError(to_say("{file} does not exist. {choices}"), choices)
+        raise UnreadableError(to_say("{file} does not exist. {choices}"), choices=choices)
     if path.is_dir():
-        raise _UnreadableError(to_say("{file} is a folder. Name a .toml file."))
+        raise UnreadableError(to_say("{file} is a folder. Name a file in it."))
     with path.open("rb") as file:
-        content = file.read(limits.FILE_BYTES + 1)
-    if len(content) > limits.FILE_BYTES:
-        raise _UnreadableError(to_say("{file} is too large: the limit is {limit:,} bytes."))
+        content = file.read(most_bytes + 1)
+    if len(content) > most_bytes:
+        message = to_say("{file} is too large: the limit is {limit:,} bytes.")
+        raise UnreadableError(message, limit=most_bytes)
     return content
 
 
 def decoded(content: bytes) -> str:
-    for encoding in _encodings(content):
-        try:
-            text = content.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" in text or text.startswith("{\\rtf"):
-            break
-        text = re.sub(r"\r{0,2}\n|\r", "\n", text.lstrip("\ufeff").rstrip("\x1a"))
-        return unicodedata.normalize("NFC", text)
-    raise _UnreadableError(
-        to_say(
-            "{file} is not text in UTF-8, UTF-16 or Windows-1252. "
-            "Save it as plain text in UTF-8, with an editor such as Notepad."
+    """The text, in one Unicode form and with plain line endings."""
+    encoding = _encoding(content)
+    try:
+        text = content.decode(encoding)
+    except UnicodeDecodeError:
+        text = None
+    if text is None or "\0" in text or text.startswith("{\\rtf"):
+        raise UnreadableError(
+            to_say(
+                "{file} is not text in UTF-8, UTF-16 or Windows-1252. "
+                "Save it as plain text in UTF-8, with an editor such as Notepad."
+            )
         )
-    )
+    text = re.sub(r"\r{0,2}\n|\r", "\n", text.lstrip("\ufeff").rstrip("\x1a"))
+    return unicodedata.normalize("NFC", text)
 
 
-def _encodings(content: bytes) -> list[str]:
-    for mark, encoding in _MARKS.items():
-        if content.startswith(mark):
-            return [encoding]
+def encoded_like(original: bytes, text: str, unicode: str = "utf-8") -> bytes:
+    """The text with the original's line endings, and its encoding if that has all the letters."""
+    encoding = _encoding(original)
+    before = original.decode(encoding)
+    if ending := re.search(r"\r\n|\r|\n", before):
+        text = text.replace("\n", ending[0])
+    try:
+        mark = "\ufeff" * before.startswith("\ufeff")
+        return (mark + text).encode("ascii" if _is_ascii(original) else encoding)
+    except UnicodeEncodeError:
+        return text.encode(unicode)
+
+
+def _is_ascii(content: bytes) -> bool:
+    return content.isascii() and b"\0" not in content
+
+
+def _encoding(content: bytes) -> str:
+    marked = next((name for mark, name in _MARKS.items() if content.startswith(mark)), "utf-8")
+    if marked != "utf-8":
+        return marked
     # Without a mark, UTF-16 shows in the zero half of its first letter.
     if b"\0" in content[:2]:
-        return ["utf-16-be" if content[0] == 0 else "utf-16-le"]
-    return ["utf-8", "cp1252"]
+        return "utf-16-be" if content[0] == 0 else "utf-16-le"
+    if _is_utf8(content):
+        return "utf-8"
+    if b"\0" not in content:
+        _refuse_a_mixture(content)
+    return "cp1252"
+
+
+def _is_utf8(content: bytes) -> bool:
+    return content.decode(errors="ignore").encode() == content
+
+
+def _refuse_a_mixture(content: bytes) -> None:
+    """Read as Windows-1252 for the sake of one byte, a file in UTF-8 would have garbled names."""
+    if _BY_CHANCE.sub(b" ", content).decode(errors="ignore").isascii():
+        return
+    line, text = next(each for each in enumerate(content.splitlines(), 1) if not _is_utf8(each[1]))
+    message = to_say(
+        "{file}: line {line} has a letter in another encoding than the file's UTF-8. Type it again "
+        "where a ? stands here, and save the file in UTF-8: {text}"
+    )
+    marked = text.decode(errors="replace").replace("\ufffd", "?")
+    start = max(0, marked.find("?") - 60)
+    raise UnreadableError(message, line=line, text=marked[start : start + 100].strip())
 
 
 def write_atomically(path: Path, data: bytes) -> None:

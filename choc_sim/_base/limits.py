@@ -35,6 +35,16 @@ TOURNAMENTS = 1_000
 LINEUPS = 100_000
 LINEUPS_OVER_VARIANTS = 1_000_000
 
+# For a workbook or a CSV file. Pictures may be large, since they are never read.
+WORKBOOK_BYTES = 50_000_000
+UNPACKED_BYTES = 200_000_000
+UNPACKED_TEXT_BYTES = 20_000_000
+CSV_BYTES = 5_000_000
+# For one sheet. Cells that are only formatted do not count.
+SHEET_ROWS = 20_000
+SHEET_COLUMNS = 256
+SHEET_CELLS = 200_000
+
 # For `solve`: positions with one seat to move, cells of the tables of moves, values kept in memory.
 SOLVED_POSITIONS = 8_000_000
 SOLVED_MOVES = 2_000_000

@@ -26,6 +26,7 @@ class Lexeme(NamedTuple):
     """Whether it stands in a key or a [heading], not in a value."""
     depth: int
     """How many lists and inline tables are open after it."""
+    start: int
 
 
 def lexemes(text: str) -> Iterator[Lexeme]:
@@ -44,7 +45,7 @@ def lexemes(text: str) -> Iterator[Lexeme]:
             in_key = False
         elif (piece == "," and brackets[-1:] == ["{"]) or (piece == "\n" and not brackets):
             in_key = True
-        yield Lexeme(match.lastgroup or "", piece, line, in_key, len(brackets))
+        yield Lexeme(match.lastgroup or "", piece, line, in_key, len(brackets), match.start())
         line += piece.count("\n")
 
 

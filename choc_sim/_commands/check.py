@@ -3,18 +3,22 @@
 Whatever needs Numba is imported late, so that a faulty file is refused at once.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import permutations
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from .._base import limits
-from .._base.files import read_toml
-from .._base.grids import as_text
+from .._base.errors import InputError
+from .._base.files import existing, is_spreadsheet, is_workbook, read_toml
+from .._base.grids import Grid, as_text
 from .._base.messages import say, say_count
-from .._base.names import printable, shown
+from .._base.names import as_toml, printable, shown
 from .._game.rules import Rules
 from .._game.tables.conflicts import deck_conflicts
+from .._game.workbooks.rules_file import RulesFile
+from .._game.workbooks.writing import rows_of
 from .._play.bots.bot import find_bot
 from .._play.experiment import Outline, experiment_sheet, is_rules_file
 from .._play.plan import Plan
@@ -32,23 +36,93 @@ _MINUTE, _HOUR, _DAY = 60, 3_600, 86_400
 
 def check_file(file: Path) -> Iterator[str]:
     """The paragraphs to print, each as soon as it is known."""
-    keys, source = read_toml(file)
-    if is_rules_file(keys):
-        yield from _about_rules(Rules._from_toml(keys, source), keys)
+    if is_spreadsheet(file) or _is_text_export(file):
+        written = RulesFile.read_part(file)
+        if written.is_part:
+            yield from _about_table(file, written)
+            return
+        yield from _about_rules(file, written)
+    elif is_rules_file((toml := read_toml(file))[0]):
+        yield from _about_rules(file, RulesFile.from_toml(*toml))
     else:
-        yield from _about_plan(make_plan(Outline.read(keys, source)))
+        outline = Outline.read(*toml)
+        plan = make_plan(outline)
+        if isinstance(named := outline.file.rules, str):
+            rules_file = outline.source.folder / named
+            yield from _notes(rules_file, RulesFile.read(rules_file), outline.given_rules)
+        yield from _about_plan(plan)
     yield say("{file} is valid.", file=printable(str(file)))
 
 
-def _about_rules(rules: Rules, keys: Mapping[str, Any]) -> Iterator[str]:
+def _is_text_export(file: Path) -> bool:
+    """Excel gives the name .txt to a table with tabs, and Notepad to a TOML file."""
+    if file.suffix.lower() == ".txt":
+        try:
+            read_toml(file)
+        except InputError:
+            with suppress(InputError):
+                return RulesFile.read_part(file).is_part
+    return False
+
+
+def _about_table(file: Path, written: RulesFile) -> Iterator[str]:
+    rules, ((key, table),) = written.checked(Rules), written.tables.items()
+    rows = rows_of(rules, table.layout)
+    columns = [
+        column
+        for column in table.layout.columns
+        if any(row.get(column) is not None for row in rows)
+    ]
+    cells = [
+        ["" if row[column] is None else str(row[column]) for column in columns] for row in rows
+    ]
+    yield as_text(
+        [Grid(table.layout.term.said(), [column.term.said() for column in columns], cells)]
+    )
+    yield from _notes(file, written, None)
+    yield say(
+        "{file} is a valid table, but not a whole game. To play it, put this line at the top of a "
+        "TOML rules file in the same folder, in place of that file's own {table}:",
+        file=printable(str(file)),
+        table=key,
+    )
+    yield f"  {key} = {printable(as_toml(file.name))}"
+
+
+def _notes(file: Path, written: RulesFile, rules: Rules | None) -> Iterator[str]:
+    """What the files hold that will not be played."""
+    notes = [*written.notes(), *(_edited_twin(existing(file), written, rules) if rules else ())]
+    if notes:
+        yield "\n".join(say("Note: {note}", note=note) for note in notes)
+
+
+def _edited_twin(file: Path, written: RulesFile, rules: Rules) -> Iterator[str]:
+    """`init` writes the rules twice, and a designer may edit the file that is not played."""
+    twin = file.with_suffix(".toml" if is_workbook(file) else ".xlsx")
+    if not twin.is_file() or twin.resolve() in written.books:
+        return
+    if is_workbook(file) or twin.stat().st_mtime > file.stat().st_mtime:
+        with suppress(InputError):
+            if Rules.from_file(twin) != rules:
+                yield say(
+                    "{twin} holds other rules than {file}. An experiment plays the one that its "
+                    "line rules = ... names.",
+                    twin=printable(twin.name),
+                    file=printable(file.name),
+                )
+
+
+def _about_rules(file: Path, written: RulesFile) -> Iterator[str]:
+    rules = written.checked(Rules)
     from .._game.description.oddities import ignored_abilities, oddities
     from .._game.description.rules_sheet import sheet_of
 
     yield as_text(sheet_of(rules))
+    yield from _notes(file, written, rules)
     names = list(rules.characters)
     duels = list(permutations(names, 2)) or [(names[0], names[0])]
     short = [found.message for players in (3, 4) for found in deck_conflicts(rules, players)]
-    odd = [*oddities(rules, limits.PLAYERS), *ignored_abilities(keys)]
+    odd = [*oddities(rules, limits.PLAYERS), *ignored_abilities(written.keys)]
     yield from _warnings([*odd, *short[:1], *_timeouts(rules, duels)])
 
 

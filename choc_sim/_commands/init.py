@@ -2,25 +2,33 @@
 
 import re
 from pathlib import Path
+from typing import IO, Any
 
 from .._base.errors import InputError
 from .._base.messages import say
 from .._base.names import printable
+from .._game.rules import Rules
+from .._game.workbooks.writing import workbook_of
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 _SCHEMA_LINE = re.compile(r"\A#:schema .*\n")
 _FIRST_KEY = re.compile(r"^(?=[^#\n])", re.MULTILINE)
 _NAMES_ITS_RULES = re.compile(r"^rules = ", re.MULTILINE)
+_RULES_LINE = 'rules = "../rules.toml"  # or "../rules.xlsx"\n'
 
 
-def starter_files() -> dict[str, str]:
-    """The text of each, by its path in the project."""
+def starter_files() -> dict[str, str | bytes]:
+    """The content of each, by its path in the project."""
     # A wheel carries the examples inside the package; a checkout has them at its top.
     examples = _PACKAGE / "_examples" if (_PACKAGE / "_examples").is_dir() else _PACKAGE.parent
     rules = _text(_PACKAGE / "_game" / "choc.toml")
-    files = {"rules.toml": _with_schema(rules, "schemas/rules.schema.json")}
+    # The workbook comes first, since `check` takes a newer one for one that has been edited.
+    files: dict[str, str | bytes] = {
+        "rules.xlsx": workbook_of(Rules.default()),
+        "rules.toml": _with_schema(rules, "schemas/rules.schema.json"),
+    }
     for name, text in _texts(examples, "experiments/*.toml").items():
-        line = "" if _NAMES_ITS_RULES.search(text) else 'rules = "../rules.toml"\n'
+        line = "" if _NAMES_ITS_RULES.search(text) else _RULES_LINE
         pointed = _FIRST_KEY.sub(line, text, count=1)
         files[name] = _with_schema(pointed, "../schemas/experiment.schema.json")
     for name, text in _texts(examples, "experiments/games/*.toml").items():
@@ -33,7 +41,7 @@ def starter_files() -> dict[str, str]:
     )
 
 
-def write_new(path: Path, text: str) -> bool:
+def write_new(path: Path, content: str | bytes) -> bool:
     """Write the file unless something has its name. Returns whether it was written."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -46,12 +54,14 @@ def write_new(path: Path, text: str) -> bool:
             )
         ) from None
     try:
-        file = path.open("x", encoding="utf-8")
+        file: IO[Any] = (
+            path.open("xb") if isinstance(content, bytes) else path.open("x", encoding="utf-8")
+        )
     except FileExistsError:
         return False
     try:
         with file:
-            file.write(text)
+            file.write(content)
     except BaseException:
         path.unlink()  # Half a file would be kept as the user's own the next time.
         raise

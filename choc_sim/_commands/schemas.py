@@ -10,6 +10,7 @@ from pydantic_core.core_schema import NullableSchema, WithDefaultSchema
 from .._base.validation import Section
 from .._game.rules import Rules
 from .._game.tables.components import Game, Readings
+from .._game.workbooks import TABLES
 from .._play.experiment_file import ExperimentFile, Range
 
 FOLDER = Path(__file__).resolve().parents[1] / "schemas"
@@ -34,7 +35,12 @@ class _ForToml(GenerateJsonSchema):
 
 def schemas() -> dict[str, str]:
     """The text of each schema, by file name."""
-    rules = _schema(Rules) | {"title": "CHOC rules", "description": "A rules file of choc-sim."}
+    rules = _schema(Rules)
+    rules.update(title="CHOC rules", description="A rules file of choc-sim.")
+    for table in TABLES:
+        inline = rules["properties"][table]
+        file = {"type": "string", "description": "The CSV file or workbook that holds this table."}
+        rules["properties"][table] = {"description": inline["description"], "anyOf": [inline, file]}
     found = {"rules.schema.json": rules, "experiment.schema.json": _experiment_schema()}
     return {name: json.dumps(_DIALECT | schema, indent=2) + "\n" for name, schema in found.items()}
 

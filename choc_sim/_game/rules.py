@@ -8,10 +8,10 @@ from typing import Any, Self
 
 from pydantic import ValidationError, ValidationInfo, field_validator
 
-from .._base.files import read_toml
+from .._base.files import is_spreadsheet, read_toml
 from .._base.messages import say, say_count
 from .._base.mistakes import Input, Mistake, MistakesError
-from .._base.names import spelling
+from .._base.names import fold, spelling
 from .._base.validation import checked, explained, plain
 from .._base.values import FrozenTable
 from .tables.components import (
@@ -27,6 +27,7 @@ from .tables.components import (
 from .tables.conflicts import conflicts, conflicts_despite, deck_size
 from .tables.paths import additions, applied, places_of, settings
 from .tables.rulebook import Character, Rulebook
+from .workbooks import TABLES
 
 __all__ = [
     "DEFAULT_FILE",
@@ -63,7 +64,11 @@ class Rules(Rulebook):
 
     @classmethod
     def from_file(cls, path: str | os.PathLike[str]) -> Self:
-        """The rules in a TOML file."""
+        """The rules in a TOML file, with the tables that it names, or in a workbook."""
+        if is_spreadsheet(path):
+            from .workbooks.rules_file import RulesFile
+
+            return RulesFile.read(path).checked(cls)
         return cls._from_toml(*read_toml(path))
 
     def changed(
@@ -108,6 +113,10 @@ class Rules(Rulebook):
 
     @classmethod
     def _from_toml(cls, keys: dict[str, Any], source: Input) -> Self:
+        if any(isinstance(keys[key], str) and fold(key) in TABLES for key in keys):
+            from .workbooks.rules_file import RulesFile
+
+            return RulesFile.from_toml(keys, source).checked(cls)
         try:
             return cls(**keys)
         except MistakesError as error:

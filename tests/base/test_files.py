@@ -98,13 +98,23 @@ def test_a_broken_line_of_a_long_list_does_not_blame_the_next(read):
         ("a." * 100_000 + "a = 1", "nested too deeply"),
         ("a = " + "9" * 10_000, "thousands of digits"),
         (b"PK\x03\x04\x14\x00\x06\x00", "not text"),
-        (b"\xef\xbb\xbftitle = '\xe9'", "not text"),
+        (b"\xff\xfetitle = '\xe9'", "not text"),
     ],
     ids=range(6),
 )
 def test_what_is_no_small_text_is_refused(read, content, cause):
     with pytest.raises(InputError, match=cause):
         read(content)
+
+
+@pytest.mark.parametrize("mark", [b"", b"\xef\xbb\xbf"])
+def test_one_byte_of_another_encoding_gets_its_line_and_garbles_no_name(read, mark):
+    with pytest.raises(InputError, match=r"line 4 has a letter in another encoding.*# d\?j"):
+        read(mark + TEXT.encode() + "# déjà\n".encode("cp1252"))
+
+
+def test_french_punctuation_in_windows_1252_is_not_taken_for_utf_8(read):
+    assert read(("# QUANTITÉ\u00a0:\n# «\u00a0été\u00a0»\n" + TEXT).encode("cp1252")) == DATA
 
 
 def test_a_path_is_found_in_any_case_form_and_slash(tmp_path):

@@ -12,6 +12,7 @@ from choc_sim._commands.check import _idle_variants
 from choc_sim._commands.cli import app
 from choc_sim._game.rules import DEFAULT_FILE
 from choc_sim._play.planning import make_plan
+from tests.game.workbooks.books import CARDS, xlsx
 
 DOCS = Path(__file__).parents[2] / "docs"
 
@@ -129,3 +130,32 @@ def test_a_variant_that_changes_nothing_that_plays_is_pointed_out():
     [warning] = _idle_variants(make_plan(Experiment(variants=variants, tournament=tournament)))
     assert warning.startswith('"merged" does not differ from "baseline"')
     assert "1 other variant." in warning
+
+
+def checked(path):
+    result = CliRunner().invoke(app, ["check", str(path)])
+    assert (result.exit_code, result.stderr) == (0, "")
+    return result.stdout
+
+
+@pytest.mark.parametrize("name", ["cartes.csv", "cartes.txt"])
+def test_a_lone_table_is_shown_with_what_it_needs(tmp_path, name):
+    text = "Nom;Type;Qté;Valeur;Effet;Art\nDard;Attaque;2;1;l'adversaire gagne 1 venin;x\n"
+    (tmp_path / name).write_text(text, encoding="utf-16")
+    output = checked(tmp_path / name)
+    assert re.search(r"Dard +attack +2 +1 +l'adversaire", output)
+    assert all(
+        each in output for each in ('"Art" is passed over', "tokens: venin", f'cards = "{name}"')
+    )
+
+
+def test_what_a_workbook_holds_that_is_not_played_is_listed(tmp_path, monkeypatch):
+    monkeypatch.setattr("choc_sim._commands.check._timeouts", lambda *_: ())  # Spares compiling.
+    monkeypatch.setattr("choc_sim._commands.check._about_plan", lambda _: ())
+    xlsx(tmp_path, Notes=[["?"]], Cartes=[*CARDS, ["À revoir"]])
+    (tmp_path / "jeu.toml").write_text(rules_with(), encoding="utf-8")
+    (tmp_path / "essai.toml").write_text('rules = "jeu.xlsx"\n[[tournament]]\nmirrors = true')
+    for name in ("jeu.xlsx", "essai.toml"):
+        notes = re.findall("^Note: (.*)", checked(tmp_path / name), re.MULTILINE)
+        expected = ['sheet "Notes"', 'cell A5: "À revoir"', 'column "Illustration"', "other rules"]
+        assert all(words in note for words, note in zip(expected, notes, strict=True))

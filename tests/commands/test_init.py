@@ -38,6 +38,7 @@ def edit(path, old, new):
 
 def test_every_experiment_plays_the_written_rules_unless_it_brings_its_own(project):
     assert Rules.from_file(project / "rules.toml") == Rules.default()
+    assert Rules.from_file(project / "rules.xlsx") == Rules.default()
     edit(project / "rules.toml", "CHOC (assumed values)", "Mine")
     names = {
         path.stem: make_plan(path).variants[0].rules.name
@@ -75,6 +76,14 @@ def test_the_shipped_schemas_are_current():
 
 def test_the_schemas_accept_every_written_file(project):
     assert {error for path in project.rglob("*.toml") for error in schema_errors(path)} == set()
+
+
+def test_the_schema_takes_the_name_of_a_table(project):
+    text = (project / "rules.toml").read_text(encoding="utf-8").partition("\n[cards]")[0]
+    (project / "rules.toml").write_text(
+        text.replace("\nname =", '\ncards = "a.csv"\nname ='), "utf-8"
+    )
+    assert schema_errors(project / "rules.toml") == []
 
 
 @pytest.mark.parametrize(

@@ -121,10 +121,16 @@ def out_of_place(word: Word, remedy: str) -> SentenceError:
 
 def unknown(word: Word, tokens: Sequence[str]) -> SentenceError:
     remedy = _guess(word, tokens) or say(
-        "If it is a token, declare it in a table [tokens.{name}].", name=word.text[:40]
+        "If it is a token, declare it in a table [tokens.{name}], or on a sheet of tokens.",
+        name=word.text[:40],
     )
     message = say("{word} is not a known word. {remedy}", word=shown(word.text), remedy=remedy)
     return SentenceError(message, word.start, unknown=word.text)
+
+
+def could_be_token(name: str, tokens: Sequence[str]) -> bool:
+    """Whether an unknown word is no slip for another, nor a habit of designers."""
+    return not _guess(Word("NAME", name, 0), tokens)
 
 
 def _is_unknown(word: Word, tokens: Sequence[str]) -> bool:
