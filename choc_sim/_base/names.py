@@ -14,6 +14,8 @@ _ALIKE = 0.75
 _LONGEST_QUOTE = 80
 _LONGEST_LIST = 16
 _NO_BREAK_SPACES = str.maketrans("\u00a0\u202f", "  ")
+DIRECTION_CONTROLS = frozenset("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069")
+"""They turn round all that follows them. Hebrew and Arabic need none of them."""
 
 
 @lru_cache(maxsize=4_096)
@@ -81,4 +83,4 @@ def printable(text: str) -> str:
 
 
 def is_control(letter: str) -> bool:
-    return unicodedata.category(letter) in {"Cc", "Cs", "Zl", "Zp"}
+    return letter in DIRECTION_CONTROLS or unicodedata.category(letter) in {"Cc", "Cs", "Zl", "Zp"}

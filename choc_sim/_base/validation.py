@@ -26,7 +26,11 @@ class Section(BaseModel):
     """
 
     model_config = ConfigDict(
-        frozen=True, extra="forbid", use_attribute_docstrings=True, defer_build=True
+        frozen=True,
+        extra="forbid",
+        use_attribute_docstrings=True,
+        defer_build=True,
+        ser_json_inf_nan="constants",  # A bot's parameter may be infinite.
     )
     _otherwise: ClassVar[str] = ""
     """The advice on a key that resembles none of the table's."""

@@ -1,5 +1,6 @@
 """The kinds of value that files hold: forgiving of spelling, strict on meaning."""
 
+import math
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
@@ -20,7 +21,7 @@ from pydantic_core import CoreSchema, core_schema
 
 from . import limits
 from .messages import say, to_say
-from .names import fold, is_control, nearest, shown, spelling
+from .names import DIRECTION_CONTROLS, fold, is_control, nearest, shown, spelling
 
 _NUMBER = re.compile(r"[-+]?(\d{1,30}(_\d{1,30}){0,9}(\.\d{0,30})?|\.\d{1,30})([eE][-+]?\d{1,2})?")
 _SEPARATED = re.compile(r"\d[,\s]\d|\d\.000")
@@ -80,6 +81,15 @@ def as_number(value: object) -> int | float | None:
     return int(value) if isinstance(value, Integral) else float(value)
 
 
+def as_json(value: Any) -> Any:
+    """A copy that standard JSON can hold: "inf", "-inf" and "nan" become texts."""
+    if isinstance(value, Mapping):
+        return {key: as_json(entry) for key, entry in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(as_json, value))
+    return str(value) if isinstance(value, float) and not math.isfinite(value) else value
+
+
 def _refuse(value: object, rule: str) -> NoReturn:
     """`rule` is a whole sentence."""
     message = to_say("{value} is not allowed. {rule}")
@@ -102,6 +112,14 @@ def _flag(value: object) -> bool:
 def _text(value: object) -> str:
     if not isinstance(value, str):
         _refuse(value, say('It must be a text between quotes, "like this".'))
+    if not DIRECTION_CONTROLS.isdisjoint(value):
+        raise ValueError(
+            say(
+                "{value} holds an invisible character that changes the direction of text. "
+                "Type it again without that.",
+                value=shown(value),
+            )
+        )
     if not value.isprintable() and any(map(is_control, set(value) - {"\n", "\t"})):
         raise ValueError(say("{value} holds a control character. Remove it.", value=shown(value)))
     return unicodedata.normalize("NFC", value)
