@@ -41,6 +41,8 @@ class Seating(NamedTuple):
         return int(casts * (strategies**self.players - strategies if self.mix else strategies))
 
     def lineups(self) -> Iterator[Lineup]:
+        if not self.size:  # There may be millions of casts and no team, or the reverse.
+            return
         if self.exact:
             yield Lineup(tuple(self.characters), tuple(self.strategies))
             return
