@@ -1,5 +1,7 @@
 """The errors that users are meant to read. The command line prints them without a traceback."""
 
+from collections.abc import Iterator
+
 
 class InputError(ValueError):
     """A file, argument or folder cannot be used. The message says where, why and what to do."""
@@ -7,3 +9,10 @@ class InputError(ValueError):
 
 class BotError(InputError):
     """A bot failed to load, raised, or gave an answer that the rules do not allow."""
+
+
+def with_causes(error: BaseException | None) -> Iterator[BaseException]:
+    """The error, then the one that was being handled when it was raised, and so on."""
+    while error is not None:
+        yield error
+        error = error.__context__

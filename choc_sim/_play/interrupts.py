@@ -1,52 +1,77 @@
 """Makes sure that Ctrl-C is heard, and by the right process."""
 
-import multiprocessing
 import signal
 import sys
 import threading
 from _thread import interrupt_main
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+
+from .._base.errors import with_causes
 
 _REPEAT_SECONDS = 0.25
 
 
 @contextmanager
-def insisting_on_interrupts() -> Iterator[None]:
+def insisting_on_interrupts(until_exit: bool = False) -> Iterator[None]:
     """Ctrl-C ends the block with KeyboardInterrupt, even if what it lands in swallows that.
 
-    Numba's compiler does, in its callbacks from C, and a bot may.
+    Numba's compiler does, in its callbacks from C, and a bot may. A library that is being imported
+    may turn it into another error. With `until_exit`, a Ctrl-C after the block ends the process
+    silently, where Python would print a traceback as it shuts down.
     """
-    is_main = threading.current_thread() is threading.main_thread()
-    if not is_main or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
-        yield
-        return
-    pressed, over = threading.Event(), threading.Event()
-    report_ignored = sys.unraisablehook
-
-    def repeat() -> None:
-        while not over.wait(_REPEAT_SECONDS):
-            if pressed.is_set():
-                interrupt_main()
-
-    def interrupt(number: int, frame: object) -> None:
-        pressed.set()
-        if not over.is_set():
+    handler = signal.getsignal(signal.SIGINT)
+    with ExitStack() as stack:
+        if threading.current_thread() is not threading.main_thread():
+            handler = None
+        elif handler is signal.default_int_handler:
+            afterwards = signal.SIG_DFL if until_exit else handler
+            stack.callback(signal.signal, signal.SIGINT, afterwards)
+            handler = stack.enter_context(_Insister().listening())
+        try:
+            yield
+        except Exception:
+            if not _was_pressed(handler):
+                raise
+        if _was_pressed(handler):
             raise KeyboardInterrupt
 
-    repeater = threading.Thread(target=repeat, daemon=True)
-    repeater.start()
-    sys.unraisablehook = lambda ignored: None if pressed.is_set() else report_ignored(ignored)
-    try:
-        signal.signal(signal.SIGINT, interrupt)
-        yield
-    finally:
-        over.set()
-        repeater.join()
-        signal.signal(signal.SIGINT, signal.default_int_handler)
-        sys.unraisablehook = report_ignored
-        if pressed.is_set():
-            raise KeyboardInterrupt from None
+
+class _Insister:
+    """A handler of Ctrl-C that raises again and again, except while the program is answering it."""
+
+    def __init__(self) -> None:
+        self.pressed = self._is_repeat = False
+
+    def __call__(self, number: int, frame: object) -> None:
+        is_repeat, self._is_repeat, self.pressed = self._is_repeat, False, True
+        handled = with_causes(sys.exception())
+        if not (is_repeat and any(isinstance(each, KeyboardInterrupt) for each in handled)):
+            raise KeyboardInterrupt
+
+    @contextmanager
+    def listening(self) -> Iterator["_Insister"]:
+        over, report_ignored = threading.Event(), sys.unraisablehook
+        repeater = threading.Thread(target=self._repeat, args=(over,), daemon=True)
+        repeater.start()
+        try:
+            sys.unraisablehook = lambda ignored: None if self.pressed else report_ignored(ignored)
+            signal.signal(signal.SIGINT, self)
+            yield self
+        finally:
+            over.set()
+            sys.unraisablehook = report_ignored
+            repeater.join()
+
+    def _repeat(self, over: threading.Event) -> None:
+        while not over.wait(_REPEAT_SECONDS):
+            if self.pressed:
+                self._is_repeat = True
+                interrupt_main()
+
+
+def _was_pressed(handler: object) -> bool:
+    return isinstance(handler, _Insister) and handler.pressed
 
 
 @contextmanager
@@ -55,6 +80,8 @@ def holding_interrupts() -> Iterator[None]:
     if not hasattr(signal, "pthread_sigmask"):
         yield
         return
+    import multiprocessing  # Too slow for `--help`.
+
     # Starting multiprocessing's helper process lifts the mask, so have a lock start it beforehand.
     multiprocessing.get_context("spawn").Lock()
     before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})

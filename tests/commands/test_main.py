@@ -1,0 +1,73 @@
+"""Endings that can come at any moment, even while the program is loading."""
+
+import subprocess
+import sys
+
+import pytest
+
+from tests.play.lab import environment
+
+PROGRAM = """
+import runpy, signal, sys
+
+def press():
+    signal.raise_signal(signal.SIGINT)
+
+def press_in_generated_code():
+    exec("press()")
+
+def press_in_a_library():
+    try:
+        press()
+    except KeyboardInterrupt:
+        pass
+    raise ImportError("failed to load")
+
+def fail(error):
+    raise error
+
+class Saboteur:
+    def find_spec(self, name, path, target=None):
+        if name == "{module}":
+            {deed}
+
+signal.signal(signal.SIGINT, signal.default_int_handler)
+sys.meta_path.insert(0, Saboteur())
+runpy.run_module("choc_sim", run_name="__main__")
+"""
+
+
+def ending(module, deed):
+    """Of `check`, if that is done as the module is imported."""
+    program = PROGRAM.format(module=module, deed=deed)
+    line = [sys.executable, "-c", program, "check", "unread.toml"]
+    process = subprocess.run(line, env=environment(), capture_output=True, text=True, check=False)
+    return process.returncode, process.stderr
+
+
+@pytest.mark.parametrize(
+    ("module", "deed"),
+    [
+        ("choc_sim._play.interrupts", "press()"),
+        ("typer", "press()"),
+        ("typer", "press_in_generated_code()"),
+        ("choc_sim._commands.check", "press()"),
+        ("choc_sim._commands.check", "press_in_a_library()"),
+    ],
+)
+def test_ctrl_c_while_the_program_loads_gives_one_line(module, deed):
+    assert ending(module, deed) == (130, "Interrupted.\n")
+
+
+@pytest.mark.parametrize(
+    "error", ["MemoryError()", "ImportError('x.so: failed to map segment from shared object')"]
+)
+def test_running_out_of_memory_gets_a_plain_message(error):
+    status, message = ending("choc_sim._commands.check", f"fail({error})")
+    assert status == 1
+    assert message.startswith("Error: there is not enough memory.")
+    assert message.count("\n") == 1
+
+
+def test_a_fault_of_the_program_keeps_its_traceback():
+    assert "Traceback" in ending("typer", "fail(ZeroDivisionError())")[1]
