@@ -1,28 +1,29 @@
-"""The client's CPU time for a work unit, with a real scheduler and two workers on loopback."""
+"""How many workers one client can feed, with a real scheduler and two workers on loopback."""
 
 import logging
 import tempfile
 import time
 from pathlib import Path
+from typing import Any
 from unittest import mock
 
 from distributed import SubprocessCluster
 
 from choc_sim import Experiment
-from choc_sim._play.cluster import Cluster
+from choc_sim._play import runner
+from choc_sim._play.backlog import Backlog
 from choc_sim._play.planning import make_plan
-from choc_sim._play.runner import Runner
-from choc_sim._play.units import UNIT_SECONDS
+from choc_sim._play.workers import unit_seconds
 
 from .rows import Row
 
 _DUELS = [{"strategies": ["greedy"]}]
-_SWEEP = {"game.start_life": {"min": 41, "max": 60}, "game.mana_pool": {"min": 21, "max": 40}}
+_SWEEP = {"game.start_life": {"min": 41, "max": 60}, "game.mana_pool": {"min": 21, "max": 60}}
 _KINDS = {
-    "long line-ups": Experiment(games=1_500_000, tournament=_DUELS),
+    "long line-ups": Experiment(games=4_000_000, tournament=_DUELS),
     "1,000 games a line-up": Experiment(games=1_000, sweep=_SWEEP, tournament=_DUELS),
 }
-_REPEATS = 3
+_WORKERS, _REPEATS = 80, 3
 
 
 def measure() -> list[Row]:
@@ -37,22 +38,39 @@ def measure() -> list[Row]:
     ) as cluster:
         rows = []
         for kind, experiment in _KINDS.items():
-            costs = [_cost(experiment, cluster.scheduler_address) for _ in range(_REPEATS)]
+            trials = [_fed(experiment, cluster.scheduler_address) for _ in range(_REPEATS)]
+            while_playing, in_all = zip(*trials, strict=True)
             rows += [
-                Row(f"client's CPU for a unit, {kind}", [1000 * cost for cost in costs], "ms"),
-                Row(f"workers that it can feed, {kind}", [UNIT_SECONDS / cost for cost in costs]),
+                Row(f"workers kept busy, {kind}", while_playing, at_least=_WORKERS),
+                Row("the same, counting the client's work before and after play", in_all),
             ]
     return rows
 
 
-def _cost(experiment: Experiment, address: str) -> float:
-    """All that the client does, the store included, shared among the units."""
-    plan = make_plan(experiment)
+def _fed(experiment: Experiment, address: str) -> tuple[float, float]:
+    """The workers' seconds for each second of the client's CPU, the store included.
+
+    Units are as long as they would be for `_WORKERS` workers.
+    """
+    plan, dispatch, dispatching = make_plan(experiment), runner._Dispatcher.play, []
+    settle, worked = Backlog.settle, []
+
+    def timed_dispatch(*arguments: Any, **named: Any) -> None:
+        started = time.process_time()
+        dispatch(*arguments, **named)
+        dispatching.append(time.process_time() - started)
+
+    def counted_settle(backlog: Backlog, unit: Any, tallies: Any) -> None:
+        worked.append(sum(tally.seconds for tally in tallies))
+        settle(backlog, unit, tallies)
+
     with (
-        mock.patch.object(Cluster, "submit", autospec=True, side_effect=Cluster.submit) as units,
+        mock.patch.object(runner, "unit_seconds", return_value=unit_seconds(_WORKERS)),
+        mock.patch.object(runner._Dispatcher, "play", timed_dispatch),
+        mock.patch.object(Backlog, "settle", counted_settle),
         tempfile.TemporaryDirectory() as out,
-        Runner(Path(out), cluster=address, quiet=True) as runner,
+        runner.Runner(Path(out), cluster=address, quiet=True) as client,
     ):
         started = time.process_time()
-        runner.play(plan)
-        return (time.process_time() - started) / units.call_count
+        client.play(plan)
+        return sum(worked) / sum(dispatching), sum(worked) / (time.process_time() - started)

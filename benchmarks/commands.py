@@ -21,6 +21,7 @@ SWEEP = """[sweep]
 "game.power_cost" = { min = 2, max = 11 }
 "characters.*.power.heal" = { min = 0, max = 9 }
 """
+_DEFENCE = "[{}, { block = 1 }, { block = 2 }, { counter = 1 }, { heal = 1 }, { mana = 1 }]"
 
 
 class Cost(NamedTuple):
@@ -69,7 +70,20 @@ def measure() -> list[Row]:
         Row("1,000 variants at 1,000 games a line-up, one core", seconds["sweep"], "s"),
         Row("its peak memory", memory["sweep"], "MB", at_most=500),
         Row("`power_cost.toml`, with nothing cached", [_first_run().seconds], "s", None, 60),
+        Row("24,024 line-ups of four, peak memory", [_crowd(14).megabytes], "MB", at_most=700),
+        Row("93,024 line-ups of four, peak memory", [_crowd(19).megabytes], "MB", at_most=1_500),
     ]
+
+
+def _crowd(characters: int) -> Cost:
+    """Every seating of four of so many characters, of whom the rules ship six."""
+    added = (
+        f"characters.c{n} = {{ power = {{ damage = {7 + n % 8} }}, defence = {_DEFENCE} }}"
+        for n in range(characters - 6)
+    )
+    return _run(
+        "\n".join(["[add]", *added, "[[tournament]]", "players = 4"]), 32, os.cpu_count() or 1
+    )
 
 
 def _run(experiment: str, games: int, jobs: int, is_cold: bool = False) -> Cost:

@@ -7,6 +7,8 @@ So a file that is cut, damaged or misplaced is built again, and a disk that fail
 import hashlib
 import linecache
 import os
+import time
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from io import BytesIO
@@ -27,8 +29,11 @@ _CHECKSUM_BYTES = hashlib.sha256().digest_size
 # The folder may hold other people's files. Earlier versions wrote the last pattern.
 _OWN_FILES = ("entry-*.bin", "entry-*.part", "prepared-*.npz")
 
+seconds_building: defaultdict[str, float] = defaultdict(float)
+"""What this process has spent on "code" and on bots' "preparation", for estimates of time."""
 
-def cached_bytes(name: str, key: str, build: Callable[[], bytes]) -> bytes:
+
+def cached_bytes(name: str, key: str, build: Callable[[], bytes], kind: str = "code") -> bytes:
     """What `build` returns, from disk if it was built before. The key must cover all its inputs."""
     path = _path(name, key)
     if (content := _read(path)) is not None:
@@ -36,7 +41,7 @@ def cached_bytes(name: str, key: str, build: Callable[[], bytes]) -> bytes:
     with _locked(path):
         # Another process may have built it while this one waited.
         if (content := _read(path)) is None:
-            content = build()
+            content = _timed(build, kind)
             with suppress(OSError):
                 _write(path, content)
             with suppress(OSError):
@@ -64,13 +69,21 @@ def cached(name: str, key: str, build: Callable[[], Arrays]) -> dict[str, NDArra
         np.savez(file, **built[0])  # type: ignore[arg-type]
         return file.getvalue()
 
-    content = cached_bytes(name, repr((key, _source_digest(build))), archive)
+    content = cached_bytes(name, repr((key, _source_digest(build))), archive, "preparation")
     if built:
         return built[0]
     # Arrays of Python objects are refused, because reading them could run code.
     with suppress(ValueError), np.load(BytesIO(content), allow_pickle=False) as stored:
         return dict(stored)
     return dict(build())
+
+
+def _timed(build: Callable[[], bytes], kind: str) -> bytes:
+    """A build within another is counted once."""
+    started = time.perf_counter() - sum(seconds_building.values())
+    content = build()
+    seconds_building[kind] += time.perf_counter() - sum(seconds_building.values()) - started
+    return content
 
 
 def _source_digest(build: Callable[[], Arrays]) -> str:

@@ -6,20 +6,15 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import islice
 
 from .._game.rules import Rules
-from .keys import keyed_matchups
+from .estimate import estimate_seconds as estimate_seconds
 from .lessons import Lessons
 from .packing import PackedTally
-from .plan import Plan
-from .units import Assignment, Unit, Worker
-from .workers import every_core
+from .units import Assignment, Unit
 
 _MOST_ASSIGNMENTS = 2_000
 _LOOK_AHEAD = 256
 # About the best that one core does, with the fastest bots.
 _GAMES_A_SECOND, _ASSIGNMENTS_A_SECOND = 5e6, 5e3
-
-_ESTIMATE_SECONDS = 0.6
-_START_AND_REPORT_SECONDS = 3.0
 
 
 class Backlog:
@@ -109,21 +104,20 @@ class _Mix:
         self._workers = workers
         share = math.ceil((self.waiting + self.out) / workers)
         if self._games_a_unit:
-            # More than a worker can play in time, but towards the end no more than its share.
+            # A little more than a worker can play in time, but towards the end only its share.
             share = max(math.ceil(self.waiting / workers), self._games_a_unit // 8)
-            share = min(share, 2 * self._games_a_unit)
+            share = min(share, math.ceil(1.25 * self._games_a_unit))
         self._bring_forward_an_idle_cast()
         self._busy[_cast(self.assignments[0])] += 1
         taken: list[Assignment] = []
         while self.assignments and share and len(taken) < _MOST_ASSIGNMENTS:
-            matchup, games = self.assignments.popleft()
+            matchup, games = self.assignments[0]
             if len(games) > share:
-                if taken:  # Only a line-up too large for any unit is cut.
-                    self.assignments.appendleft(Assignment(matchup, games))
-                    break
-                self.assignments.appendleft(Assignment(matchup, games[share:]))
-                games = games[:share]
-            taken.append(Assignment(matchup, games))
+                if not taken:  # Only a line-up too large for any unit is cut.
+                    self.assignments[0] = Assignment(matchup, games[share:])
+                    taken.append(Assignment(matchup, games[:share]))
+                break
+            taken.append(self.assignments.popleft())
             share -= len(games)
         self._move_out(_games(taken))
         return taken
@@ -164,45 +158,6 @@ class _Mix:
     def _move_out(self, games: int) -> None:
         self.waiting -= games
         self.out += games
-
-
-def estimate_seconds(plan: Plan, jobs: int | None = None) -> float:
-    """About how long the plan takes here with nothing stored, from a short trial of each mix.
-
-    A tournament with `precision` counts for the most that it may play, and a bot's learning counts
-    whether or not it is in the cache.
-    """
-    listed = sorted(keyed_matchups(plan), key=lambda each: each[0].games)
-    lessons = Lessons(matchup for _, matchup in listed)
-    mixes: dict[tuple[tuple[str, ...], bool], dict[bytes, Assignment]] = defaultdict(dict)
-    for tournament, matchup in listed:
-        assignment = Assignment(matchup, range(tournament.games))
-        mixes[_strategies(assignment), bool(lessons.before(matchup.key))][matchup.key] = assignment
-    worker, trial = Worker(), _ESTIMATE_SECONDS / len(mixes)
-    seconds = lessons.seconds + sum(
-        _seconds(list(mix.values()), worker, trial, learns) for (_, learns), mix in mixes.items()
-    )
-    return _START_AND_REPORT_SECONDS + seconds / (jobs or every_core())
-
-
-def _seconds(
-    assignments: Sequence[Assignment], worker: Worker, trial: float, learns: bool
-) -> float:
-    """From both ends of the plan, between which the variants of a sweep usually lie.
-
-    Where a bot learns, the first line-up is tried twice instead, so that it learns only that one.
-    """
-    _, first_pace = _tried(assignments[0], worker, trial / 2)
-    # Not from the first, whose start also loads or compiles what all line-ups share.
-    start, last_pace = _tried(assignments[0 if learns else -1], worker, trial / 2)
-    return len(assignments) * start + _games(assignments) * (first_pace + last_pace) / 2
-
-
-def _tried(assignment: Assignment, worker: Worker, seconds: float) -> tuple[float, float]:
-    """The seconds to start the line-up, for which a bot may prepare, and then those of a game."""
-    [start] = worker.play(Unit([assignment._replace(games=range(1))]))
-    [played] = worker.play(Unit([assignment], seconds))
-    return start.seconds, played.seconds / played.games
 
 
 def _strategies(assignment: Assignment) -> tuple[str, ...]:

@@ -1,19 +1,19 @@
 """Workers on other machines, reached through a Dask scheduler."""
 
 import logging
-import pickle
 import time
-from collections.abc import Callable
+import warnings
+from collections.abc import Callable, Mapping
 from concurrent.futures import CancelledError, Future, wait
 from contextlib import suppress
 from typing import Any
 
 from .. import _version
 from .._base.errors import InputError
-from .._base.messages import say
+from .._base.messages import all_of, say, to_say
 from .packing import PackedTally
 from .units import Unit
-from .workers import keep_dying
+from .workers import keep_dying, pickled_unit, unpickled_tallies
 
 try:
     import distributed
@@ -27,6 +27,14 @@ FIRST_WORKER_SECONDS = 15.0
 RETURN_SECONDS = 30.0
 """How long to wait for a worker once all have gone."""
 _RECOUNT_SECONDS = 1.0
+_OTHER_SCHEDULER = to_say(
+    "The scheduler at {address} has {theirs}, but this machine has {ours}. "
+    "Install the same versions everywhere, and restart the scheduler."
+)
+_OTHER_WORKER = to_say(
+    "The worker at {address} has {theirs}, but this machine has {ours}. "
+    "Install the same versions everywhere, and restart the workers."
+)
 
 _Release = tuple[str, int]
 """The versions of choc-sim and of its engine."""
@@ -43,7 +51,9 @@ class Cluster:
         self._executor = self._client.get_executor(pure=False)
         self._task = _task()
         self._count, self._counted_at, self._seen_at = 0, 0.0, 0.0
+        self._compared: set[str] = set()
         try:
+            self._compare_versions()
             self._check_workers()
         except BaseException:
             self.close()
@@ -67,17 +77,17 @@ class Cluster:
     def submit(self, unit: Unit) -> Future[_Answer]:
         if self._client.status != "running":
             raise self._lost()
-        future: Future[_Answer] = self._executor.submit(self._task, pickle.dumps(unit))
+        future: Future[_Answer] = self._executor.submit(self._task, pickled_unit(unit))
         return future
 
     def tallies(self, unit: Unit, done: Future[_Answer]) -> list[PackedTally]:
         try:
-            tallies: list[PackedTally] = pickle.loads(_accepted(done.result()))
+            return unpickled_tallies(_accepted(done.result()))
         except distributed.KilledWorker as error:
+            self._compare_versions()
             raise keep_dying(unit) from error
         except CancelledError as error:
             raise self._lost() from error
-        return tallies
 
     def close(self) -> None:
         # Closing a client whose scheduler has gone logs a traceback that tells the user nothing.
@@ -107,10 +117,38 @@ class Cluster:
             _accepted(done.result())
 
     def _addresses(self) -> list[str]:
+        """Those of the workers. A newcomer's versions are compared as soon as it is seen."""
+        addresses = list(self._ask(self._client.nthreads))
+        if not self._compared.issuperset(addresses):
+            self._compare_versions()
+        return addresses
+
+    def _compare_versions(self) -> None:
+        """Dask sends code in a form that crashes another Python, and that its releases change."""
+        versions = self._ask(self._client.get_versions)
+        ours = _software(versions["client"])
+        machines: list[tuple[Any, ...]] = [
+            (_OTHER_SCHEDULER, self._address, versions["scheduler"]),
+            *((_OTHER_WORKER, *worker) for worker in versions["workers"].items()),
+        ]
+        for refusal, address, told in machines:
+            theirs = _software(told)
+            if differing := [name for name in ours if theirs[name] != ours[name]]:
+                raise InputError(
+                    say(
+                        refusal,
+                        address=address,
+                        theirs=all_of(f"{name} {theirs[name]}" for name in differing),
+                        ours=all_of(f"{name} {ours[name]}" for name in differing),
+                    )
+                )
+        self._compared.update(versions["workers"])
+
+    def _ask(self, question: Callable[[], Any]) -> Any:
         if self._client.status != "running":
             raise self._lost()
         try:
-            return list(self._client.nthreads(callback_timeout=RETURN_SECONDS))
+            return self._client.sync(question, callback_timeout=RETURN_SECONDS)
         except OSError as error:
             raise self._lost() from error
 
@@ -125,7 +163,10 @@ def _connect(address: str) -> distributed.Client:
         # A client made with a malformed address would hold up Python's exit.
         if not distributed.comm.get_address_host(address):
             raise ValueError(say("it names no machine"))
-        return distributed.Client(address, timeout=ANSWER_SECONDS, set_as_default=False)
+        # Those of its differences that matter are refused in `_compare_versions`.
+        mismatch = distributed.versions.VersionMismatchWarning
+        with warnings.catch_warnings(action="ignore", category=mismatch):
+            return distributed.Client(address, timeout=ANSWER_SECONDS, set_as_default=False)
     except (OSError, ValueError, TypeError) as error:
         raise InputError(
             say(
@@ -137,18 +178,19 @@ def _connect(address: str) -> distributed.Client:
         ) from error
 
 
+def _software(versions: Mapping[str, Any]) -> dict[str, str]:
+    """What must be the same on every machine. Of Python's version, that is two numbers."""
+    packages = versions["packages"]
+    python = ".".join(packages["python"].split(".")[:2])
+    return {"Python": python, "Dask": packages["dask"], "distributed": packages["distributed"]}
+
+
 def _accepted(answer: _Answer) -> bytes:
     if isinstance(answer, bytes):
         return answer
     address, theirs = answer
     raise InputError(
-        say(
-            "The worker at {address} has {theirs}, but this machine has {ours}. "
-            "Install the same choc-sim everywhere, and restart the workers.",
-            address=address,
-            theirs=_named(theirs),
-            ours=_named(_our_release()),
-        )
+        say(_OTHER_WORKER, address=address, theirs=_named(theirs), ours=_named(_our_release()))
     )
 
 
@@ -182,8 +224,8 @@ def _task() -> Callable[[bytes], _Answer]:
             return distributed.get_worker().address, theirs
         if not pickled:
             return b""
-        from .units import play_unit
+        from .workers import play_pickled
 
-        return pickle.dumps(play_unit(pickle.loads(pickled)))
+        return play_pickled(pickled)
 
     return play_choc

@@ -16,6 +16,7 @@ STORE_NAME = "tallies.sqlite"
 TUNING_FOLDER, TUNING_REPORT = "tuning", "tune.html"
 """`tune` keeps its store apart, and a copy of its report that a later run leaves alone."""
 _PLAYING_LOCK, _WRITING_LOCK = ".choc-sim-playing.lock", ".choc-sim-writing.lock"
+_NOT_WRITABLE = errno.EACCES, errno.EPERM, errno.EROFS
 
 
 def store_in(folder: Path) -> Path:
@@ -62,6 +63,7 @@ def playing_in(folder: Path) -> Iterator[None]:
     lock = FileLock(folder / _PLAYING_LOCK)
     try:
         folder.mkdir(parents=True, exist_ok=True)
+        _check_writable(folder)
         lock.acquire(timeout=0)
     except Timeout:
         raise InputError(
@@ -71,7 +73,9 @@ def playing_in(folder: Path) -> Iterator[None]:
                 folder=folder,
             )
         ) from None
-    except (FileExistsError, NotADirectoryError, PermissionError) as error:
+    except OSError as error:
+        if error.errno not in (errno.EEXIST, errno.ENOTDIR, *_NOT_WRITABLE):
+            raise
         raise InputError(
             say(
                 "Cannot use {folder} as the output folder: {reason}. Choose another.",
@@ -90,9 +94,10 @@ def writing_in(folder: Path) -> Iterator[None]:
     """Take turns at the tables, so that a report of a run under way cannot outlast its end."""
     lock = FileLock(folder / _WRITING_LOCK)
     try:
+        _check_writable(folder)
         lock.acquire()
     except OSError as error:
-        if error.errno not in (errno.EACCES, errno.EPERM, errno.EROFS):
+        if error.errno not in _NOT_WRITABLE:
             raise
         raise InputError(
             say(
@@ -113,6 +118,12 @@ def has_held_a_run(folder: Path) -> bool:
     record = folder / "run.json"
     written = record.is_file() and b'"engine_version"' in record.read_bytes()
     return written or (folder / STORE_NAME).exists()
+
+
+def _check_writable(folder: Path) -> None:
+    """A lock file that is there already may open all the same."""
+    if folder.exists() and not os.access(folder, os.W_OK):
+        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
 
 
 def _is_tuning_report(report: Path) -> bool:

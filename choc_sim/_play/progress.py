@@ -2,10 +2,13 @@
 
 import sys
 import time
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from .._base.messages import say, say_count
 from .._base.names import printable
+
+if TYPE_CHECKING:
+    from rich.console import Console
 
 
 class _Display(Protocol):
@@ -98,7 +101,12 @@ def _display() -> _Display | None:
         return _Notebook()
     if sys.stderr is None:
         return None
-    return _Terminal() if sys.stderr.isatty() else _Lines()
+    if not sys.stderr.isatty():
+        return _Lines()
+    from rich.console import Console
+
+    console = Console(stderr=True)
+    return _PlainTerminal(console.width) if console.legacy_windows else _Terminal(console)
 
 
 class _Lines:
@@ -116,14 +124,13 @@ class _Lines:
 class _Terminal:
     seconds_between = 0.1
 
-    def __init__(self) -> None:
-        from rich.console import Console
+    def __init__(self, console: "Console") -> None:
         from rich.progress import BarColumn, Progress, TextColumn
 
         self._bar = Progress(
             BarColumn(bar_width=24),
             TextColumn("{task.description}", markup=False),
-            console=Console(stderr=True),
+            console=console,
             auto_refresh=False,
             transient=True,
             redirect_stdout=False,
@@ -137,6 +144,22 @@ class _Terminal:
     def end(self, text: str) -> None:
         if self._bar.live.is_started:
             self._bar.stop()
+        _Lines().end(text)
+
+
+class _PlainTerminal:
+    """A classic Windows console, which would print escape codes as they are."""
+
+    seconds_between = 0.25
+
+    def __init__(self, width: int) -> None:
+        self._width = width - 1  # A full line would wrap.
+
+    def show(self, fraction: float, text: str) -> None:
+        print(text[: self._width].ljust(self._width), end="\r", file=sys.stderr, flush=True)
+
+    def end(self, text: str) -> None:
+        self.show(0, "")
         _Lines().end(text)
 
 

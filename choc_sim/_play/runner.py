@@ -23,7 +23,7 @@ from .played import Played, record_games, record_plan
 from .progress import Progress
 from .store import FORMAT, Store, missing
 from .units import UNIT_SECONDS, Assignment, Unit
-from .workers import Pool, ThisProcess, Workers
+from .workers import Pool, ThisProcess, Workers, unit_seconds
 
 PrecisionTest = Callable[[Played, Tournament], bool]
 """Whether every variant of the tournament is known as closely as it asks."""
@@ -33,7 +33,7 @@ _FIRST_CHECK = 256
 _WORTH_A_POOL_SECONDS = 3.0
 _TRIAL_SECONDS = 0.1
 _POLL_SECONDS = 0.2
-_OVERDUE_SECONDS = 3 * UNIT_SECONDS
+_OVERDUE_UNITS = 3
 _MOST_RULES_LOOKED_AT, _MOST_STRUCTURES_TRACED = 256, 8
 
 
@@ -69,7 +69,8 @@ class Runner:
             self._dispatcher = stack.enter_context(closing(dispatcher))
             if self._out:
                 stack.enter_context(playing_in(self._out))
-            self._store = stack.enter_context(closing(Store(self._out and self._out / STORE_NAME)))
+            store = Store(self._out and self._out / STORE_NAME, announce=self.progress.announce)
+            self._store = stack.enter_context(closing(store))
             self._earlier_plan = self._store.read_plan()
             self._earlier_keys = self._store.read("keys") or b""
             self._opened = stack.pop_all()
@@ -87,7 +88,7 @@ class Runner:
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
         with self._opened:
             self.progress.end(finished=error is None)
-        if self._out and isinstance(error, KeyboardInterrupt | OSError):
+        if self._out and isinstance(error, KeyboardInterrupt | MemoryError | OSError):
             error.add_note(_how_to_carry_on(self._out, self._fresh))
 
     def play(self, plan: Plan, is_precise: PrecisionTest | None = None) -> Played:
@@ -288,7 +289,7 @@ class _Dispatcher:
         late = [
             unit
             for future, unit in self._out.items()
-            if now - self._handed_out[future] > _OVERDUE_SECONDS
+            if now - self._handed_out[future] > _OVERDUE_UNITS * unit.seconds
         ]
         assignments = (each for unit in late for each in unit.assignments)
         if text := _what_is_learnt(backlog.lessons, assignments):
@@ -321,7 +322,7 @@ class _Dispatcher:
 
     def _hand_out(self, backlog: Backlog) -> None:
         count = self._workers.count()
-        seconds = _TRIAL_SECONDS if self._may_grow else UNIT_SECONDS
+        seconds = _TRIAL_SECONDS if self._may_grow else unit_seconds(count)
         most = count * self._workers.units_each
         while len(self._out) < most and (unit := backlog.take(count, seconds)):
             # While this process plays, it can show nothing.
@@ -347,7 +348,7 @@ class _Dispatcher:
     def _commit(self, store: Store, tallies: list[PackedTally], seconds: float) -> None:
         """The time on the clock is shared among the tallies, so that they add up to the run's."""
         scale = seconds / max(sum(tally.seconds for tally in tallies), 1e-9)
-        store.add(tally._replace(seconds=tally.seconds * scale) for tally in tallies)
+        store.add(tallies, scale)
         store.commit()
         self._progress.games += sum(tally.games for tally in tallies)
         self._seconds_alone += min(seconds, UNIT_SECONDS)  # Any more went on compiling.

@@ -6,14 +6,15 @@ docs/running.md describes the formats.
 import json
 import sqlite3
 import struct
+import time
 import zlib
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import pairwise
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from .._base.errors import InputError
 from .._base.messages import say
@@ -46,22 +47,30 @@ _CREATE_LAYOUTS = (
     "CREATE TABLE layouts (id INTEGER PRIMARY KEY, checksum INTEGER NOT NULL, data BLOB NOT NULL)"
 )
 # A rollback journal, not a write-ahead log, which fails on network drives and read-only media.
-_SCHEMA = f"""
-    PRAGMA page_size = 16384;
-    BEGIN;
-    PRAGMA application_id = {_APPLICATION_ID};
-    PRAGMA user_version = {FORMAT};
-    CREATE TABLE run (name TEXT PRIMARY KEY, checksum INTEGER NOT NULL, data BLOB NOT NULL);
-    CREATE TABLE tallies (
+_SCHEMA = (
+    "PRAGMA page_size = 16384",
+    "BEGIN",
+    f"PRAGMA application_id = {_APPLICATION_ID}",
+    f"PRAGMA user_version = {FORMAT}",
+    "CREATE TABLE run (name TEXT PRIMARY KEY, checksum INTEGER NOT NULL, data BLOB NOT NULL)",
+    """CREATE TABLE tallies (
         key BLOB NOT NULL, first INTEGER NOT NULL, stop INTEGER NOT NULL, seconds REAL NOT NULL,
         checksum INTEGER NOT NULL, counts BLOB NOT NULL, layout INTEGER NOT NULL DEFAULT 0
-    );
-    {_CREATE_LAYOUTS};
-    COMMIT;
+    )""",
+    _CREATE_LAYOUTS,
+    "COMMIT",
+)
+_INSERT_TALLY = """
+    INSERT INTO tallies (rowid, key, first, stop, seconds, checksum, counts, layout)
+    VALUES (?,?,?,?,?,?,?,?)
 """
-_BUSY_SECONDS = 120
+# How long to wait for a lock. A run under way waits longer, since `report` may be reading.
+_PATIENCE_SECONDS, _PATIENCE_UNDER_WAY_SECONDS = 10.0, 120.0
+_SILENT_SECONDS, _RETRY_SECONDS = 1.0, 0.02
 # Any other error from SQLite means that the file itself is at fault.
-_MACHINE_FAULTS = ("BUSY", "CANTOPEN", "FULL", "IOERR", "LOCKED", "NOMEM", "PERM", "READONLY")
+_MACHINE_FAULTS = ("CANTOPEN", "FULL", "IOERR", "LOCKED", "NOMEM", "PERM", "READONLY")
+
+Outcome = TypeVar("Outcome")
 
 
 class StoredGames(NamedTuple):
@@ -78,17 +87,25 @@ class Store:
     """Changes take effect together, at `commit`. With no path, the store ends when it closes.
 
     A store of format 1 is read as it is, and upgraded only when it is opened for writing.
+    `announce` is told why nothing moves, if another program holds the file.
     """
 
-    def __init__(self, path: Path | None, *, writing: bool = True) -> None:
+    def __init__(
+        self,
+        path: Path | None,
+        *,
+        writing: bool = True,
+        announce: Callable[[str], None] = lambda text: None,
+    ) -> None:
         self.upgraded = False
-        self._path = path
+        self._path, self._announce = path, announce
+        self._patience = _PATIENCE_SECONDS
         self._entries: dict[str, bytes] = {}
         self._games: dict[bytes, list[StoredGames]] = defaultdict(list)
         self._layouts: dict[int, TallyLayout] = {}
         self._layout_ids: dict[TallyLayout, int] = {}
         with self._explained():
-            self._database = sqlite3.connect(path or "", timeout=_BUSY_SECONDS)
+            self._database = sqlite3.connect(path or "", timeout=0)
         try:
             with self._explained():
                 self._open(writing)
@@ -101,7 +118,8 @@ class Store:
 
     def commit(self) -> None:
         with self._explained():
-            self._database.commit()
+            self._patiently(self._database.commit)
+        self._patience = _PATIENCE_UNDER_WAY_SECONDS
 
     def games(self, key: bytes) -> Sequence[StoredGames]:
         return self._games.get(key, ())
@@ -114,24 +132,28 @@ class Store:
         query = "SELECT counts FROM tallies WHERE rowid = ?"
         for games in stored:
             try:
-                yield self._database.execute(query, (games.row,)).fetchone()[0]
+                yield self._execute(query, (games.row,)).fetchone()[0]
             except sqlite3.Error as error:
                 raise self._explanation(error) from error
 
-    def add(self, tallies: Iterable[PackedTally]) -> None:
-        query = "INSERT INTO tallies VALUES (?,?,?,?,?,?,?)"
+    def add(self, tallies: Iterable[PackedTally], time_scale: float = 1.0) -> None:
+        """Their seconds are multiplied by `time_scale`. A sweep may bring thousands at a time."""
         with self._explained():
-            for key, first, stop, seconds, layout, counts in tallies:
-                number = self._layout_id(layout)
+            [last] = self._execute("SELECT coalesce(max(rowid), 0) FROM tallies").fetchone()
+            rows, known, number = [], None, 0
+            for row, (key, first, stop, seconds, layout, counts) in enumerate(tallies, last + 1):
+                if layout is not known:  # Comparing equal ones takes longer than storing a row.
+                    known, number = layout, self._layout_id(layout)
+                seconds *= time_scale
                 checksum = _checksum(key, first, stop, number, counts)
-                values = key, first, stop, seconds, checksum, counts, number
-                row = self._database.execute(query, values).lastrowid or 0
+                rows.append((row, key, first, stop, seconds, checksum, counts, number))
                 self._games[key].append(StoredGames(first, stop, row, seconds, number))
+            self._patiently(self._database.executemany, _INSERT_TALLY, rows)
 
     def forget(self, keys: Iterable[bytes]) -> None:
         rows = [(games.row,) for key in keys for games in self._games.pop(key, ())]
         with self._explained():
-            self._database.executemany("DELETE FROM tallies WHERE rowid = ?", rows)
+            self._patiently(self._database.executemany, "DELETE FROM tallies WHERE rowid = ?", rows)
 
     def read(self, name: str) -> bytes | None:
         """An entry of the latest run."""
@@ -140,9 +162,7 @@ class Store:
     def write(self, name: str, data: bytes) -> None:
         self._entries[name] = data
         with self._explained():
-            self._database.execute(
-                "REPLACE INTO run VALUES (?,?,?)", (name, zlib.crc32(data), data)
-            )
+            self._execute("REPLACE INTO run VALUES (?,?,?)", (name, zlib.crc32(data), data))
 
     def read_plan(self) -> dict[str, Any] | None:
         data = self.read("plan")
@@ -154,10 +174,10 @@ class Store:
 
     def _open(self, writing: bool) -> None:
         if not writing:
-            self._database.execute("BEGIN")  # One view of the file, while a run adds to it.
+            self._execute("BEGIN")  # One view of the file, while a run adds to it.
         if not self._pragma("schema_version"):
-            if writing:
-                self._database.executescript(_SCHEMA)
+            for statement in _SCHEMA if writing else ():
+                self._execute(statement)
             return
         version = self._checked_format()
         self._index(version)
@@ -195,7 +215,7 @@ class Store:
         self._games.clear()
         column = "0" if version == 1 else "layout"
         query = f"SELECT rowid, key, first, stop, seconds, checksum, counts, {column} FROM tallies"
-        rows = self._database.execute(query)
+        rows = self._execute(query)
         for row, key, first, stop, seconds, checksum, counts, layout in rows:
             if _checksum(key, first, stop, layout, counts) != checksum:
                 raise self._damaged(say("a tally fails its checksum"))
@@ -204,7 +224,7 @@ class Store:
             self._games[key].append(StoredGames(first, stop, row, seconds, layout))
 
     def _verified(self, table: str) -> dict[Any, bytes]:
-        rows = self._database.execute(f"SELECT * FROM {table}").fetchall()
+        rows = self._execute(f"SELECT * FROM {table}").fetchall()
         if any(zlib.crc32(data) != checksum for _, checksum, data in rows):
             raise self._damaged(say("the description of the run fails its checksum"))
         return {name: data for name, _, data in rows}
@@ -212,17 +232,17 @@ class Store:
     def _upgrade(self) -> None:
         """From format 1, changing no tally. SQLite makes each of the two steps all or nothing."""
         # Earlier plans linger in free pages, with their absolute paths.
-        self._database.execute("VACUUM")
+        self._execute("VACUUM")
 
-        self._database.execute("PRAGMA secure_delete = ON")  # Or the present one would join them.
-        self._database.execute("BEGIN IMMEDIATE")
-        self._database.execute("ALTER TABLE tallies ADD COLUMN layout INTEGER NOT NULL DEFAULT 0")
-        self._database.execute(_CREATE_LAYOUTS)
+        self._execute("PRAGMA secure_delete = ON")  # Or the present one would join them.
+        self._execute("BEGIN IMMEDIATE")
+        self._execute("ALTER TABLE tallies ADD COLUMN layout INTEGER NOT NULL DEFAULT 0")
+        self._execute(_CREATE_LAYOUTS)
         self._write_layout(0, self._layouts[0])
         if plan := self.read_plan():
             self.write_plan(plan)
-        self._database.execute(f"PRAGMA user_version = {FORMAT}")
-        self._database.commit()
+        self._execute(f"PRAGMA user_version = {FORMAT}")
+        self._patiently(self._database.commit)
 
     def _layout_id(self, layout: TallyLayout) -> int:
         number = self._layout_ids.get(layout)
@@ -235,10 +255,38 @@ class Store:
     def _write_layout(self, number: int, layout: TallyLayout) -> None:
         data = json.dumps(layout.to_json()).encode()
         query = "INSERT INTO layouts VALUES (?,?,?)"
-        self._database.execute(query, (number, zlib.crc32(data), data))
+        self._execute(query, (number, zlib.crc32(data), data))
 
     def _pragma(self, name: str) -> Any:
-        return self._database.execute(f"PRAGMA {name}").fetchone()[0]
+        return self._execute(f"PRAGMA {name}").fetchone()[0]
+
+    def _execute(self, statement: str, values: Sequence[object] = ()) -> sqlite3.Cursor:
+        return self._patiently(self._database.execute, statement, values)
+
+    def _patiently(self, step: Callable[..., Outcome], *arguments: object) -> Outcome:
+        """Waits for a lock here, since Ctrl-C cannot reach SQLite's own waiting."""
+        waited, is_silent = 0.0, True
+        while True:
+            try:
+                return step(*arguments)
+            except sqlite3.OperationalError as error:
+                if "BUSY" not in getattr(error, "sqlite_errorname", ""):
+                    raise
+            if waited >= self._patience:
+                raise TimeoutError(
+                    say(
+                        "{path} is locked by another program, such as a database browser. "
+                        "Close that program, and try again.",
+                        path=self._path,
+                    )
+                )
+            if is_silent and waited >= _SILENT_SECONDS:
+                is_silent = False
+                self._announce(
+                    say("{path} is locked by another program. Waiting for it.", path=self._path)
+                )
+            time.sleep(_RETRY_SECONDS)
+            waited += _RETRY_SECONDS
 
     @contextmanager
     def _explained(self) -> Iterator[None]:

@@ -18,10 +18,12 @@ from typing import Any, Protocol, Self
 from .._base.errors import InputError
 from .._base.messages import say
 from .interrupts import holding_interrupts
+from .keys import Matchup
 from .packing import PackedTally
-from .units import Unit, Worker, play_unit
+from .units import UNIT_SECONDS, Assignment, Unit, Worker, play_unit
 
 _ATTEMPTS = 4
+_MOST_UNITS_A_SECOND, _LONGEST_UNIT_SECONDS = 20, 4.0
 _MOST_ON_WINDOWS = 60  # It cannot wait on more.
 
 
@@ -103,7 +105,7 @@ class Pool:
             self._running.close()
             self._start()
         # Pickled here, so that a bot that cannot travel says so itself.
-        return self._couriers.submit(self._exchange, pickle.dumps(unit))
+        return self._couriers.submit(self._exchange, pickled_unit(unit))
 
     def tallies(self, unit: Unit, done: Future[bytes | None]) -> list[PackedTally]:
         if (pickled := done.result()) is None:
@@ -112,10 +114,7 @@ class Pool:
             if self._losses[matchup.key, games.start] >= _ATTEMPTS:
                 raise keep_dying(unit)
             return []
-        answer: list[PackedTally] | BaseException = pickle.loads(pickled)
-        if isinstance(answer, BaseException):
-            raise answer
-        return answer
+        return unpickled_tallies(pickled)
 
     def close(self) -> None:
         try:
@@ -170,6 +169,25 @@ def every_core() -> int:
     return int(cpu_count())
 
 
+def unit_seconds(workers: int) -> float:
+    """Many workers get longer units, since this process spends some milliseconds on each."""
+    return min(max(UNIT_SECONDS, workers / _MOST_UNITS_A_SECOND), _LONGEST_UNIT_SECONDS)
+
+
+def pickled_unit(unit: Unit) -> bytes:
+    """Units and tallies travel as plain tuples, which pickle several times as fast."""
+    rows = [(games.start, games.stop, *matchup) for matchup, games in unit.assignments]
+    return pickle.dumps((rows, unit.seconds))
+
+
+def unpickled_tallies(pickled: bytes) -> list[PackedTally]:
+    """What `play_pickled` returned. An error in its place is raised."""
+    answer = pickle.loads(pickled)
+    if isinstance(answer, BaseException):
+        raise answer
+    return list(map(PackedTally._make, answer))
+
+
 def keep_dying(unit: Unit) -> ChildProcessError:
     return ChildProcessError(
         say(
@@ -210,13 +228,19 @@ def _serve(number: int) -> None:
         other.close()
     with pipe:
         while True:
-            pipe.send_bytes(pickle.dumps(_answer(pipe.recv_bytes())))
+            pipe.send_bytes(_answer(pipe.recv_bytes()))
 
 
-def _answer(pickled: bytes) -> list[PackedTally] | BaseException:
+def play_pickled(pickled: bytes) -> bytes:
+    rows, seconds = pickle.loads(pickled)
+    assignments = [Assignment(Matchup(*rest), range(first, stop)) for first, stop, *rest in rows]
+    return pickle.dumps(list(map(tuple, play_unit(Unit(assignments, seconds)))))
+
+
+def _answer(pickled: bytes) -> bytes:
     try:
-        return play_unit(pickle.loads(pickled))
+        return play_pickled(pickled)
     except BaseException as error:
-        if not isinstance(error, InputError):  # A fault of ours, whose traceback would be lost.
-            error.add_note(traceback.format_exc())
-        return error
+        if not isinstance(error, InputError | MemoryError | OSError):
+            error.add_note(traceback.format_exc())  # A fault of ours, whose place would be lost.
+        return pickle.dumps(error)

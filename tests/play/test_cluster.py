@@ -1,5 +1,6 @@
 """A real scheduler and real workers, all on loopback."""
 
+import re
 import socket
 import subprocess
 import sys
@@ -69,13 +70,19 @@ def test_tables_are_those_of_a_local_run_though_a_worker_is_killed(lab, finished
     assert lab.tables() == finished.tables()
 
 
-def test_no_workers_and_then_one_with_another_engine(lab, dask, monkeypatch):
+def test_no_workers_then_another_dask_then_another_engine(lab, dask, monkeypatch):
     eventually(lambda: is_listening(dask.address))
     with monkeypatch.context() as patch:
         patch.setattr(cluster, "FIRST_WORKER_SECONDS", 0)
         alone = lab.run("--cluster", dask.address)
     assert alone.exit_code == 2
     assert f"dask worker {dask.address}" in alone.stderr
+
+    with monkeypatch.context() as patch:
+        patch.setattr("distributed.versions.get_versions", claiming(dask="1999.1.0"))
+        outdated = lab.run("--cluster", dask.address)
+    assert outdated.exit_code == 2
+    assert re.search(r"The scheduler at .* has Dask 2.* has Dask 1999.1.0\.", outdated.stderr)
 
     other = dask.folder / "other" / "choc_sim"
     other.mkdir(parents=True)
@@ -87,6 +94,49 @@ def test_no_workers_and_then_one_with_another_engine(lab, dask, monkeypatch):
     assert mismatched.exit_code == 2
     assert "engine version 99" in mismatched.stderr
     assert not lab.out.exists()
+
+
+def claiming(**packages):
+    real = cluster.distributed.versions.get_versions()
+    return lambda **_: real | {"packages": real["packages"] | packages}
+
+
+class Client:
+    """Stands in for Dask's, with workers that must never be sent a task."""
+
+    status = "running"
+
+    def __init__(self):
+        self.workers = {}
+
+    def sync(self, question, callback_timeout):
+        return question()
+
+    def nthreads(self):
+        return dict.fromkeys(self.workers, 1)
+
+    def get_versions(self):
+        return {"client": claiming()(), "scheduler": claiming()(), "workers": self.workers}
+
+    def get_executor(self, **options):
+        return None
+
+    def close(self, timeout):
+        pass
+
+
+@pytest.mark.parametrize("joins_later", [False, True])
+def test_a_worker_on_another_python_is_named(monkeypatch, joins_later):
+    client = Client()
+    monkeypatch.setattr(cluster, "_connect", lambda address: client)
+    if joins_later:
+        monkeypatch.setattr(cluster.Cluster, "_check_workers", lambda self: None)
+    begin = cluster.Cluster("here").count if joins_later else lambda: cluster.Cluster("here")
+    patch_level = "{}.{}.99.final.0".format(*sys.version_info)
+    client.workers["near"] = claiming(python=patch_level)()
+    client.workers["far"] = claiming(python="3.99.1.final.0")()
+    with pytest.raises(choc_sim.InputError, match=r"worker at far has Python 3\.99, but"):
+        begin()
 
 
 def is_listening(address):

@@ -1,6 +1,7 @@
 """A folder that is damaged, busy, newer or somebody else's is refused, and left as it is."""
 
 import errno
+import os
 import shutil
 import sqlite3
 from contextlib import closing
@@ -13,6 +14,7 @@ from hypothesis import strategies as st
 import choc_sim
 from choc_sim._engine.engine import Engine
 from choc_sim._game.tally import Tally
+from choc_sim._play import store
 from choc_sim._play.packing import pack, packed_sum, unpack
 from choc_sim._play.planning import make_plan
 from choc_sim._play.runner import Runner
@@ -120,6 +122,50 @@ def test_a_folder_in_use_refuses_a_run_but_can_be_read(lab, finished):
     assert lab.games_played_by() == 0
 
 
+@pytest.fixture
+def other_program(lab, finished):
+    shutil.copytree(finished.out, lab.out)
+    with closing(sqlite3.connect(lab.store, isolation_level=None)) as database:
+        yield database
+
+
+def hold(database, lock):
+    database.execute(f"BEGIN {lock}")
+    database.execute("SELECT * FROM run").fetchall()
+
+
+LOCKS = ["DEFERRED", "IMMEDIATE", "EXCLUSIVE"]
+
+
+@pytest.mark.parametrize("lock", LOCKS)
+def test_a_locked_store_is_called_locked_and_left_whole(lab, other_program, monkeypatch, lock):
+    monkeypatch.setattr(store, "_PATIENCE_SECONDS", 0)
+    hold(other_program, lock)
+    result = lab.run("--games", 601)
+    assert result.exit_code == 1
+    assert "tallies.sqlite is locked by another program" in result.stderr
+    other_program.rollback()
+    assert choc_sim.load(lab.out).games_played == 2 * 12 * 600
+
+
+@pytest.mark.parametrize("lock", LOCKS)
+def test_a_run_says_that_it_waits_for_a_lock_and_then_goes_on(
+    lab, other_program, monkeypatch, lock
+):
+    monkeypatch.setattr(store, "_SILENT_SECONDS", 0)
+    monkeypatch.setattr(store.time, "sleep", lambda seconds: other_program.rollback())
+    hold(other_program, lock)
+    result = lab.run("--games", 601)
+    assert result.exit_code == 0
+    assert "is locked by another program. Waiting" in result.stderr
+    assert choc_sim.load(lab.out).games_played == 2 * 12 * 601
+
+
+def test_sqlite_itself_never_waits_since_ctrl_c_would_not_stop_it(lab, other_program):
+    with closing(store.Store(lab.store)) as opened:
+        assert opened._pragma("busy_timeout") == 0
+
+
 def test_a_users_file_with_one_of_our_names_stops_the_run(lab):
     lab.out.mkdir()
     (lab.out / "summary.csv").write_bytes(b"mine")
@@ -147,6 +193,12 @@ def test_report_on_a_read_only_folder_says_how_to_write_elsewhere(finished, monk
     result = command("report", finished.out)
     assert result.exit_code == 2
     assert "is read-only. Copy it" in result.stderr
+
+
+def test_a_read_only_folder_is_refused_though_its_lock_files_open(finished, monkeypatch):
+    monkeypatch.setattr("os.access", lambda path, mode: mode != os.W_OK)
+    assert "is read-only. Copy it" in command("report", finished.out).stderr
+    assert "as the output folder: Permission denied" in finished.run().stderr
 
 
 def test_a_file_is_no_output_folder(lab):

@@ -2,6 +2,7 @@
 
 import os
 import signal
+import time
 from contextlib import contextmanager, suppress
 from functools import partial
 
@@ -9,6 +10,7 @@ import psutil
 import pytest
 
 import choc_sim
+from choc_sim._play import workers
 from choc_sim._play.interrupts import insisting_on_interrupts
 from choc_sim._play.planning import make_plan
 from choc_sim._play.runner import Runner
@@ -75,10 +77,10 @@ def test_ctrl_c_while_workers_load(lab):
     listening = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
     with lab.start("--jobs", 2, start_new_session=True, preexec_fn=listening) as process:
         eventually(lambda: len(loading_workers(process)) == 2)
-        workers = loading_workers(process)
+        loading = loading_workers(process)
         os.killpg(process.pid, signal.SIGINT)
         assert process.wait() == 130
-        assert not any(map(is_alive, workers))
+        assert not any(map(is_alive, loading))
         assert "Traceback" not in process.stderr.read()
 
 
@@ -143,6 +145,16 @@ def test_a_bot_that_raises_in_a_worker_is_named(lab):
     assert "Traceback" not in result.stderr
 
 
+def test_a_worker_that_runs_out_of_memory_sends_no_traceback(monkeypatch):
+    def exhaust(pickled):
+        raise MemoryError
+
+    monkeypatch.setattr(workers, "play_pickled", exhaust)
+    with pytest.raises(MemoryError) as caught:
+        workers.unpickled_tallies(workers._answer(b""))
+    assert not hasattr(caught.value, "__notes__")
+
+
 def test_a_run_beside_another_with_a_pool_plays_alone(lab, finished):
     with Runner(jobs=2, quiet=True) as runner:
         runner.play(make_plan(lab.file, games=10))
@@ -152,15 +164,34 @@ def test_a_run_beside_another_with_a_pool_plays_alone(lab, finished):
 
 def test_an_interrupt_that_is_swallowed_comes_again():
     def swallow_one():
-        with insisting_on_interrupts():
-            with suppress(KeyboardInterrupt):
-                signal.raise_signal(signal.SIGINT)
-            eventually(lambda: False)
+        with suppress(KeyboardInterrupt):
+            signal.raise_signal(signal.SIGINT)
+        eventually(lambda: False)
 
+    assert "eventually" in [entry.name for entry in interrupted(swallow_one).traceback]
+
+
+def test_an_interrupt_does_not_come_again_while_it_is_being_answered(monkeypatch):
+    tidied = []
+
+    def tidy_up():
+        try:
+            signal.raise_signal(signal.SIGINT)
+        except KeyboardInterrupt:
+            time.sleep(0.1)
+            tidied.append(True)
+            raise
+
+    monkeypatch.setattr("choc_sim._play.interrupts._REPEAT_SECONDS", 0.01)
+    interrupted(tidy_up)
+    assert tidied
+
+
+def interrupted(steps):
     before = signal.signal(signal.SIGINT, signal.default_int_handler)
     try:
-        with pytest.raises(KeyboardInterrupt) as caught:
-            swallow_one()
+        with pytest.raises(KeyboardInterrupt) as caught, insisting_on_interrupts():
+            steps()
     finally:
         signal.signal(signal.SIGINT, before)
-    assert isinstance(caught.value.__context__, KeyboardInterrupt)
+    return caught

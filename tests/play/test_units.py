@@ -7,13 +7,13 @@ import pytest
 import choc_sim
 from choc_sim import Experiment
 from choc_sim._play import progress
-from choc_sim._play.backlog import Backlog, estimate_seconds
+from choc_sim._play.backlog import Backlog
 from choc_sim._play.keys import keyed_matchups
 from choc_sim._play.packing import PackedTally
 from choc_sim._play.planning import make_plan
 from choc_sim._play.units import Assignment, Pace, Worker
-from choc_sim._play.workers import Pool
-from choc_sim.strategies import expert, greedy
+from choc_sim._play.workers import Pool, unit_seconds
+from choc_sim.strategies import greedy
 
 
 def tallies_of(unit, games_a_second):
@@ -101,28 +101,25 @@ def test_calls_grow_until_their_fixed_cost_is_small_but_stay_short(fixed, each):
     assert games * each > 3 * fixed
 
 
-def test_the_estimate_counts_each_distinct_game_at_the_measured_speed(lab, monkeypatch):
-    def play(worker, unit):
-        [(matchup, games)] = unit.assignments
-        return [PackedTally(matchup.key, 0, len(games), len(games) * 0.01, None, b"")]
-
-    monkeypatch.setattr(Worker, "play", play)
-    lab.edit("duels.toml", "[sweep]", "[variants.same]\n[sweep]")
-    assert estimate_seconds(make_plan(lab.file), jobs=2) == pytest.approx(3 + 144 / 2, abs=0.5)
+@pytest.mark.parametrize(("workers", "seconds"), [(1, 0.5), (10, 0.5), (80, 4), (1000, 4)])
+def test_many_workers_get_longer_units(workers, seconds):
+    assert unit_seconds(workers) == seconds
 
 
-def test_a_terminal_gets_a_bar_with_the_time_left(monkeypatch):
+@pytest.mark.parametrize("is_classic_windows", [False, True])
+def test_a_terminal_gets_the_time_left_and_a_bar_if_it_can_draw(monkeypatch, is_classic_windows):
+    monkeypatch.setattr("rich.console.detect_legacy_windows", lambda: is_classic_windows)
     terminal = io.StringIO()
     terminal.isatty = lambda: True
     monkeypatch.setenv("TERM", "xterm")
     monkeypatch.setattr("sys.stderr", terminal)
-    monkeypatch.setattr(progress._Terminal, "seconds_between", 0)
     display = progress.Progress()
+    display._display.seconds_between = 0
     display.games = 1500
     display.update(0.25, 4000)
     display.end(finished=True)
     assert "25%, 1,500 games, about 1 h 7 min left" in terminal.getvalue()
-    assert "━" in terminal.getvalue()
+    assert ("━" in terminal.getvalue()) == ("\x1b" in terminal.getvalue()) != is_classic_windows
 
 
 def crowds(**keys):
@@ -130,21 +127,6 @@ def crowds(**keys):
     tournament = {"players": 3, "characters": ["brute", "rogue", "healer", "mystic"]}
     variants = {"tough": {"characters.brute.start_life": 60}}
     return Experiment(games=10, tournament=tournament | keys, variants=variants)
-
-
-def test_the_estimate_counts_each_set_of_characters_once_and_learns_only_one(monkeypatch):
-    tried = set()
-
-    def play(worker, unit):
-        [(matchup, games)] = unit.assignments
-        tried.add(matchup.key)
-        return [PackedTally(matchup.key, 0, len(games), 0.0, None, b"")]
-
-    monkeypatch.setattr(Worker, "play", play)
-    monkeypatch.setattr(expert, "learning_seconds", lambda rules, players: 10)
-    assert estimate_seconds(make_plan(crowds(strategies=["expert"])), jobs=2) == 3 + 7 * 10 / 2
-    assert len(tried) == 1
-    assert estimate_seconds(make_plan(crowds(strategies=["greedy"])), jobs=2) == 3
 
 
 def test_progress_says_who_is_learning_until_it_has_learnt(monkeypatch):
