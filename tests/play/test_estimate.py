@@ -59,7 +59,7 @@ def test_preparing_counts_once_for_each_set_of_characters_that_is_left(estimated
 
 
 def test_a_bot_that_must_learn_learns_only_one_set_for_the_estimate(estimated, monkeypatch):
-    monkeypatch.setattr(expert, "learning_seconds", lambda rules, players: 10)
+    monkeypatch.setattr(expert, "learning_seconds", lambda *table: 10)
     crowds = Experiment(tournament={"players": 3, "strategies": ["expert"]})
     assert estimated(crowds, preparing=8) == pytest.approx(19 * 8 / 2)
     assert len(estimated.prepared) == 1
