@@ -2,7 +2,8 @@
 
 import pytest
 
-from choc_sim import Results, Rules
+import choc_sim
+from choc_sim import Experiment, Results, Rules, Strategy
 from choc_sim._play.plan import Blank
 from tests.analysis.runs import Games, results_of
 
@@ -76,3 +77,75 @@ def test_a_game_without_cards_has_an_empty_table():
     cards = results_of(games=10, rules=rules, card_worth=True, tournament=DUEL).cards
     assert cards.empty
     assert {*WORTH, "worth_per_copy", "verdict", "suggestion"} <= set(cards.columns)
+
+
+class ManaFirst(Strategy):
+    """It goes by the kinds in `view.rules`, which a blank must therefore not change."""
+
+    def choose_card(self, view):
+        liking = [2 if card.kind == "mana" else 1 for card in view.rules.cards.values()]
+        return ((view.hand > 0).T * liking).argmax(axis=1)
+
+
+def test_a_card_that_does_nothing_is_worth_nothing_under_every_bot():
+    few_cards = {"cards.*.count": 0, "cards.clover.count": 6, "cards.potion.count": 6}
+    experiment = Experiment(
+        card_worth=True,
+        bots={"shallow": {"strategy": "monte_carlo", "rollouts": 2}},
+        set=few_cards | {"cards.clover.amount": 0, "game.start_life": 20},
+        tournament={
+            "characters": ["brute"],
+            "mirrors": True,
+            "strategies": ["greedy", "hoarder", "random", "shallow", "expert", "mine"],
+        },
+    )
+    cards = choc_sim.run(experiment, bots={"mine": ManaFirst()}, games=96, jobs=1).cards
+    idle, useful = (cards.query("card == @name") for name in ("clover", "potion"))
+    assert idle[[*WORTH, "verdict"]].to_numpy().tolist() == [[0, 0, 0, "dead"]] * 6
+    assert useful["worth"].min() > 0
+
+
+ODD_CARDS = {
+    "cards.spare_shield": {"kind": "shield", "count": 3},
+    "cards.nuke": {"kind": "attack", "amount": 25, "count": 2},
+    "cards.dear": {"kind": "attack", "amount": 4, "cost": 31, "count": 2},
+}
+
+
+@pytest.fixture(scope="module")
+def judged(tmp_path_factory):
+    experiment = Experiment(games=6_000, add=ODD_CARDS, card_worth=True, tournament=DUEL)
+    return choc_sim.run(experiment, out=tmp_path_factory.mktemp("cards"), jobs=1)
+
+
+def test_identical_cards_are_worth_the_same_a_copy(judged):
+    many, few = (judged.cards.set_index("card").loc[name] for name in ("shield", "spare_shield"))
+    assert many["worth"] > 2 * few["worth"]
+    assert many["worth_per_copy"] == pytest.approx(few["worth_per_copy"], rel=0.2)
+
+
+def test_a_suggestion_mends_its_card_when_a_designer_takes_it(judged):
+    cards = judged.cards.set_index("card")
+    assert cards.loc[["nuke", "dear", "strike"], "verdict"].tolist() == [
+        "overpowered",
+        "dead",
+        "fine",
+    ]
+    assert cards.loc["strike", "suggestion"] == ""
+    changes = dict(cards.loc[name, "suggestion"].split(" = ") for name in ("nuke", "dear"))
+    assert list(changes) == ["cards.nuke.amount", "cards.dear.cost"]
+    mended = results_of(
+        games=6_000, seed=2, rules=judged.rules, set=changes, card_worth=True, tournament=DUEL
+    )
+    assert mended.cards.set_index("card").loc[["nuke", "dear"], "verdict"].tolist() == ["fine"] * 2
+
+
+def test_suggestions_are_stored_with_their_games(judged, capsys):
+    assert choc_sim.load(judged._out).cards.equals(judged.cards)
+    assert choc_sim.run(judged.experiment, out=judged._out).cards.equals(judged.cards)
+    assert "Nothing to play" in capsys.readouterr().err
+
+
+def test_few_games_judge_no_card():
+    cards = results_of(games=8, card_worth=True, tournament=DUEL).cards
+    assert set(cards["verdict"]) == {"undecided"}

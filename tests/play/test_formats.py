@@ -14,6 +14,7 @@ import numpy as np
 import pytest
 
 import choc_sim
+from choc_sim._game.tally import OVERKILL
 from choc_sim._play.played import read_run
 from choc_sim._play.store import FORMAT, Store
 from tests.play.lab import command, environment
@@ -102,7 +103,9 @@ def test_old_and_new_games_add_up_except_in_what_the_old_never_counted(tmp_path)
     )
     assert np.isnan(mixed.life_lost).all()
     assert not np.isnan(new.life_lost).any()
-    for field in ("games", "wins", "dealt", "actions", "lengths"):
+    assert np.isnan(mixed.actions[..., OVERKILL]).all()
+    assert np.array_equal(mixed.actions[..., :OVERKILL], new.actions[..., :OVERKILL])
+    for field in ("games", "wins", "dealt", "lengths"):
         assert np.array_equal(getattr(mixed, field), getattr(new, field))
 
 

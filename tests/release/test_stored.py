@@ -16,13 +16,13 @@ import choc_sim
 from choc_sim import Experiment, Rules
 
 HERE = Path(__file__).parent
-SAME_GAMES = ["shipped", "defaults", "readings", "worth", "perfect", "plugins", "object"]
+SAME_GAMES = ["shipped", "defaults", "readings", "perfect", "plugins", "object"]
 # This bot may get better. Its runs must open even then, but are played anew.
 SAME_GAMES_FOR_NOW = ["monte_carlo"]
 FINISHED = SAME_GAMES + SAME_GAMES_FOR_NOW
 # The expert has got better: it now learns at three players, and under this run's short turn limit.
 EXPERTS_OLD_REPLAY = "expert_1"
-RUNS = [*FINISHED, "expert", "interrupted"]
+RUNS = [*FINISHED, "worth", "expert", "interrupted"]
 NOTHING_PLAYED = "Nothing to play"
 
 pytestmark = pytest.mark.usefixtures("project")
@@ -59,12 +59,15 @@ def old_columns(table, old):
     return table[[column for column in table if column in old]]
 
 
-def assert_same_table(table, path):
+def assert_same_table(table, path, but_for_tournament=None):
     """A DataFrame against a released CSV file, which has 12 significant digits."""
     old = pd.read_csv(path, keep_default_na=False, na_values=[""], encoding="utf-8-sig")
     old = old.replace("'=dud", "=dud")  # The apostrophe is for spreadsheets alone.
     new = old_columns(table, old).reset_index(drop=True)
     assert list(new) == list(old), path.name
+    if but_for_tournament:
+        assert len(new) == len(old)
+        new, old = (each[each["tournament"] != but_for_tournament] for each in (new, old))
     for column in old:
         expected = old[column].tolist()
         if old[column].dtype.kind == "f":
@@ -108,7 +111,9 @@ def test_an_old_run_loads_with_the_same_figures_and_is_left_as_it_was(name, rele
     before = contents("results")
     results = choc_sim.load(f"results/{name}")
     assert_same_tables(results, released / "results" / name)
-    assert_same_table(results.verdicts, released / f"attributes/{name}_verdicts.csv")
+    # Corrected: a verdict now leaves out the games of a character against itself.
+    corrected = "mirrors" if name == "shipped" else None
+    assert_same_table(results.verdicts, released / f"attributes/{name}_verdicts.csv", corrected)
     assert_same_attributes(results, name)
     assert contents("results") == before
 
@@ -161,6 +166,22 @@ def test_an_interrupted_run_plays_only_what_it_lacks(released, capsys):
 @pytest.mark.parametrize("name", SAME_GAMES)
 def test_the_same_file_and_seed_give_the_same_games(name, released):
     assert_same_tables(run(name), released / "results" / name)
+
+
+def test_only_the_games_with_a_blank_are_played_anew(released, capsys):
+    """Corrected: a blank no longer changes the order in which a bot plays its cards."""
+    old = choc_sim.load("results/worth")
+    assert set(old.cards["verdict"]) == {""}
+    new = run("worth", out="results/worth")
+    said = capsys.readouterr().err
+    assert "the games that measure the worth of cards are played anew" in said
+    kept = old.summary["games"].sum()
+    assert f"Played {new.games_played - kept:,} games" in said
+    assert_same_table(new.matchups, released / "results/worth/matchups.csv")
+    assert new.cards["opening_lift"].equals(old.cards["opening_lift"])
+    assert not new.cards["worth"].equals(old.cards["worth"])
+    assert new.actions["life_taken_per_game"].isna().all()
+    assert run("worth").cards.equals(new.cards)
 
 
 @pytest.mark.usefixtures("hasty_expert")
