@@ -15,8 +15,11 @@ from .cells import Cell, Remark, Sheet, letters
 
 Meaning = TypeVar("Meaning", bound=Hashable)
 
-_WORD = re.compile(r"[^\W\d_]+|\d+|^[-+#]|[-+]$")
-_DASHES = str.maketrans("\N{MINUS SIGN}\N{EN DASH}\N{EM DASH}", "---")
+# A sign counts at either end, where it tells "Mana +" from "Mana (-)".
+_WORD = re.compile(r"[^\W\d_]+|\d+|^\W*?[-+#]|[-+](?=\W*$)")
+_SIGNS = str.maketrans(
+    dict.fromkeys("\u2010\u2011\u2013\u2014\u2212\u2796↓▼⬇", "-") | dict.fromkeys("\u2795↑▲⬆", "+")
+)
 _LINKS = {"de", "du", "des", "d", "la", "le", "l", "en", "au", "of", "the", "in"}
 _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 _LONGEST = 100
@@ -33,7 +36,7 @@ def unaccented(text: str) -> str:
 @lru_cache(maxsize=4_096)
 def gist(text: str) -> str:
     """A label without case, accents, plurals, ornaments and the little words within it."""
-    words = _WORD.findall(text[:_LONGEST].strip().casefold().translate(_DASHES))
+    words = _WORD.findall(text[:_LONGEST].strip().casefold().translate(_SIGNS))
     kept = (word for at, word in enumerate(words, 1) if word not in _LINKS or at in (1, len(words)))
     return " ".join(re.sub("(?<=..)s$", "", unaccented(word)) for word in kept)
 

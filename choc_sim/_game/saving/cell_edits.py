@@ -1,13 +1,13 @@
 """Works out which cells must change for a sheet to hold other things."""
 
-from collections.abc import Iterator, Mapping
-from itertools import count, islice
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import count, islice, product, takewhile
 
 from pydantic import BaseModel
 
 from ..._base.messages import say
 from ..._base.mistakes import Key
-from ..._base.spreadsheets.cells import Edit, Position, Value
+from ..._base.spreadsheets.cells import Cell, Edit, Position, Value
 from ..workbooks import forms
 from ..workbooks.entries import Values, cell_value, names_in, restates_kind, values_of
 from ..workbooks.layouts import CARDS, NAME, Column
@@ -28,6 +28,9 @@ class CellEdits:
         self._holders = {column.path: column for column in table.header.columns.values()}
         self._next_column = count(self._sheet.extent()[1] + 1)
         self._has_counts = any(COUNT in card.places for card in table.records) or not table.records
+        self._own_columns = _own_columns(table)
+        self.removed: set[int] = set()
+        """The rows of the things that are gone."""
         self._edits: dict[Position, Edit] = {}
         self._changes: dict[int, list[str]] = {}
 
@@ -38,6 +41,7 @@ class CellEdits:
         by_key = {_folded(record.key): record for record in self._table.records}
         old_keys = surviving(list(before), list(after), renamed)
         records = {key: by_key[_folded(old)] for key, old in old_keys.items()}
+        self.removed = _rows(self._table.records) - _rows(records.values())
         copies = self._rows_needed(after, records)
         rows = self._place(list(after), records, copies)
         for key, entry in after.items():
@@ -90,11 +94,11 @@ class CellEdits:
             if stays:
                 rows[key] += records[key].rows[: needed[key] if key in copies else None]
         kept = {row for each in rows.values() for row in each}
-        vacated = {row for record in self._table.records for row in record.rows} - kept
+        vacated = _rows(self._table.records) - kept
         for row in vacated:
-            self._edits |= {(row, at): Edit(None) for at in self._sheet.rows[row]}
+            self._edits |= {(row, at): Edit(None, marked=self._mark) for at in self._cells(row)}
         bottom = max(kept, default=self._table.header.row)
-        free = (row for row in count(bottom + 1) if row in vacated or row not in self._sheet.rows)
+        free = (row for row in count(bottom + 1) if row in vacated or not self._cells(row))
         for key in keys:
             for row in islice(free, max(0, needed[key] - len(rows[key]))):
                 sources = records[key].rows if key in records else []
@@ -106,13 +110,17 @@ class CellEdits:
                     )
                 elif kept:
                     self._edits |= {
-                        (row, at): Edit(None, (bottom, at)) for at in self._sheet.rows[bottom]
+                        (row, at): Edit(None, (bottom, at)) for at in self._cells(bottom)
                     }
                 rows[key].append(row)
         return rows
 
+    def _cells(self, row: int) -> dict[int, Cell]:
+        cells = self._sheet.rows.get(row, {})
+        return {at: cell for at, cell in cells.items() if at in self._own_columns}
+
     def _copy_row(self, source: int, row: int, is_new: bool) -> None:
-        for at, cell in self._sheet.rows[source].items():
+        for at, cell in self._cells(source).items():
             self._edits[row, at] = Edit(cell.value, cell.origin, marked=self._mark and is_new)
 
     def _write(
@@ -202,6 +210,18 @@ class CellEdits:
             self._edits |= {
                 (row, at): Edit(" | ".join(each)) for row, each in self._changes.items()
             }
+
+
+def _own_columns(table: Table) -> set[int]:
+    """What lies beyond a column without a header is no part of the table, and stays where it is."""
+    own = set(table.header.columns)
+    for start, step in product(table.header.columns, (-1, 1)):
+        own.update(takewhile(table.header.title, count(start + step, step)))
+    return own
+
+
+def _rows(records: Iterable[Record]) -> set[int]:
+    return {row for record in records for row in record.rows}
 
 
 def _folded(key: Key) -> Key:

@@ -2,7 +2,7 @@
 
 import os
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -196,17 +196,17 @@ class _Editing:
             key: each for key, each in self.file.tables.items() if self.file.book_of(each) is book
         }
         edits = dict(self._new_sheets(book)) if is_spreadsheet(self._path) else {}
+        removed: dict[str, set[int]] = {}
         for key, table in tables.items():
-            if cells := CellEdits(table, self._mark).of(
-                self._old.tables[key], self._new.tables[key], self._renamed
-            ):
-                edits[table.sheet.name] = cells
+            editor = CellEdits(table, self._mark)
+            if cells := editor.of(self._old.tables[key], self._new.tables[key], self._renamed):
+                edits[table.sheet.name], removed[table.sheet.name] = cells, editor.removed
         if not edits:
             return None
         if book.format == "csv":
             return EditedFile(source, CsvFile(book.content, is_header).edited(edits[""]))
         if book.format == "xlsx":
-            return _edited_xlsx(source, book, list(tables.values()), edits)
+            return _edited_xlsx(source, book, list(tables.values()), edits, removed)
         copy = RulesFile.read(self._path, {source: workbook_with(book.sheets)})
         edited = _Editing(self._path, copy, self._rules, self._renamed, self._mark).book(source)
         loss = say(
@@ -228,7 +228,9 @@ class _Editing:
                 yield next(empty, layout.term.said()), cells
 
 
-def _edited_xlsx(source: Path, book: Book, tables: list[Table], edits: Edits) -> EditedFile:
+def _edited_xlsx(
+    source: Path, book: Book, tables: list[Table], edits: Edits, removed: Mapping[str, set[int]]
+) -> EditedFile:
     """A rule's formula that reads a changed cell would change the game, so it gives way too."""
     from ..._base.spreadsheets.xlsx_editing import XlsxFile
 
@@ -243,6 +245,7 @@ def _edited_xlsx(source: Path, book: Book, tables: list[Table], edits: Edits) ->
         for name in edits
         if name in sheets
         for at in sorted(edits[name].keys() & sheets[name].formulas.keys())
+        if at[0] not in removed.get(name, ())
     )
     return EditedFile(source, xlsx.edited(edits), losses)
 

@@ -50,16 +50,18 @@ def header_for(sheet: Sheet, layout: Layout) -> Header[Column] | None:
 
 
 def _value_header(sheet: Sheet) -> Position | None:
-    return min(
-        (at for at, cell in sheet.cells.items() if WORDS.exactly(cell.text) == "value"),
-        default=None,
-    )
+    return min((at for at, cell in sheet.cells.items() if _says_value(cell)), default=None)
+
+
+def _says_value(cell: Cell | None) -> bool:
+    return bool(cell and isinstance(cell.value, str) and WORDS.exactly(cell.text) == "value")
 
 
 def _without_value_header(sheet: Sheet) -> Sheet:
     """In a row that reads "Name, Value", "Name" is no setting."""
-    row, column = _value_header(sheet) or (0, 0)
-    cells = {at: cell for at, cell in sheet.cells.items() if at[0] != row or at[1] == column}
+    _, column = _value_header(sheet) or (0, 0)
+    rows = {row for row, cells in sheet.rows.items() if _says_value(cells.get(column))}
+    cells = {at: cell for at, cell in sheet.cells.items() if at[0] not in rows or at[1] == column}
     return replace(sheet, cells=cells)
 
 
@@ -103,7 +105,8 @@ class Table:
 
     def _read_settings(self) -> None:
         rows = dict(self.header.rows())
-        named = _value_header(self.sheet)
+        if (named := _value_header(self.sheet)) and named[0] < self.header.row:
+            rows[named[0]] = self.sheet.rows[named[0]]
         filled = [
             row for row in rows if any(_is_number(rows[row].get(at)) for at in self.header.columns)
         ]
@@ -235,7 +238,7 @@ class Table:
     def _add_copy(self, first: Record, other: Record) -> None:
         """Only cards may be listed again, alike. Rows under one merged name are one thing."""
         row, at = other.rows[0], self.columns[NAME]
-        is_merged = self.sheet.cells[row, at].origin[0] in first.rows
+        is_merged = self.sheet.cells[row, at].origin[0] < row
         if self.layout is not CARDS and not is_merged:
             message = say(
                 "{name} is already in {cell}. Rename or remove one.",

@@ -15,6 +15,7 @@ from choc_sim._game.saving.edited_files import is_same_game
 from tests.game.workbooks.books import (
     CARDS,
     CHARACTERS,
+    DESIGNER,
     RULES,
     SERIES,
     SETTINGS,
@@ -113,6 +114,17 @@ def test_sheets_are_told_by_their_headers_and_settings_may_lie_in_a_row(tmp_path
     assert Rules.from_file(xlsx(tmp_path, **sheets)) == RULES
     with pytest.raises(InputError, match='the sheets "A" and "E" could each hold'):
         Rules.from_file(xlsx(tmp_path, **sheets, E=CARDS))
+
+
+def test_settings_may_have_two_headers_and_their_values_first(tmp_path):
+    settings = [["Values", "Details"], *(row[::-1] for row in SETTINGS[1:])]
+    assert Rules.from_file(xlsx(tmp_path, Jeu=settings)) == RULES
+
+
+@pytest.mark.parametrize("kind", ["Mana -", "MANA\u2212", "Mana (-)", "Mana ↓", "- Mana"])
+def test_a_sign_tells_a_drain_from_a_gain(tmp_path, kind):
+    file = with_cards(tmp_path, f"Nom;Type;Valeur\nA;{kind};1\nB;Mana (+);1\n")
+    assert [card.kind for card in Rules.from_file(file).cards.values()] == ["drain", "mana"]
 
 
 def test_merged_cells_and_stored_values_are_read(tmp_path):
@@ -268,6 +280,17 @@ def test_each_cell_of_prose_gets_one_message_with_a_sentence_that_works(tmp_path
 def test_advice_on_an_effect_allows_for_the_rest_of_its_row(tmp_path, effect, advice):
     with pytest.raises(InputError, match=f"cell E2: .*{advice}"):
         Rules.from_file(with_cards(tmp_path, f"Nom;Type;Qté;Valeur;Effet\nA;Vie;5;2;{effect}\n"))
+
+
+def test_the_tables_of_the_manual_work(tmp_path):
+    page = (DESIGNER.parents[2] / "docs" / "workbooks.md").read_text(encoding="utf-8")
+    cards, characters = re.findall("(?s)```csv\n(.*?)```", page)
+    rows = [[line.split(";", 4) for line in table.splitlines()] for table in (cards, characters)]
+    rules = Rules.from_file(xlsx(tmp_path, Cartes=rows[0], Personnages=rows[1]))
+    assert (rules.cards["Vampire"].does, rules.characters["Théo"].on.turn_start) == (
+        "gagne 2 vies",
+        "gagne 1 lancer",
+    )
 
 
 def test_a_talent_needs_its_moment(tmp_path):

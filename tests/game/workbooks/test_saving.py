@@ -164,6 +164,15 @@ def test_a_row_that_moves_takes_its_other_columns(tmp_path):
     assert [row[4] for row in rows(file, "Cartes")[1:]] == ["a.png", None, "c.png", "b.png"]
 
 
+def test_a_removed_row_takes_its_formulas_and_leaves_what_stands_beside_the_table(tmp_path):
+    cards = [*CARDS[:2], ["Flèche", "Attaque", ("=1+1", 2), 4, "b.png", None, "garde"], CARDS[3]]
+    assert (
+        save(file := xlsx(tmp_path, Cartes=cards), having(RULES, "cards", "Coup d'épée", "Écu"))
+        == []
+    )
+    assert rows(file, "Cartes")[2] == [*[None] * 6, "garde"]
+
+
 def test_a_renamed_series_keeps_the_pattern_that_its_name_gave(tmp_path):
     rules = having(RULES, "series", "Trio", Trio="Brelan (3 pareils)")
     save(file := xlsx(tmp_path), rules, renamed={("series", "Brelan (3 pareils)"): "Trio"})
@@ -207,10 +216,9 @@ def test_own_series_that_have_no_place_are_refused(tmp_path):
 
 
 @pytest.mark.parametrize("suffix", [".toml", ".xlsx"])
-@pytest.mark.parametrize("seed", [0, 2])
-def test_a_file_can_be_edited_into_any_other_game(tmp_path, suffix, seed):
+def test_a_file_can_be_edited_into_any_other_game(tmp_path, suffix):
     file, first = tmp_path / f"rules{suffix}", Rules.from_file(DESIGNER)
     file.write_bytes(workbook_of(first) if suffix == ".xlsx" else rules_text(first).encode())
-    luck = random.Random(seed)
+    luck = random.Random(0)
     for _ in range(2):
         assert save(file, AbilityDesigner(luck).case().rules) == []

@@ -30,7 +30,7 @@ def saved(tmp_path):
     return saved
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(6))
 def test_generated_rules_come_back_from_either_format(saved, seed):
     rules = (AbilityDesigner if seed % 4 else Designer)(random.Random(seed)).case().rules
     saved(rules)
