@@ -27,6 +27,10 @@ def main() -> None:
             "split the experiment into smaller ones."
         )
         _end(1, message, error)
+    finally:
+        # After a Ctrl-C in generated code, as of a dataclass, Python would end by the signal and
+        # not with our status. Any further generated code makes it forget.
+        exec("")
 
 
 def _run_command() -> None:
@@ -34,6 +38,7 @@ def _run_command() -> None:
     import gc
     import io
 
+    from ._base.errors import with_causes
     from ._play.interrupts import insisting_on_interrupts
 
     for stream in (sys.stdout, sys.stderr):
@@ -45,7 +50,13 @@ def _run_command() -> None:
     with insisting_on_interrupts(until_exit=True):
         from ._commands.cli import app
 
-        app(prog_name="choc-sim")
+        try:
+            app(prog_name="choc-sim")
+        except SystemExit as ending:
+            # While it reads the arguments, Typer ends on Ctrl-C without a word.
+            if any(isinstance(each.__cause__, KeyboardInterrupt) for each in with_causes(ending)):
+                raise KeyboardInterrupt from None
+            raise
 
 
 def _lacks_memory(error: BaseException) -> bool:

@@ -23,6 +23,9 @@ def press_in_a_library():
         pass
     raise ImportError("failed to load")
 
+def press_while_arguments_are_read():
+    sys.modules["typer.core"].TyperGroup.parse_args = lambda *arguments: press()
+
 def fail(error):
     raise error
 
@@ -37,12 +40,16 @@ runpy.run_module("choc_sim", run_name="__main__")
 """
 
 
-def ending(module, deed):
-    """Of `check`, if that is done as the module is imported."""
-    program = PROGRAM.format(module=module, deed=deed)
-    line = [sys.executable, "-c", program, "check", "unread.toml"]
-    process = subprocess.run(line, env=environment(), capture_output=True, text=True, check=False)
-    return process.returncode, process.stderr
+@pytest.fixture
+def ending(tmp_path):
+    def ending(module, deed):
+        """Of `check`, if that is done as the module is imported."""
+        (tmp_path / "sabotaged.py").write_text(PROGRAM.format(module=module, deed=deed))
+        line = [sys.executable, "-m", "sabotaged", "check", "unread.toml"]
+        done = subprocess.run(line, cwd=tmp_path, env=environment(), capture_output=True, text=True)
+        return done.returncode, done.stderr
+
+    return ending
 
 
 @pytest.mark.parametrize(
@@ -51,23 +58,24 @@ def ending(module, deed):
         ("choc_sim._play.interrupts", "press()"),
         ("typer", "press()"),
         ("typer", "press_in_generated_code()"),
+        ("choc_sim._base.names", "press_while_arguments_are_read()"),
         ("choc_sim._commands.check", "press()"),
         ("choc_sim._commands.check", "press_in_a_library()"),
     ],
 )
-def test_ctrl_c_while_the_program_loads_gives_one_line(module, deed):
+def test_ctrl_c_while_the_program_loads_gives_one_line(ending, module, deed):
     assert ending(module, deed) == (130, "Interrupted.\n")
 
 
 @pytest.mark.parametrize(
     "error", ["MemoryError()", "ImportError('x.so: failed to map segment from shared object')"]
 )
-def test_running_out_of_memory_gets_a_plain_message(error):
+def test_running_out_of_memory_gets_a_plain_message(ending, error):
     status, message = ending("choc_sim._commands.check", f"fail({error})")
     assert status == 1
     assert message.startswith("Error: there is not enough memory.")
     assert message.count("\n") == 1
 
 
-def test_a_fault_of_the_program_keeps_its_traceback():
+def test_a_fault_of_the_program_keeps_its_traceback(ending):
     assert "Traceback" in ending("typer", "fail(ZeroDivisionError())")[1]
