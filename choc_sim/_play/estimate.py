@@ -116,8 +116,7 @@ def _preparation(trial: _Trial) -> float:
 
 def _cast(matchup: Matchup) -> Hashable:
     """What a bot prepares for once, whoever sits where."""
-    blanked = matchup.blank and matchup.blank.card
-    return id(matchup.rules), tuple(sorted(matchup.lineup.characters)), blanked
+    return id(matchup.rules), tuple(sorted(matchup.lineup.characters))
 
 
 def _other_seconds(plan: Plan, matchups: Iterable[Matchup]) -> float:

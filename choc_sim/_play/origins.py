@@ -10,7 +10,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Mapping
 from contextlib import closing, suppress
-from functools import cache, partial
+from functools import cache
 from itertools import count
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
@@ -20,11 +20,12 @@ from .._base.files import existing
 from .._base.messages import say
 from .._base.names import shown
 from .._base.writing import write_all
+from .._game.rules import Rules
 from .bots.bot import without_folder
 from .experiment import Experiment
 from .folder import STORE_NAME, TUNING_FOLDER
 from .plan import Plan, plan_from_json, shareable_keys
-from .planning import home_of, make_plan
+from .planning import home_of, make_plan, question_of
 from .progress import Progress
 from .store import Store
 
@@ -56,7 +57,7 @@ def default_folder(command: Command, file: Path) -> Path:
     usual = _RESULTS / file.stem
     if not existing(file).is_file():
         return usual  # The command will refuse it.
-    plan = cache(partial(make_plan, file))
+    plan = cache(lambda: make_plan(question_of(file)))
     owners = {folder: _owners(folder, command) for folder in _used_folders(file.stem)}
 
     def is_own(folder: Path) -> bool:
@@ -79,7 +80,10 @@ def default_folder(command: Command, file: Path) -> Path:
 
 
 def claim(
-    folder: Path, command: Command, experiment: Experiment | str | os.PathLike[str], plan: Plan
+    folder: Path,
+    command: Command,
+    experiment: Experiment | Rules | str | os.PathLike[str],
+    plan: Plan,
 ) -> None:
     """Note whose results the folder is about to get, and say so if they replace another file's."""
     file = existing(home_of(experiment) / Path(plan.source).name) if plan.source else None

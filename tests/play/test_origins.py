@@ -6,8 +6,9 @@ from pathlib import Path
 import pytest
 
 from choc_sim import Experiment
+from choc_sim._game.rules import DEFAULT_FILE
 from choc_sim._play.origins import claim, default_folder
-from choc_sim._play.planning import make_plan
+from choc_sim._play.planning import make_plan, question_of
 from choc_sim._play.runner import Runner
 
 SPRING, AUTUMN = Path("spring/duel.toml"), Path("autumn/duel.toml")
@@ -30,7 +31,7 @@ def project(tmp_path, monkeypatch):
 def used(file, command="run", out=None):
     """The folder, left as the command would leave it."""
     folder = out or default_folder(command, file)
-    claim(folder, command, file, make_plan(file))
+    claim(folder, command, file, make_plan(question_of(file)))
     (folder / SIGNS[command]).parent.mkdir(exist_ok=True)
     (folder / SIGNS[command]).touch()
     return folder
@@ -105,3 +106,10 @@ def test_without_a_sound_record_the_store_tells_whose_it_is(named, record):
     if record is not None:
         (FIRST / ".choc-sim-origins.json").write_text(record)
     assert [default_folder("run", file) for file in (SPRING, AUTUMN)] == [FIRST, SECOND]
+
+
+def test_rules_that_are_run_alone_keep_their_folders_too():
+    for file in (SPRING, AUTUMN):
+        shutil.copy(DEFAULT_FILE, file)
+    assert [used(file) for file in (SPRING, AUTUMN, SPRING)] == [FIRST, SECOND, FIRST]
+    assert used(AUTUMN.parent.rename("winter") / AUTUMN.name) == SECOND
