@@ -9,23 +9,34 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from gettext import NullTranslations
+from numbers import Real
 from string import Formatter
 from typing import Any
 
 _ENGLISH = NullTranslations()
-_catalogue: ContextVar[NullTranslations] = ContextVar("catalogue", default=_ENGLISH)
+_catalogue: ContextVar[NullTranslations | None] = ContextVar("catalogue", default=None)
+"""None until a language is chosen."""
+_NO_BREAK = "\N{NO-BREAK SPACE}"
+_MARKS_OF_NUMBERS = {"fr": str.maketrans({",": _NO_BREAK, ".": ",", "%": f"{_NO_BREAK}%"})}
 _UNSIGNED_PERCENTAGE = re.compile(r"(?P<width>\d*)\.(?P<decimals>\d+)%")
 
 
 class _Figures(Formatter):
     def format_field(self, value: Any, format_spec: str) -> str:
-        """Rounding never turns a few losses into 100%, or a few wins into 0%."""
-        if (percentage := _UNSIGNED_PERCENTAGE.fullmatch(format_spec)) and 0 < value < 1:
-            spec, least = f".{percentage['decimals']}%", 10.0 ** -(int(percentage["decimals"]) + 2)
-            for end, bound in (0, f"<{least:{spec}}"), (1, f">{1 - least:{spec}}"):
-                if format(value, spec) == format(end, spec):
-                    return bound.rjust(int(percentage["width"] or 0))
-        return format(value, format_spec)
+        """A number without a format is one that users might type, and stays as files have it."""
+        if not format_spec or not isinstance(value, Real):
+            return format(value, format_spec)
+        return _rounded(value, format_spec).translate(_MARKS_OF_NUMBERS.get(language(), {}))
+
+
+def _rounded(value: Any, spec: str) -> str:
+    """Rounding never turns a few losses into 100%, or a few wins into 0%."""
+    if (percentage := _UNSIGNED_PERCENTAGE.fullmatch(spec)) and 0 < value < 1:
+        bare, least = f".{percentage['decimals']}%", 10.0 ** -(int(percentage["decimals"]) + 2)
+        for end, bound in (0, f"<{least:{bare}}"), (1, f">{1 - least:{bare}}"):
+            if format(value, bare) == format(end, bare):
+                return bound.rjust(int(percentage["width"] or 0))
+    return format(value, spec)
 
 
 _FIGURES = _Figures()
@@ -53,16 +64,27 @@ def say_number(value: float, spec: str = "") -> str:
 
 def say_rate(rate: float, sign: bool = False) -> str:
     """In per cent to one decimal, for a column or an axis that says so. A difference has a sign."""
-    return say_number(rate * 100, "+z.1f") if sign else say_number(rate, ".1%").rstrip("%")
+    return (
+        say_number(rate * 100, "+z.1f") if sign else say_number(rate, ".1%").rstrip(f"%{_NO_BREAK}")
+    )
+
+
+def language() -> str:
+    """The code of the language that is being spoken. Each catalogue gives its own for "en"."""
+    return translated(to_say("en"))
+
+
+def is_language_chosen() -> bool:
+    return _catalogue.get() is not None
 
 
 def translated(message: str) -> str:
     """With its fields still open. For templates, which fill in their own."""
-    return _catalogue.get().gettext(message)
+    return (_catalogue.get() or _ENGLISH).gettext(message)
 
 
 def translated_count(one: str, many: str, count: int) -> str:
-    return _catalogue.get().ngettext(one, many, count)
+    return (_catalogue.get() or _ENGLISH).ngettext(one, many, count)
 
 
 def all_of(items: Iterable[str]) -> str:

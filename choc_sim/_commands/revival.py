@@ -133,12 +133,13 @@ def _same_bot(name: str, stored: Bot, given: Strategy | None) -> Bot:
             )
         return bot
     if stored.module is None and stored.live is None:
+        call = f"bots={{{shown(name)}: {stored.strategy}()}}"
         raise BotError(
             say(
                 "The bot {bot} was a Python object, and objects are not stored. Pass it in, as in "
                 "{call}, or choose a line-up without it.",
                 bot=shown(name),
-                call=f"bots={{{shown(name)}: {stored.strategy}()}}",
+                call=call,
             )
         )
     return stored

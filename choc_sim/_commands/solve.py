@@ -15,7 +15,7 @@ import pandas as pd
 from .._analysis.dataframes import Rows, frames, texts
 from .._base.errors import InputError
 from .._base.files import write_atomically
-from .._base.messages import say, say_count
+from .._base.messages import say, say_count, say_number
 from .._base.names import printable
 from .._engine.strategy import Strategy
 from .._play.experiment import Experiment
@@ -71,9 +71,11 @@ def solved_lines(table: pd.DataFrame) -> str:
         player = f"{row['character']}:{row['strategy']}"
         if row["plays"] != row["strategy"]:
             player += f" ({_way_of_playing(row['plays'])})"
-        rates = [f"{100 * row[f'{name}_rate']:.4f}" for name in ("win", "draw", "timeout")]
+        rates = [
+            say_number(100 * row[f"{name}_rate"], ".4f") for name in ("win", "draw", "timeout")
+        ]
         if row["seat"] == 1:
-            rows.append([printable(player), *rates, f"{row['mean_turns']:.2f}"])
+            rows.append([printable(player), *rates, say_number(row["mean_turns"], ".2f")])
         else:
             rows.append(["  " + printable(say("vs {player}", player=player)), rates[0]])
     width = max(len(name) for name, *figures in rows if figures)

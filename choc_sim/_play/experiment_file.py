@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal, Self, get_args
 from pydantic import BeforeValidator, ConfigDict, Field, JsonValue, model_validator
 
 from .._base import limits
+from .._base.languages import LANGUAGES, Language
 from .._base.messages import say, to_say
 from .._base.names import fold, shown
 from .._base.validation import Section
@@ -115,6 +116,10 @@ class ExperimentFile(Section):
 
     title: Text | None = None
     """The question, for the top of the report."""
+    language: Annotated[
+        Language, one_of(LANGUAGES, to_say("{value} is not a language. {choices}"))
+    ] = "en"
+    """Of the report and of every message. Tables are the same in each."""
     rules: Text | None = None
     """A rules file, relative to this one. By default, the rules that the package ships."""
     seed: Seed = 1

@@ -10,7 +10,6 @@ from pathlib import Path
 from string import Formatter
 
 import pytest
-from babel.messages.extract import extract_from_dir
 from typer.testing import CliRunner
 
 import choc_sim
@@ -19,9 +18,9 @@ from choc_sim._base.messages import all_of, any_of, say, say_count, say_rate, sp
 from choc_sim._base.validation import Section
 from choc_sim._commands.cli import app
 from tests.analysis.runs import results_of
+from tests.base.catalogue import PACKAGE, messages
 from tests.present.cases import KEYS, PAIR, case
 
-PACKAGE = Path(choc_sim.__file__).parent
 # How many of each function's first arguments are messages.
 WORDING = {"say": 1, "say_count": 2, "to_say": 1}
 
@@ -29,15 +28,7 @@ WORDING = {"say": 1, "say_count": 2, "to_say": 1}
 @cache
 def catalogue():
     """Each message, singular or plural, as a translator would get it."""
-    found = extract_from_dir(
-        PACKAGE,
-        [("**.py", "python"), ("**.html", "jinja2")],
-        {"**.html": {"trimmed": "true", "newstyle_gettext": "true", "silent": "false"}},
-        dict.fromkeys(["say", "to_say", "_", "gettext"])
-        | dict.fromkeys(["say_count", "ngettext"], (1, 2)),
-        directory_filter=lambda folder: True,  # By default, Babel skips private packages.
-    )
-    forms = ((message,) if isinstance(message, str) else message for _, _, message, *_ in found)
+    forms = ((message,) if isinstance(message, str) else message for message in messages())
     return {form for each in forms for form in each}
 
 
@@ -89,12 +80,12 @@ def faults_of_wording(tree, module):
         if None in found:
             yield call.lineno, "built from pieces"
             continue
-        messages = [message for each in found for message in each]
+        said = [message for each in found for message in each]
         given = {keyword.arg for keyword in call.keywords}
-        used = set().union(*map(fields, messages)) - ({"count"} if name == "say_count" else set())
-        if not catalogue().issuperset(messages):
+        used = set().union(*map(fields, said)) - ({"count"} if name == "say_count" else set())
+        if not catalogue().issuperset(said):
             yield call.lineno, "not in the catalogue"
-        elif name != "to_say" and messages and None not in given and used != given:
+        elif name != "to_say" and said and None not in given and used != given:
             yield call.lineno, "other fields than keywords"
 
 

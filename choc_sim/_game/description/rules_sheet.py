@@ -8,7 +8,7 @@ import numpy as np
 
 from ..._base import limits
 from ..._base.grids import Grid
-from ..._base.messages import any_of, say, say_count
+from ..._base.messages import any_of, say, say_count, say_number
 from ..._base.mistakes import dotted
 from ..._base.names import as_toml
 from ..aim import Aim
@@ -63,7 +63,7 @@ def _board(title: str, character: Character, rolls: int) -> Grid:
     for (name, series), chance in zip(character.series.items(), claimed, strict=True):
         alone = replace(character, series={name: series})
         aimed = [plan_dice(alone, [1.0], count).chances[0] for count in (1, rolls)]
-        odds = [f"{value:7.2%}" for value in (*aimed, chance)]
+        odds = [say_number(value, "7.2%") for value in (*aimed, chance)]
         rows.append([_with_dice(name, series), _payouts(series), *odds])
     aiming = say_count("aiming, {count} roll", "aiming, {count} rolls", rolls)
     header = [say("series"), say("pays"), say("one roll"), aiming, say("for damage")]
@@ -101,7 +101,9 @@ def _defences(rules: Rulebook, characters: Sequence[Character], attacker: Charac
         means = [fmean(getattr(face, key) for face in character.defence) for key in used]
         stopped = chances @ _stopped(rules, attacker, character)
         die = " | ".join(map(_payouts, character.defence))
-        rows.append([character.name, *(f"{mean:5.2f}" for mean in (*means, stopped)), die])
+        rows.append(
+            [character.name, *(say_number(mean, "5.2f") for mean in (*means, stopped)), die]
+        )
     header = [say("character"), *used, say("stopped"), say("faces 1 to 6")]
     note = say(
         "Stopped: the dice damage really blocked per turn, against the board played for damage."
@@ -132,7 +134,7 @@ def _deck(rules: Rulebook) -> Grid:
             str(card.amount or ""),
             *([str(card.cost or "")] if costs else []),
             str(card.count),
-            f"{card.count / (size or 1):6.1%}",
+            say_number(card.count / (size or 1), "6.1%"),
         ]
         for name, card in rules.cards.items()
     ]
