@@ -201,6 +201,7 @@ def init(
     )
     echo("\n" + say("Enter your game in {rules}, then:", rules=rules))
     echo(f"  choc-sim check {rules}\n  choc-sim run {experiment}")
+    echo(say('To work in rules.xlsx instead, write rules = "../rules.xlsx" in the experiment.'))
 
 
 @app.command(
@@ -216,6 +217,23 @@ def check(
 
     for at, paragraph in enumerate(check_file(file)):
         echo(f"\n{paragraph}" if at else paragraph)
+
+
+@app.command(
+    help=to_say(
+        "Write a rules file in another format, as the same game.\n\n"
+        "IN is a .toml, .xlsx or .ods file, and OUT a .toml or .xlsx file."
+    )
+)
+def convert(
+    source: Annotated[Path, Argument(metavar="IN", help=to_say("The rules file to read."))],
+    target: Annotated[Path, Argument(metavar="OUT", help=to_say("The file to write."))],
+    force: Annotated[bool, Option("--force", help=to_say("Replace OUT if it exists."))] = False,
+) -> None:
+    from .convert import convert
+
+    for line in convert(source, target, force=force):
+        echo(line)
 
 
 @app.command(help=to_say("Work out exact win rates for duels without cards."))

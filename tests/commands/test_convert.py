@@ -1,6 +1,8 @@
 import pytest
+from typer.testing import CliRunner
 
 from choc_sim import InputError, Rules
+from choc_sim._commands.cli import app
 from choc_sim._commands.convert import convert
 from choc_sim._game.saving.edited_files import is_same_game
 from tests.game.workbooks.books import DESIGNER, RULES, ods, xlsx
@@ -41,3 +43,9 @@ def test_a_refusal_writes_nothing(tmp_path, text, target, refusal):
     with pytest.raises(InputError, match=refusal):
         list(convert(tmp_path / "in.toml", tmp_path / target))
     assert not (tmp_path / target).exists()
+
+
+def test_the_command_replaces_a_file_only_with_its_flag(tmp_path):
+    command = ["convert", str(ods(tmp_path)), str(tmp_path / "a.toml")]
+    runs = [CliRunner().invoke(app, command + flags) for flags in ([], [], ["--force"])]
+    assert [run.exit_code for run in runs] == [0, 2, 0]

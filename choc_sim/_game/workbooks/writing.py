@@ -97,7 +97,7 @@ def workbook_with(sheets: Iterable[Sheet]) -> bytes:
 
 @contextmanager
 def _workbook(content: BytesIO) -> Iterator[Any]:
-    from xlsxwriter import Workbook  # type: ignore[import-untyped, unused-ignore]
+    from xlsxwriter import Workbook
 
     options = {"in_memory": True, "default_date_format": "yyyy-mm-dd", "remove_timezone": True}
     with Workbook(content, options) as book:
