@@ -1,11 +1,13 @@
 """Chooses the language of messages: by an argument, or else by the file or the run at hand."""
 
+import inspect
 import io
 import re
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext, suppress
 from functools import cache, wraps
 from gettext import GNUTranslations, NullTranslations
+from os import PathLike
 from pathlib import Path
 from typing import Concatenate, Literal, ParamSpec, Protocol, TypeVar, get_args
 
@@ -46,6 +48,19 @@ def in_language(chosen: object, otherwise: object = None) -> AbstractContextMana
     return speaking(_catalogue(fold(str(chosen))))
 
 
+def multilingual(command: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """The command speaks its argument `language`, or else that of its first argument."""
+    first = next(iter(inspect.signature(command).parameters))
+
+    @wraps(command)
+    def spoken(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Result:
+        subject = arguments[0] if arguments else keywords.get(first)
+        with in_language(keywords.get("language"), language_of(subject)):
+            return command(*arguments, **keywords)
+
+    return spoken
+
+
 def in_own_language(
     method: Callable[Concatenate[Owner, Arguments], Result],
 ) -> Callable[Concatenate[Owner, Arguments], Result]:
@@ -59,10 +74,12 @@ def in_own_language(
     return spoken
 
 
-def language_named_by(path: Path) -> str | None:
-    """An experiment file, or the output folder of a run."""
+def language_of(subject: object) -> str | None:
+    """Of an experiment or a run: an object, a file or an output folder."""
+    if not isinstance(subject, str | PathLike):
+        return getattr(subject, "language", None)
     with suppress(OSError, ValueError, RuntimeError):
-        path = path.expanduser()
+        path = Path(subject).expanduser()
         if (file := path / "run.json" if path.is_dir() else path).is_file():
             with file.open("rb") as opened:
                 # Without its zeros and its byte-order mark, UTF-16 reads as plain text.

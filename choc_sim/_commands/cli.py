@@ -3,7 +3,10 @@
 Each command imports its work only when it runs, so that `--help` waits for nothing.
 """
 
+import os
 import sys
+from collections.abc import Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, NoReturn, cast
 
@@ -11,6 +14,7 @@ from typer import Argument, Exit, Option, Typer, echo
 from typer.core import TyperArgument, TyperGroup, TyperOption
 
 from .._base.errors import InputError
+from .._base.languages import in_language, language_of
 from .._base.messages import say, to_say
 from .._base.names import printable
 from .._version import __version__
@@ -22,9 +26,24 @@ FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
 
 class _Program(TyperGroup):
-    def __init__(self, **settings: Any) -> None:
-        """Typer builds the program anew for each call, which is the time to word its help."""
-        super().__init__(**settings)
+    """Typer builds it anew for each call."""
+
+    def main(self, args: Sequence[str] | None = None, *others: Any, **settings: Any) -> Any:
+        """The language is chosen before Typer reads the arguments, since its help needs it."""
+        arguments = sys.argv[1:] if args is None else args
+        words = [word for argument in arguments for word in argument.split("=", 1)]
+        chosen = dict(pairwise(words)).get("--lang")
+        subject = next(filter(os.path.lexists, words[1:]), None)
+        try:
+            language = in_language(chosen, language_of(subject))
+        except InputError as error:
+            echo(say("Error: {error}", error=error), err=True)
+            sys.exit(BAD_INPUT)
+        with language:
+            self._word_the_help()
+            return super().main(args, *others, **settings)
+
+    def _word_the_help(self) -> None:
         for command in [self, *self.commands.values()]:
             command.help = command.help and say(command.help)
             for parameter in command.params:
@@ -83,6 +102,10 @@ Cluster = Annotated[
     str | None,
     Option(metavar="ADDRESS", help=to_say("Play on the workers of this Dask scheduler.")),
 ]
+# `_Program.main` reads it. Each command only has to accept it.
+Lang = Annotated[
+    str | None, Option(metavar="en|fr", help=to_say("The language of messages and reports."))
+]
 Quiet = Annotated[bool, Option("--quiet", help=to_say("Show no progress."))]
 NameInTables = Annotated[str | None, Option(metavar="NAME", help=to_say("As in the tables."))]
 
@@ -100,6 +123,7 @@ def _options(
             "--version", callback=_print_version, is_eager=True, help=to_say("Show the version.")
         ),
     ] = False,
+    lang: Lang = None,
 ) -> None:
     """The options that come before a command."""
 
@@ -121,6 +145,7 @@ def run(
     fresh: Fresh = False,
     cluster: Cluster = None,
     quiet: Quiet = False,
+    lang: Lang = None,
 ) -> None:
     from .run import run
 
@@ -141,7 +166,7 @@ def run(
 
 
 @app.command(help=to_say("Rebuild tables and report from stored results, playing nothing."))
-def report(folder: RunFolder) -> None:
+def report(folder: RunFolder, lang: Lang = None) -> None:
     from .run import rebuild
 
     _show(rebuild(folder), folder)
@@ -174,6 +199,7 @@ def replay(
             metavar="OUTCOME", help=to_say("Instead of --game: upset, longest, timeout or draw.")
         ),
     ] = None,
+    lang: Lang = None,
 ) -> None:
     from .replay import replay
 
@@ -190,6 +216,7 @@ def replay(
 )
 def init(
     folder: Annotated[Path, Argument(metavar="DIR", help=to_say("Created if it does not exist."))],
+    lang: Lang = None,
 ) -> None:
     from .init import starter_files, write_new
 
@@ -212,6 +239,7 @@ def init(
 )
 def check(
     file: Annotated[Path, Argument(metavar="FILE", help=to_say("A rules or an experiment file."))],
+    lang: Lang = None,
 ) -> None:
     from .check import check_file
 
@@ -229,6 +257,7 @@ def convert(
     source: Annotated[Path, Argument(metavar="IN", help=to_say("The rules file to read."))],
     target: Annotated[Path, Argument(metavar="OUT", help=to_say("The file to write."))],
     force: Annotated[bool, Option("--force", help=to_say("Replace OUT if it exists."))] = False,
+    lang: Lang = None,
 ) -> None:
     from .convert import convert
 
@@ -237,7 +266,7 @@ def convert(
 
 
 @app.command(help=to_say("Work out exact win rates for duels without cards."))
-def solve(file: ExperimentFile, out: Out = None, quiet: Quiet = False) -> None:
+def solve(file: ExperimentFile, out: Out = None, quiet: Quiet = False, lang: Lang = None) -> None:
     from .solve import FILE_NAME, solve, solved_lines
 
     folder = _output_folder(out, file)
@@ -265,6 +294,7 @@ def tune(
     fresh: Fresh = False,
     cluster: Cluster = None,
     quiet: Quiet = False,
+    lang: Lang = None,
 ) -> None:
     from .tune.command import CHANGES, REPORT, RULES, tune
 

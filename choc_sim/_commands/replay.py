@@ -7,6 +7,7 @@ from random import Random
 from typing import TYPE_CHECKING
 
 from .._base.errors import InputError
+from .._base.languages import multilingual
 from .._base.messages import say
 from .._engine.engine import Engine, Player
 from .._engine.strategy import Strategy
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
 _FIRST_SEARCH, _LARGEST_SEARCH = 32, 1 << 20
 
 
+@multilingual
 def replay(
     run: "Results | str | PathLike[str]",
     *,
@@ -34,6 +36,7 @@ def replay(
     game: int | None = None,
     find: str | None = None,
     bots: Mapping[str, Strategy] | None = None,
+    language: str | None = None,
 ) -> Replay:
     """Tell one game of a run, given as results or as an output folder. This runs its bots' code.
 
@@ -42,6 +45,7 @@ def replay(
     game: its number, from 0. By default, the first.
     find: instead of a number, "upset", "longest", "timeout" or "draw".
     bots: the bots that were given to `run` as objects, when replaying from a folder.
+    language: "en" or "fr", in place of the run's own.
     """
     if game is not None and find is not None:
         raise InputError(say("Give either a game's number or an outcome to find, not both."))

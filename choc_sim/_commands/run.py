@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from .._base import limits
+from .._base.languages import multilingual
 from .._base.messages import say
 from .._base.mistakes import Input, Mistake
 from .._base.validation import checked
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
 _Jobs = Annotated[int, whole(1, limits.JOBS)]
 
 
+@multilingual
 def run(
     experiment: Experiment | Rules | str | PathLike[str],
     *,
@@ -41,6 +43,7 @@ def run(
     fresh: bool = False,
     cluster: str | None = None,
     quiet: bool = False,
+    language: str | None = None,
 ) -> Results:
     """Play an experiment, given as a file or built in code.
 
@@ -54,6 +57,7 @@ def run(
     fresh: play again even the games that are stored.
     cluster: the address of a Dask scheduler, whose workers then play instead.
     quiet: show no progress.
+    language: "en" or "fr", in place of the experiment's own.
     """
     jobs, cluster = checked_workers(jobs, cluster)
     plan = make_plan(question_of(experiment), bots=bots, games=games, seed=seed)
@@ -92,7 +96,8 @@ def play_out(plan: Plan, runner: Runner) -> Played:
     return played
 
 
-def load(folder: str | PathLike[str]) -> Results:
+@multilingual
+def load(folder: str | PathLike[str], *, language: str | None = None) -> Results:
     """Open the run stored in an output folder. If it is unfinished, `partial` is true.
 
     It needs nothing but the folder, changes nothing, and runs no bot's code.

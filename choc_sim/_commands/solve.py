@@ -15,6 +15,7 @@ import pandas as pd
 from .._analysis.dataframes import Rows, frames, texts
 from .._base.errors import InputError
 from .._base.files import write_atomically
+from .._base.languages import multilingual
 from .._base.messages import say, say_count, say_number
 from .._base.names import printable
 from .._engine.strategy import Strategy
@@ -32,18 +33,21 @@ _MOST_LINEUPS = 40
 _WIDTH = 80
 
 
+@multilingual
 def solve(
     experiment: Experiment | str | os.PathLike[str],
     *,
     bots: Mapping[str, Strategy] | None = None,
     out: str | os.PathLike[str] | None = None,
     quiet: bool = False,
+    language: str | None = None,
 ) -> pd.DataFrame:
     """Exact rates, by line-up and seat, for an experiment of duels without cards.
 
     bots: strategy objects, under the names that the experiment uses for them.
     out: a folder in which to write the table as exact.csv. Without it, no table is written.
     quiet: show no progress.
+    language: "en" or "fr", in place of the experiment's own.
 
     The table's `attrs` hold the "title", and the "notes" to be read with the figures.
     """

@@ -18,6 +18,7 @@ from .._base import limits
 from .._base.errors import InputError
 from .._base.files import read_toml
 from .._base.grids import Grid, as_html
+from .._base.languages import in_language, language_of
 from .._base.messages import all_of, say, say_count
 from .._base.mistakes import Input, Key, Mistake, dotted
 from .._base.names import fold, shown, spelling
@@ -61,12 +62,14 @@ class Experiment:
     """
 
     def __init__(self, /, **keys: Any) -> None:
-        self._read(keys, Input("Experiment", folder=Path.cwd()))
+        with in_language(None, keys.get("language")):
+            self._read(keys, Input("Experiment", folder=Path.cwd()))
 
     @classmethod
     def from_file(cls, path: str | os.PathLike[str]) -> Self:
         """The experiment in a TOML file."""
-        return cls.__new__(cls)._read(*read_toml(path))
+        with in_language(None, language_of(path)):
+            return cls.__new__(cls)._read(*read_toml(path))
 
     def changed(self, /, **keys: Any) -> Self:
         """A copy in which these keys are replaced whole. None removes a key.
@@ -87,6 +90,10 @@ class Experiment:
     @property
     def title(self) -> str:
         return self._outline.title
+
+    @property
+    def language(self) -> str:
+        return self._outline.file.language
 
     @property
     def rules(self) -> Rules:

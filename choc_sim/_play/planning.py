@@ -13,8 +13,8 @@ from typing import Any
 
 from .._base import limits
 from .._base.errors import InputError
-from .._base.files import read_toml
-from .._base.messages import all_of, say
+from .._base.files import is_spreadsheet, read_toml
+from .._base.messages import all_of, is_language_chosen, language, say
 from .._base.mistakes import MOST_LISTED, Input, Key, Mistake
 from .._base.names import nearest, shown, spelling
 from .._base.validation import checked, plain
@@ -67,6 +67,12 @@ def make_plan(
             characters=all_of(map(shown, unseated)),
         )
         warnings.warn(message, stacklevel=3)
+    # A stored run is told again in the language that it was run in.
+    spoken = (
+        {"language": language()}
+        if is_language_chosen() and language() != outline.file.language
+        else {}
+    )
     tournaments = _with_games(outline.tournaments, overrides.get("games"))
     return Plan(
         title=outline.title,
@@ -76,7 +82,7 @@ def make_plan(
         swept_paths=tuple(axis.path for axis in outline.axes),
         card_worth=outline.file.card_worth,
         tolerance=outline.file.tolerance,
-        experiment=shareable_keys(_overridden(outline.to_dict(), overrides)),
+        experiment=shareable_keys(_overridden(outline.to_dict(), overrides) | spoken),
         source=outline.path and without_folder(outline.path),
         focus=outline.file.focus,
         prices=outline.file.prices,
@@ -105,7 +111,9 @@ def question_of(
     """The experiment itself, or the usual one for rules that come alone."""
     if isinstance(given, Rules):
         return usual_question(given)
-    if isinstance(given, str | os.PathLike) and is_rules_file(read_toml(given)[0]):
+    if isinstance(given, str | os.PathLike) and (
+        is_spreadsheet(given) or is_rules_file(read_toml(given)[0])
+    ):
         return usual_question(Rules.from_file(given), Path(given))
     return given
 

@@ -19,5 +19,5 @@ def finished(tmp_path_factory):
     """The lab after an unbroken run in one process. Tests must not change it."""
     lab = Lab(tmp_path_factory.mktemp("finished"))
     assert lab.games_played_by() == 2 * 12 * 600
-    assert len(lab.tables()) == 9
+    assert len(lab.tables()) == 10
     return lab

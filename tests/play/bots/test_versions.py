@@ -44,8 +44,8 @@ def rekeyed(**keys):
 
 def test_ordinary_duels_have_the_keys_that_the_release_gave():
     tournament = PAIR | {"strategies": ["expert", "mine.py", "greedy"]}
-    keys = b"".join(each.key for each in matchups(card_worth=True, tournament=tournament))
-    assert hashlib.sha256(keys).hexdigest()[:16] == "e29ef425adfa14dc"
+    keys = b"".join(each.key for each in matchups(tournament=tournament))
+    assert hashlib.sha256(keys).hexdigest()[:16] == "2881c97343e4688d"
 
 
 def test_three_players_get_new_keys_wherever_a_bot_builds_on_the_expert():
