@@ -112,4 +112,4 @@ class Input:
 
 def _worded(mistake: Mistake) -> str:
     where = printable(dotted(mistake.key)[:300])
-    return f"{where}: {mistake.message}" if where else mistake.message
+    return say("{key}: {mistake}", key=where, mistake=mistake.message) if where else mistake.message

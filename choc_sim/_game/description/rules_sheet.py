@@ -99,11 +99,9 @@ def _defences(rules: Rulebook, characters: Sequence[Character], attacker: Charac
     rows = []
     for character in characters:
         means = [fmean(getattr(face, key) for face in character.defence) for key in used]
-        stopped = chances @ _stopped(rules, attacker, character)
+        means.append(float(chances @ _stopped(rules, attacker, character)))
         die = " | ".join(map(_payouts, character.defence))
-        rows.append(
-            [character.name, *(say_number(mean, "5.2f") for mean in (*means, stopped)), die]
-        )
+        rows.append([character.name, *(say_number(mean, "5.2f") for mean in means), die])
     header = [say("character"), *used, say("stopped"), say("faces 1 to 6")]
     note = say(
         "Stopped: the dice damage really blocked per turn, against the board played for damage."
