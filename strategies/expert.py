@@ -8,19 +8,15 @@ from numpy.typing import ArrayLike, NDArray
 
 from choc_sim import Aim, Character, Rules, Strategy, View
 
+from ._expert import nearness
 from ._expert.aims import distinct_aims
 from ._expert.methods import method_for
+from ._expert.network import Weights
 from ._expert.outlook import look_ahead
-from ._expert.self_play import learnt
+from ._expert.self_play import NOISE, POLISH, learnt
 
 PLAY_VERSION = 1
 
-# By the number of players: what `python -m benchmarks learning_noise` measures, rounded up.
-_NOISE = {
-    2: {"character": 0.004, "seat": 0.002, "line-up": 0.004},
-    3: {"character": 0.015, "seat": 0.004, "line-up": 0.025},
-    4: {"character": 0.015, "seat": 0.004, "line-up": 0.025},
-}
 _ByTables = Callable[[Any, Any], NDArray[Any]]
 
 
@@ -29,9 +25,16 @@ def play_version(rules: Rules, players: int) -> int:
     return PLAY_VERSION if method_for(rules, players) == "tables" else PLAY_VERSION + 1
 
 
-def learning_seconds(rules: Rules, players: int, origin: Rules) -> int:
+def starting_point(rules: Rules, players: int, origin: Rules | None) -> Rules | None:
+    """The origin's rules for these characters, if such a table's learning starts from theirs."""
+    return nearness.starting_point(rules, players, origin)
+
+
+def learning_seconds(rules: Rules, players: int, origin: Rules | None) -> float:
     """About how long one core takes to learn such a table, for the estimates that users see."""
-    return 2 * players if method_for(rules, players) == "learning" else 0
+    if method_for(rules, players) != "learning":
+        return 0
+    return 2 * players * (POLISH if starting_point(rules, players, origin) else 1)
 
 
 def learning_noise(rules: Rules, players: int) -> dict[str, float]:
@@ -40,7 +43,7 @@ def learning_noise(rules: Rules, players: int) -> dict[str, float]:
     It is given for a character and for a seat over all seatings, and for one seat of one line-up.
     """
     learns = method_for(rules, players) == "learning"
-    return {of: noise * learns for of, noise in _NOISE[players].items()}
+    return {of: noise * learns for of, noise in NOISE[players].items()}
 
 
 class Expert(Strategy):
@@ -74,9 +77,16 @@ class Expert(Strategy):
     def use_option(self, view: View) -> ArrayLike:
         return self.__decide(view)
 
+    def _weights_to_judge_by(self, view: View) -> Weights | None:
+        """None where it plays by tables."""
+        if method_for(view.rules, len(view.characters)) != "learning":
+            return None
+        batch, _ = view._waiting()
+        return learnt(batch.lineup, self._LEARNING_SEED)
+
     def __decide(self, view: View, by_tables: _ByTables | None = None) -> ArrayLike:
-        if method_for(view.rules, len(view.characters)) == "learning":
-            return look_ahead(view, learnt(view, self._LEARNING_SEED))
+        if (weights := self._weights_to_judge_by(view)) is not None:
+            return look_ahead(view, weights)
         if by_tables is None:
             return view.default
         from ._expert.preparing import prepared_duel  # Only the tables need Numba.

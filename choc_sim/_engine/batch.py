@@ -90,6 +90,8 @@ class Batch:
         self.lineup, self._numbers = lineup, numbers
         self.memories = [*self._fixed[:2], numbers.ctypes.data, *self._fixed[2:]]
         self._counting, self._aims = counting, [len(seat.habits.aims) for seat in lineup.seats]
+        self.rollouts = 0
+        """How many games the strategies have imagined since they were seated."""
         self._questions: dict[int, tuple[Stop, int, int, tuple[str, int] | None, int]] = {}
 
     def play(self, games: range, *, asking: bool) -> Iterator[Asking]:
@@ -97,7 +99,7 @@ class Batch:
         self.prepare(games)
         # Blocks that never wait take turns in one place, which stays in the CPU's nearest cache.
         self.carry_on(Blocks.of((_IN_ORDER if asking else _ONLY_THE_FIRST)[: self._blocks]))
-        while asking and (question := self._earliest_question()):
+        while asking and (question := self.earliest_question()):
             yield question
             self.carry_on(question.blocks)
 
@@ -112,6 +114,15 @@ class Batch:
 
     def carry_on(self, blocks: Blocks) -> None:
         self.kernel.play(blocks.address, blocks.length, *self.memories)
+
+    def earliest_question(self) -> Asking | None:
+        whens = self._whens[: self._blocks]
+        first = whens.argmin()
+        if (when := whens.item(first)) == FINISHED:
+            return None
+        if when not in self._questions:
+            self._questions[when] = self._question_of(self.state[first])
+        return Asking(Blocks.of((whens == when).nonzero()[0]), when, *self._questions[when])
 
     def endings(self, field: str) -> NDArray[Any]:
         """By game: "winner" or "turns"."""
@@ -171,15 +182,6 @@ class Batch:
         self.kernel.views[routine](
             blocks.address, blocks.length, *self.memories, _address(out), *given
         )
-
-    def _earliest_question(self) -> Asking | None:
-        whens = self._whens[: self._blocks]
-        first = whens.argmin()
-        if (when := whens.item(first)) == FINISHED:
-            return None
-        if when not in self._questions:
-            self._questions[when] = self._question_of(self.state[first])
-        return Asking(Blocks.of((whens == when).nonzero()[0]), when, *self._questions[when])
 
     def _question_of(self, state: Any) -> tuple[Stop, int, int, tuple[str, int] | None, int]:
         asked = state["question"]

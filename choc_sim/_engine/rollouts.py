@@ -37,6 +37,7 @@ def play_rollouts(
         options[option],
     )
     sums, scores = np.empty(len(lanes), np.int64), _score_table(real, score)
+    real.rollouts += len(lanes) * int(count)
     with borrow(real.kernel) as batch:
         batch.seat(real.lineup, real.lineup.imagined_numbers(question.seat), counting=False)
         batch.prepare(range(real.origin, real.origin))

@@ -15,6 +15,7 @@ from choc_sim._game.machines.lanes import (
     Operand,
     Width,
     maximum,
+    minimum,
     quotient,
     where,
 )
@@ -23,8 +24,9 @@ from .features import Features
 from .foresight import UNTRIED, Foresight
 from .network import CERTAIN
 
-# Over a few samples, luck alone can make a shield or an option look this much worse than it is.
-_NOISE = CERTAIN // 100
+# Over a few samples, luck alone can make a shield or an option look worse than it is: by this many
+# 256ths of the chance of winning or of losing, whichever is less.
+_NOISE = 5
 # Coarse enough that a sum of products fits 32 bits.
 _ODDS_BITS, _SHIELD_STEPS = 14, 256
 
@@ -73,8 +75,10 @@ class _Chooser:
         self._foresight.judge(self._count.get(), samples)
 
         with self._deciding("power", "shield", "option"):
-            margin = (self._decision != STOPS.index("power")) & samples * _NOISE
-            self._best.set((self._lookout.chances[1] + margin >= self._lookout.chances[0]) & 1)
+            declined, taken = self._lookout.chances[0], self._lookout.chances[1]
+            doubt = minimum(declined, samples * CERTAIN - declined) * _NOISE >> 8
+            margin = doubt & (self._decision != STOPS.index("power"))
+            self._best.set((taken + margin >= declined) & 1)
         with self._deciding("aim", "extra aim"):
             self._take_the_best_aim(way.get())
         with self._deciding("victim"):

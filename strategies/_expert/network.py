@@ -7,7 +7,7 @@ is in whole numbers, so every CPU learns and judges alike.
 
 from collections.abc import Mapping
 from functools import cache
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -81,39 +81,49 @@ def chance_of(tracer: Tracer, curve: Curve, sums: Lanes) -> Lanes:
     return curve.chances[odds + _MOST_ODDS >> _CURVE_BITS]
 
 
-class Learner:
-    def __init__(
-        self, features: Features, processor: Processor, luck: np.random.RandomState
-    ) -> None:
-        self._luck, self._routines = luck, _routines(processor)
-        weights = self._noise(features.rows) * _ROUGHNESS
+class Knowledge(NamedTuple):
+    """All that learning needs in order to carry on."""
+
+    fine_weights: NDArray[np.int32]
+    errors: NDArray[np.int64]
+    """By row: the sum of the squared errors that it has had a part in."""
+
+    @classmethod
+    def of_nothing(cls, features: Features, luck: np.random.RandomState) -> "Knowledge":
+        def noise(rows: int) -> NDArray[np.float64]:
+            return luck.random_sample((rows, BLOCK)) * 2 - 1
+
+        weights = noise(features.rows) * _ROUGHNESS
         for first, length in features.runs:
             rising = np.arange(length)[:, None] / length - 0.3
-            weights[first : first + length] = rising * self._noise(1) * _SLOPE
+            weights[first : first + length] = rising * noise(1) * _SLOPE
         weights[0] = 0
-        self._weights = np.rint(weights * (1 << _LEARNING_BITS)).astype(np.int32)
-        self._errors = np.zeros(features.rows, np.int64)
-        """By row: the sum of the squared errors that it has had a part in."""
+        fine = np.rint(weights * (1 << _LEARNING_BITS)).astype(np.int32)
+        return cls(fine, np.zeros(features.rows, np.int64))
 
     def weights(self) -> Weights:
         shift = _LEARNING_BITS - _PLAY_BITS
-        return (self._weights + (1 << shift - 1) >> shift).astype(np.int16)
+        return (self.fine_weights + (1 << shift - 1) >> shift).astype(np.int16)
+
+
+class Learner:
+    def __init__(self, known: Knowledge, processor: Processor, luck: np.random.RandomState) -> None:
+        self.known = Knowledge(known.fine_weights.copy(), known.errors.copy())
+        self._luck, self._routines = luck, _routines(processor)
 
     def learn(
         self, memories: NDArray[np.void], outcomes: NDArray[np.int32], fair: int, rate: float
     ) -> None:
         """A row's steps shrink as it is used, so that rare ones learn as fast as common ones."""
-        squares = 1 + self._errors / CERTAIN**2
+        weights, errors = self.known
+        squares = 1 + errors / CERTAIN**2
         steps = np.rint(rate * (1 << _LEARNING_BITS) / np.sqrt(squares)).astype(np.int32)
-        arrays = memories, self._weights, curve(), outcomes, steps, self._errors
+        arrays = memories, weights, curve(), outcomes, steps, errors
         addresses = [each.ctypes.data for each in arrays]
         backwards = np.arange(len(memories), dtype=np.int64)[::-1].copy()
         shuffled = self._luck.permutation(np.flatnonzero(memories["explored"] == 0))
         for routine, order in (("aim", backwards), ("descend", shuffled)):
             self._routines[routine](order.ctypes.data, len(order), *addresses, fair)
-
-    def _noise(self, rows: int) -> NDArray[np.float64]:
-        return self._luck.random_sample((rows, BLOCK)) * 2 - 1
 
 
 @cache

@@ -16,7 +16,7 @@ from choc_sim._engine.compiler import Function, Program, Routine
 from choc_sim._engine.kernel import Kernel
 from choc_sim._engine.lineup import ReadyLineup
 from choc_sim._game.gameplay import clauses
-from choc_sim._game.gameplay.clauses import uses_of
+from choc_sim._game.gameplay.clauses import Structure, uses_of
 from choc_sim._game.gameplay.state import NONE, STOPS
 from choc_sim._game.machines.lanes import BLOCK
 from choc_sim._game.machines.records import blank
@@ -31,8 +31,7 @@ from .network import SIZES, Weights, curve
 _POWER_THROWS, _OTHER_THROWS, _SHIELDS, _OPTIONS = 8, 3, 2, 4
 
 
-def features_for(kernel: Kernel) -> Features:
-    structure = kernel.structure
+def features_for(structure: Structure) -> Features:
     return Features(structure.players, len(structure.kinds), structure.tokens)
 
 
@@ -45,7 +44,7 @@ def choosing(kernel: Kernel) -> Routine:
     sizes = {memory: kernel.memories[memory] for memory in ("state", PAUSED)}
     memories = dict.fromkeys(ENGINE_MEMORIES, 0) | {f"real.{key}": at for key, at in sizes.items()}
     memories |= dict.fromkeys(("lookout", "network", "out"), 0)
-    code = kernel.traced(partial(choose, features_for(kernel), sizes))
+    code = kernel.traced(partial(choose, features_for(kernel.structure), sizes))
     function = Function(code, memories, ("site", "play"))
     return Program(kernel.processor, {"choose": function}).load()["choose"]
 

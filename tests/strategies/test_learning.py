@@ -6,12 +6,14 @@ import pytest
 import choc_sim
 from choc_sim import Experiment, Rules
 from choc_sim._engine.engine import Engine, Player
+from choc_sim._play.keys import keyed_matchups
+from choc_sim._play.planning import make_plan
 from choc_sim.strategies._expert import self_play
 from choc_sim.strategies._expert.methods import method_for
-from choc_sim.strategies.expert import Expert
+from choc_sim.strategies.expert import Expert, learning_seconds, starting_point
 from choc_sim.strategies.greedy import Greedy
 from tests.engine.test_rollouts import change_what_is_hidden
-from tests.strategies.haste import learning_hastily
+from tests.strategies.haste import forget, learning_hastily
 
 BARE = [{}] * 6
 DICE = {"rolls": 3, "extra_rolls": 1}
@@ -142,17 +144,18 @@ def test_it_sees_neither_hidden_cards_nor_future_luck():
     assert all(len(compared[each]) > 1 for each in ("use_power", "choose_card", "use_option"))
 
 
-def learnt_and_played(rules=DUEL, batch_size=None):
+def learnt_and_played(rules=DUEL, batch_size=None, origin=None):
     """The weights and the games, from a process that has forgotten what it learnt."""
     weights = set()
 
     class Telling(Expert):
         def choose_card(self, view):
-            weights.add(self_play.learnt(view, 0).tobytes())
+            weights.add(self._weights_to_judge_by(view).tobytes())
             return super().choose_card(view)
 
-    self_play._learnt.cache_clear()
-    outcomes = Engine(rules, 1, batch_size).outcomes(mirror(Telling(), Expert()), range(150))
+    forget()
+    engine = Engine(rules, 1, batch_size, origin=origin)
+    outcomes = engine.outcomes(mirror(Telling(), Expert()), range(150))
     [learnt] = weights
     return learnt, outcomes.winner.tolist(), outcomes.turns.tolist()
 
@@ -183,7 +186,7 @@ def test_the_cache_changes_nothing_and_spares_the_learning(usual, tmp_path):
         patch.setenv("CHOC_SIM_CACHE", str(tmp_path))
         patch.setattr(self_play, "cached", choc_sim.cached)
         assert learnt_and_played() == usual
-        patch.delattr(self_play, "learn")
+        patch.delattr(self_play, "practise")
         assert learnt_and_played() == usual
 
 
@@ -192,6 +195,87 @@ def test_an_unseated_character_and_an_absent_card_change_nothing(usual):
     bystander["on"] = {"turn_start": "may gain 1 wild", "hurt": "may lose 1 card"}
     changes = ABSENT_CHANGES[0] | ABSENT_CHANGES[1]
     assert learnt_and_played(DUEL.changed(changes, add={"characters.abe": bystander})) == usual
+
+
+NEARBY = DUEL.changed({"characters.ann.power.damage": 7})
+
+
+@pytest.mark.parametrize(
+    ("changes", "is_near"),
+    [
+        ({"game.power_cost": 4, "game.start_life": 35}, True),
+        ({"characters.ann.start_life": 31, "characters.ann.power.heal": 1}, True),
+        ({"series.small_straight.does": "pierce 8", "cards.jab.count": 6}, True),
+        ({"game.start_life": 90}, False),
+        ({"game.power_cost": 2}, False),
+        ({"characters.ann.on.turn_end": "may foe loses 1 life"}, True),
+        ({"characters.ann.on.turn_end": "may foe loses 0 life"}, False),
+        ({"characters.ann.power.heal": 6}, False),
+        ({"series.small_straight.does": "pierce 20"}, False),
+        ({"series.small_straight.does": "gain 7 life"}, False),
+        ({"characters.ann.on.turn_end": ""}, False),
+        ({"cards.jab.count": 40}, False),
+        ({"cards.meteor.count": 1}, False),
+        ({"readings.standing_shield": True}, False),
+    ],
+    ids=str,
+)
+def test_only_a_nearby_variant_starts_from_its_origin(changes, is_near):
+    variant = DUEL.changed(changes)
+    assert (starting_point(variant, 2, DUEL) is not None) == is_near
+    share = learning_seconds(variant, 2, DUEL) / learning_seconds(DUEL, 2, DUEL)
+    assert share == pytest.approx(0.1 if is_near else 1)
+
+
+def test_there_is_no_starting_point_in_the_same_rules_in_other_shapes_or_for_tables():
+    plain, newcomer = Rules.default(), {"characters.abe": {"power": {}, "defence": BARE}}
+    dearer = plain.changed({"game.power_cost": 6}).only(["brute", "rogue"])
+    assert starting_point(dearer, 3, plain).fingerprint == plain.only(dearer.characters).fingerprint
+    assert starting_point(dearer, 2, plain) is None
+    assert starting_point(NEARBY, 2, None) is None
+    assert starting_point(DUEL.changed(ABSENT_CHANGES[0]), 2, DUEL) is None
+    assert starting_point(NEARBY.changed(add=newcomer), 2, DUEL) is None
+    assert starting_point(NEARBY.changed(add={"tokens.luck": {}}), 2, DUEL) is None
+
+
+def test_a_nearby_variant_takes_a_tenth_of_the_rounds_whichever_is_learnt_first(monkeypatch):
+    rounds, practise = [], self_play.practise
+
+    def counting(known, lineups, course, chance):
+        rounds.append(course.rounds)
+        return practise(known, lineups, course, chance)
+
+    def play(rules):
+        engine = Engine(rules, 1, origin=DUEL)
+        return engine.outcomes(mirror(Expert(), Expert()), range(150)).turns.tolist()
+
+    monkeypatch.setattr(self_play, "practise", counting)
+    with learning_hastily(rounds=10):
+        assert play(DUEL) != (after_its_origin := play(NEARBY))
+        assert rounds == [10, 1, 1]
+        forget()
+        assert play(NEARBY) == after_its_origin != learnt_and_played(NEARBY)[2]
+
+
+def test_a_change_that_no_game_meets_ends_in_the_same_weights_from_a_warm_start(usual):
+    variant = DUEL.changed({"game.extra_rolls": 2, "game.start_mana.3": 1})
+    assert starting_point(variant, 2, DUEL) is not None
+    assert learnt_and_played(variant, origin=DUEL) == usual
+
+
+def test_experts_with_different_starting_points_are_never_pooled():
+    def key_of_the_variant(reference):
+        experiment = Experiment(
+            rules=DUEL.changed({"characters.ann.power.damage": reference}),
+            variants={"same": {"characters.ann.power.damage": 7}},
+            tournament={"seats": ["ann:expert"] * 2},
+        )
+        *_, (_, matchup) = keyed_matchups(make_plan(experiment))
+        return matchup.key
+
+    six, eight, far, further = map(key_of_the_variant, (6, 8, 20, 30))
+    assert len({six, eight, far}) == 3
+    assert far == further
 
 
 def test_an_absent_card_gives_a_delta_of_exactly_0_in_an_ordinary_duel():
