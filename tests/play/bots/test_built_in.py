@@ -18,9 +18,11 @@ from choc_sim.strategies import hoarder
 from choc_sim.strategies.greedy import Greedy
 from choc_sim.strategies.hoarder import Hoarder
 from choc_sim.strategies.optimal import Optimal
+from tests.strategies.haste import learning_hastily
 
 # What `seeded_play` gives, by bot and version. Add a line for a new version, and never change one.
 PLAYS = {
+    ("challenger", 1): "b8098394969b7763",
     ("expert", 1): "f7689c339869a8d3",
     ("greedy", 1): "5287d35d5f362c46",
     ("hoarder", 1): "59840e253d2cd124",
@@ -39,11 +41,14 @@ def seeded_play(name):
     }
     if name == "expert":  # Only ordinary duels are still at version 1.
         keys["tournament"].pop()
+    if name == "challenger":
+        keys = {"tournament": {"seats": [seats[0], "rogue:hoarder"]}}
     if name == "optimal":
         small = {"hand_size": 0, "start_life": 12, "mana_pool": 5, "power_cost": 3, "max_turns": 12}
         keys = {"tournament": {"seats": seats[:2]}, "set": {"game": small}}
     games = 24 if name == "monte_carlo" else 400
-    matchups = choc_sim.run(Experiment(seed=5, games=games, **keys), jobs=1).matchups
+    with learning_hastily(rounds=24):
+        matchups = choc_sim.run(Experiment(seed=5, games=games, **keys), jobs=1).matchups
     figures = matchups[["wins", "mean_turns"]].to_csv(float_format="%.6f", lineterminator=" ")
     return hashlib.sha256(figures.encode()).hexdigest()[:16]
 
