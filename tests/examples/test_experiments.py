@@ -30,11 +30,11 @@ def test_the_expert_gives_the_verdicts_on_abilities():
     assert list(results.strongest_first) == ["expert", "greedy"]
 
 
-def test_the_power_cost_sweep_has_ten_million_games_of_three_bots():
+def test_the_power_cost_sweep_has_ten_million_games_led_by_the_expert():
     plan = make_plan(FOLDER / "power_cost.toml")
     assert [variant.rules.game.power_cost for variant in plan.variants] == [3, 4, 5, 6, 7, 8]
-    assert set(plan.variants[0].bots) == {"greedy", "hoarder", "monte_carlo"}
-    assert sum(len(tournament.lineups) for tournament in plan.tournaments) == 3 * 30
+    assert list(plan.variants[0].bots) == ["expert", "greedy"]
+    assert sum(len(tournament.lineups) for tournament in plan.tournaments) == 2 * 30
     assert sum(6 * len(each.lineups) * each.games for each in plan.tournaments) >= 10_000_000
 
 
