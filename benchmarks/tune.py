@@ -4,6 +4,7 @@ import tempfile
 import time
 from collections.abc import Iterator
 from itertools import product
+from pathlib import Path
 
 import numpy as np
 
@@ -31,14 +32,28 @@ TARGETS = {
     ),
     "greedy and expert": ({}, {"character_gap": 0.02}, ["greedy", "expert"]),
 }
+SECONDS_OF_RELEASE = 35, 74
+"""What 1.0.0 took under greedy and expert, from each start."""
+BALANCE = Path(__file__).parents[1] / "experiments" / "balance.toml"
 CHECK_SEED, CHECK_GAMES = 99, 500_000
 
 
 def measure() -> Iterator[Row]:
     for target, start in product(["characters", "seats too"], STARTS):
         yield from _target(target, start, SEEDS, seconds=60)
-    for start in STARTS:
-        yield from _target("greedy and expert", start, SEEDS[:1], seconds=900)
+    for start, seconds in zip(STARTS, SECONDS_OF_RELEASE, strict=True):
+        yield from _target("greedy and expert", start, SEEDS[:1], seconds)
+    for name, limit in ("balance", 120), ("wide range", 60):
+        yield Row(f"tune {name}", [isolated(_timed, name)["seconds"]], "s", at_most=limit)
+
+
+def _timed(name: str) -> dict[str, float]:
+    """The shipped example, with its three proposals and their checks; or a hopeless wide range."""
+    wide = {"vary": {"game.start_life": {"min": 20, "max": 2_000}}, "goals": {"seat_gap": 0.01}}
+    experiment = BALANCE if name == "balance" else choc_sim.Experiment(tournament={}, tune=wide)
+    began = time.perf_counter()
+    choc_sim.tune(experiment)
+    return {"seconds": time.perf_counter() - began}
 
 
 def _experiment(target: str, start: str, seed: int) -> choc_sim.Experiment:

@@ -1,8 +1,8 @@
 """The figures that sum up a tournament.
 
-Each entry of `METRICS` is a column of the summary table. An entry with a `goal` is also a key of
-[tune.goals]. Entries only declare what is pooled and how, so that an experiment file can be checked
-against them without loading the analysis. After adding a goal, write the schemas again.
+An entry of `METRICS` is a column of the summary table, a key of [tune.goals] if it has a `goal`, or
+both. Entries only declare what is pooled and how, so that an experiment file can be checked against
+them without loading the analysis. After adding a goal, write the schemas again.
 """
 
 from dataclasses import dataclass
@@ -31,6 +31,24 @@ class Mean:
     goal: str = ""
     unit: Literal["share", "turns"] = "share"
     """For a goal: whether a game adds at most 1 to the field, or at most its number of turns."""
+    at_most: float | None = None
+    """With this, the goal is a single upper bound, which holds at this value unless it is given."""
+
+
+@dataclass(frozen=True)
+class DuelGap:
+    """The furthest that two characters are from even in their duels. It has no column."""
+
+    name: str
+    goal: str
+
+
+@dataclass(frozen=True)
+class CardWorth:
+    """The win rate that one copy of each card is worth. It has no column."""
+
+    name: str
+    goal: str
 
 
 @dataclass(frozen=True)
@@ -49,7 +67,8 @@ class SeatEdge:
     seat: int
 
 
-Metric = Gap | Mean | Uses | SeatEdge
+GoalMetric = Gap | DuelGap | Mean | CardWorth
+Metric = GoalMetric | Uses | SeatEdge
 
 METRICS: list[Metric] = [
     Gap(
@@ -59,6 +78,7 @@ METRICS: list[Metric] = [
         "0.01 is one point.",
     ),
     Gap("seat_gap", "seat", goal="The same for seats."),
+    DuelGap("matchup_gap", goal="The furthest that any two characters may be from even in duels."),
     SeatEdge("first_seat_edge", seat=1),
     Mean(
         "mean_turns",
@@ -72,9 +92,19 @@ METRICS: list[Metric] = [
     Mean("comeback_share", "comebacks"),
     Mean("winner_life", "winner_life", per="games_won"),
     Mean("draw_share", "draws"),
-    Mean("timeout_share", "timeouts"),
+    Mean(
+        "timeout_share",
+        "timeouts",
+        goal="The largest share of the games that may end in a time-out. By default, 0.01.",
+        at_most=0.01,
+    ),
+    CardWorth(
+        "card_worth",
+        goal="The win rate that one copy of each card may be worth, "
+        "as in { min = 0.001, max = 0.02 }.",
+    ),
 ]
 
 
-def goal_metrics() -> list[Gap | Mean]:
-    return [metric for metric in METRICS if isinstance(metric, Gap | Mean) and metric.goal]
+def goal_metrics() -> list[GoalMetric]:
+    return [metric for metric in METRICS if isinstance(metric, GoalMetric) and metric.goal]

@@ -13,13 +13,16 @@ import numpy as np
 from ..._analysis.estimates import Floats, Numbers
 from ..._play.variants import Knob
 from .goals import Gauge, Reading
-from .task import Point, Space, by_distance, is_number, moved
+from .space import Point, Space, by_distance, is_number, moved
 
 # Probes are shared among the knobs: a few knobs get whole curves, and many get a slope each.
-_PROBES = 24
+# A long range gets few, since its far end may give very long games.
+_PROBES, _PROBES_OF_A_LONG_RANGE = 24, 8
 _SHORT_LIST = 5
 # What is assumed of the first curves' errors, before any candidate has been played.
 _RELATIVE_ERROR, _LEAST_ERROR, _LIKENESS_OF_NEIGHBOURS = 0.2, 0.1, 0.85
+# In a longer range than this, large values are neighbours by their ratio, not by their difference.
+_LONG_RANGE, _LARGE_VALUE = 64, 25
 # The share of all that changes between two points that curves cannot explain.
 _INTERACTION = 0.02
 
@@ -42,8 +45,9 @@ class FittedEffects(NamedTuple):
 
 def probes(space: Space, centre: Point) -> Iterator[Point]:
     """Valid points that each differ from the centre in one knob."""
-    count = max(1, _PROBES // len(space.knobs))
-    for at, knob in enumerate(space.knobs):
+    share = max(1, _PROBES // len(space.knobs))
+    for at, knob in space.free.items():
+        count = min(share, _PROBES_OF_A_LONG_RANGE) if len(knob.values) > _LONG_RANGE else share
         for value in _probed_values(knob, centre[at], _typical(space, knob), count):
             if not space.mistakes(point := moved(centre, at, value)):
                 yield point
@@ -59,6 +63,7 @@ class Model:
         self._space, self._gauge = space, gauge
         self._base = probed[centre].values
         self._effects, self._doubts = [], []
+        self._spacings = list(map(_spacing, space.knobs))
         for at, knob in enumerate(space.knobs):
             known = {
                 point[at]: reading.values - self._base
@@ -76,27 +81,45 @@ class Model:
         remoteness = sum(np.abs(effects - effects[:, [list(readings).index(focus)]]))
         errors = np.stack([each.margins() / 2 for each in readings.values()])
         noise = errors**2 + (_INTERACTION * remoteness) ** 2
-        covariance = sum(self._covariance(knob, at, at) for knob, at in enumerate(places))
+        covariance = sum(self._covariance(knob, at) for knob, at in enumerate(places))
         covariance += (self._gauge.scale**2)[:, None, None]
         covariance += noise.T[:, :, None] * np.eye(len(readings))
-        weights = np.linalg.solve(covariance, misses.T[:, :, None])
-        bent = [
-            curve + (self._covariance(knob, np.arange(len(curve)), at) @ weights)[..., 0].T
-            for knob, (curve, at) in enumerate(zip(self._effects, places, strict=True))
-        ]
-        base = self._base + self._gauge.scale**2 * weights.sum(axis=(1, 2))
+        weights = np.linalg.solve(covariance, misses.T[:, :, None])[..., 0].T
+        bent = [self._bent(knob, at, weights) for knob, at in enumerate(places)]
+        base = self._base + self._gauge.scale**2 * weights.sum(axis=0)
         tried = list(map(set, places.tolist()))
         return FittedEffects(self._rounded(base), list(map(self._rounded, bent)), tried)
 
-    def _covariance(self, knob: int, rows: Any, columns: Any) -> Floats:
-        """Of one curve's errors, by (figure, row, column)."""
-        doubts = self._doubts[knob].T
-        likeness = _LIKENESS_OF_NEIGHBOURS ** np.abs(rows[:, None] - columns)
-        return np.asarray(doubts[:, rows, None] * doubts[:, None, columns] * likeness)
+    def _covariance(self, knob: int, places: Numbers) -> Floats:
+        """Of one curve's errors, by (figure, reading, reading)."""
+        doubts, spacing = self._doubts[knob][places].T, self._spacings[knob][places]
+        return np.asarray(doubts[:, :, None] * doubts[:, None] * _likeness(spacing, spacing))
+
+    def _bent(self, knob: int, places: Numbers, weights: Floats) -> Floats:
+        """One curve, pulled by readings at those places, with weights by (reading, figure)."""
+        doubts, spacing = self._doubts[knob], self._spacings[knob]
+        distinct, owners = np.unique(places, return_inverse=True)
+        pulls = np.zeros((len(distinct), weights.shape[1]))
+        np.add.at(pulls, owners, doubts[places] * weights)
+        bends = doubts * (_likeness(spacing, spacing[distinct]) @ pulls)
+        return np.asarray(self._effects[knob] + bends)
 
     def _rounded(self, values: Floats) -> Floats:
         """The last bits of a linear solve depend on the machine, and the search must not."""
         return np.asarray(np.rint(values / self._gauge.scale * 1024) / 1024 * self._gauge.scale)
+
+
+def _spacing(knob: Knob) -> Floats:
+    """Where each value lies, on a line along which a step of 1 leads to a close neighbour."""
+    steps = np.ones(len(knob.values))
+    if is_number(knob) and len(steps) > _LONG_RANGE:
+        values = np.array(knob.values)
+        steps[1:] = np.minimum(np.diff(values) * _LARGE_VALUE / np.maximum(abs(values[1:]), 1), 1)
+    return steps.cumsum()
+
+
+def _likeness(rows: Floats, columns: Floats) -> Floats:
+    return np.asarray(_LIKENESS_OF_NEIGHBOURS ** np.abs(rows[:, None] - columns))
 
 
 def _probed_values(knob: Knob, centre: Any, typical: Any, count: int) -> list[Any]:
@@ -110,7 +133,9 @@ def _probed_values(knob: Knob, centre: Any, typical: Any, count: int) -> list[An
     # Far too strong a value wins every game, and so does its neighbour: no slope leads back.
     if abs(typical - centre) > 2 * stride:
         wanted.append(typical)
-    wanted += [round(at) - 1 for at in np.geomspace(lowest + 1, highest + 1, 2 * count - 1)[1::2]]
+    lift = 1 - min(lowest, 0)  # A number in an ability may be negative.
+    spread = np.geomspace(lowest + lift, highest + lift, 2 * count - 1)[1::2]
+    wanted += [round(at) - lift for at in spread]
     return list(dict.fromkeys(by_distance(others, value)[0] for value in wanted))
 
 
@@ -141,6 +166,8 @@ class Layer(NamedTuple):
     """By (point, knob): the position of the value."""
     values: Floats
     """By (point, figure)."""
+    breaches: Numbers
+    """How many of the space's conditions each point breaks."""
 
 
 def shortfall(gauge: Gauge, values: Floats, changes: Numbers | int) -> Floats:
@@ -149,10 +176,10 @@ def shortfall(gauge: Gauge, values: Floats, changes: Numbers | int) -> Floats:
     return np.asarray(missed + _PRICE_OF_A_CHANGE * changes)
 
 
-def proposals(
+def candidates(
     space: Space, gauge: Gauge, curves: FittedEffects, focus: Point, settled: bool
-) -> Iterator[Point]:
-    """First those expected to meet the goals, the cheapest ahead; then the near misses.
+) -> Iterator[tuple[Point, bool]]:
+    """Each with whether it is expected to meet the goals. Those come first, the cheapest ahead.
 
     If the focus is `settled` to meet them, only points with a fair chance to beat it.
     """
@@ -160,33 +187,40 @@ def proposals(
     start, near = space.place(space.start), space.place(focus)
     moves = [
         (at, place)
-        for at, knob in enumerate(space.knobs)
+        for at, knob in space.free.items()
         for place in _places(len(knob.values), near[at], curves.tried[at])
     ]
     # From the start come the fewest changes; from the focus, what the model knows best.
     layers = [
-        *_layers(gauge, curves, np.array(start), moves, most),
-        *_layers(gauge, curves, np.array(near), moves, _MOVES_FROM_FOCUS),
+        *_layers(space, gauge, curves, np.array(start), moves, most),
+        *_layers(space, gauge, curves, np.array(near), moves, _MOVES_FROM_FOCUS),
     ]
-    places, values = map(np.concatenate, zip(*layers, strict=True))
+    places, values, breaches = map(np.concatenate, zip(*layers, strict=True))
+    places, values = places[breaches == 0], values[breaches == 0]
     worst = gauge.excess(values).max(axis=1)
 
     def point(row: int) -> Point:
         return tuple(knob.values[at] for knob, at in zip(space.knobs, places[row], strict=True))
 
     hits = np.flatnonzero(worst <= 0).tolist()
-    yield from map(point, sorted(hits, key=lambda row: (space.cost(point(row)), worst[row])))
+    hits.sort(key=lambda row: (space.cost(point(row)), worst[row]))
+    yield from ((point(row), True) for row in hits)
     order = np.argsort(shortfall(gauge, values, (places != start).sum(axis=1)), kind="stable")
-    yield from (point(row) for row in order if worst[row] <= _NEAR_MISS or not settled)
+    yield from ((point(row), False) for row in order if worst[row] <= _NEAR_MISS or not settled)
 
 
 def _layers(
-    gauge: Gauge, curves: FittedEffects, root: Numbers, moves: list[tuple[int, int]], most: int
+    space: Space,
+    gauge: Gauge,
+    curves: FittedEffects,
+    root: Numbers,
+    moves: list[tuple[int, int]],
+    most: int,
 ) -> Iterator[Layer]:
     """A move gives a knob another position. Each layer is the best of one more."""
     effects = [curve - curve[at] for curve, at in zip(curves.effects, root, strict=True)]
     values = curves.base + sum(curve[at] for curve, at in zip(curves.effects, root, strict=True))
-    yield (layer := Layer(root[None], values[None]))
+    yield (layer := Layer(root[None], values[None], np.zeros(1, np.int64)))
     moves = [(knob, place) for knob, place in moves if place != root[knob]]
     if not moves:
         return
@@ -196,14 +230,25 @@ def _layers(
     for depth in range(1, min(most, len(set(knobs))) + 1):
         misfit = _misfit(gauge, layer.values, steps)
         misfit[(layer.places != root)[:, knobs]] = np.inf
-        # A point is reached once for each order of its moves.
-        parents, chosen = np.divmod(_lowest(misfit.ravel(), width * min(depth, 4)), len(moves))
-        reached = layer.places[parents]
-        reached[np.arange(len(chosen)), knobs[chosen]] = places[chosen]
-        firsts = {row.tobytes(): at for at, row in reversed(list(enumerate(reached)))}
-        kept = sorted(firsts.values())[:width]
-        yield (layer := Layer(reached[kept], layer.values[parents[kept]] + steps[chosen[kept]]))
-        if (gauge.excess(layer.values).max(axis=1) <= 0).sum() > len(kept) / 2:
+        breaches = space.breaches(layer.places, knobs, places)
+        kinds, parts = [breaches == 0], []
+        if space.has_equals:
+            before = layer.breaches[:, None]
+            kinds.append((breaches > 0) & ((before == 0) | (breaches < before)))
+        for eligible in kinds:
+            # A point is reached once for each order of its moves.
+            best = _lowest(np.where(eligible, misfit, np.inf).ravel(), width * min(depth, 4))
+            parents, chosen = np.divmod(best, len(moves))
+            reached = layer.places[parents]
+            reached[np.arange(len(chosen)), knobs[chosen]] = places[chosen]
+            rows = reached.view(f"V{reached.itemsize * len(root)}")
+            kept = np.sort(np.unique(rows, return_index=True)[1])[:width]
+            parents, chosen = parents[kept], chosen[kept]
+            values = layer.values[parents] + steps[chosen]
+            parts.append(Layer(reached[kept], values, breaches[parents, chosen]))
+        yield (layer := Layer(*map(np.concatenate, zip(*parts, strict=True))))
+        hits = gauge.excess(parts[0].values).max(axis=1) <= 0
+        if hits.sum() > len(hits) / 2 or not len(layer.places):
             return
 
 
@@ -231,6 +276,7 @@ def _misfit(gauge: Gauge, values: Floats, steps: Floats) -> Numbers:
 
 def _lowest(scores: Numbers, count: int) -> Numbers:
     """The positions of the lowest finite scores in order, with ties broken alike everywhere."""
-    last = min(count, len(scores)) - 1
-    within = np.flatnonzero((scores <= np.partition(scores, last)[last]) & np.isfinite(scores))
+    within = np.flatnonzero(np.isfinite(scores))
+    if len(within) > count:
+        within = np.flatnonzero(scores <= np.partition(scores, count - 1)[count - 1])
     return within[np.argsort(scores[within], kind="stable")[:count]]

@@ -1,136 +1,50 @@
 """What an experiment asks of `tune`: its goals, its budget, and the rule sets to choose from."""
 
-import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
 
 from ..._base.files import existing
 from ..._base.messages import say, to_say
-from ..._base.mistakes import Mistake
-from ..._engine.strategy import Strategy
-from ..._game.metrics import Gap, Mean, goal_metrics
+from ..._base.mistakes import Mistake, dotted
+from ..._game.metrics import CardWorth, DuelGap, Gap, GoalMetric
 from ..._game.rules import DEFAULT_FILE, Rules
 from ..._game.tables.conflicts import deck_conflicts
-from ..._game.tables.paths import Change, Location, applied
+from ..._game.tables.paths import places_of
 from ..._game.tally import REPLICATES
-from ..._play.experiment import Experiment, Outline
+from ..._play.experiment import Outline
 from ..._play.experiment_file import ExperimentFile
+from ..._play.keep import Term, conditions, value_of
 from ..._play.plan import Plan
-from ..._play.planning import make_plan, objections, outline_of
-from ..._play.tune_tables import Tune
-from ..._play.variants import Knob
+from ..._play.planning import objections
+from ..._play.tune_tables import Checks, Goal, Tune
+from .goals import Gauge
+from .space import Space
 
 DEFAULT_BUDGET = 500_000_000
-_NO_GAP = {
-    "character": to_say(
-        "no strategy plays two different characters in any tournament where they meet, so there "
-        "is no gap to close. Remove this goal, or change the tournament."
-    ),
-    "seat": to_say(
-        "no strategy plays two different seats in any tournament, so there is no gap to "
-        "close. Remove this goal, or change the tournament."
-    ),
-}
-
-Point = tuple[Any, ...]
-"""One value for each knob."""
-
-
-class Cost(NamedTuple):
-    """How far a point is from the designer's rules. Fewer changes win, then smaller ones."""
-
-    changes: int
-    size: int
-
-
-class Space:
-    def __init__(
-        self, rules: Rules, knobs: Sequence[Knob], unplayable: Callable[[Rules], list[Mistake]]
-    ) -> None:
-        """`unplayable` says why valid rules do not suit the experiment's tables or bots."""
-        self.knobs = [
-            knob._replace(values=tuple(sorted(knob.values))) if is_number(knob) else knob
-            for knob in knobs
-        ]
-        self.original: Point = tuple(knob.current for knob in self.knobs)
-        self.start: Point = tuple(by_distance(knob, knob.current)[0] for knob in self.knobs)
-        """The original, with any value that lies outside its range brought inside."""
-        self._rules, self._unplayable = rules, unplayable
-
-    def place(self, point: Point) -> list[int]:
-        """The position of each value among those of its knob."""
-        return [knob.values.index(value) for knob, value in zip(self.knobs, point, strict=True)]
-
-    def changed(self, point: Point) -> list[int]:
-        """The positions of the knobs that differ from the original."""
-        return [at for at, value in enumerate(point) if value != self.original[at]]
-
-    def cost(self, point: Point) -> Cost:
-        return Cost(len(self.changed(point)), sum(map(distance, self.original, point)))
-
-    def rules(self, point: Point) -> Rules:
-        """Of a valid point."""
-        return self._applied(point, [])
-
-    def mistakes(self, point: Point) -> list[Mistake]:
-        """Values that are each allowed may still conflict, as a small deck does with big hands."""
-        found: list[Mistake] = []
-        rules = self._applied(point, found)
-        return found or self._unplayable(rules)
-
-    def retreats(self, point: Point) -> Iterator[Point]:
-        """The point with one of its changes undone, or made one step smaller."""
-        for at in self.changed(point):
-            knob, start = self.knobs[at], self.start[at]
-            reach = distance(start, point[at])
-            between = [
-                value for value in by_distance(knob, point[at]) if distance(start, value) < reach
-            ]
-            yield from (moved(point, at, value) for value in dict.fromkeys([start, *between[:1]]))
-
-    def _applied(self, point: Point, mistakes: list[Mistake]) -> Rules:
-        changes = [
-            Change(Location(knob.key, None, knob.current), value, ("tune", "vary", knob.path))
-            for knob, value in zip(self.knobs, point, strict=True)
-            if value != knob.current
-        ]
-        return applied(self._rules, changes, mistakes)
-
-
-def moved(point: Point, at: int, value: Any) -> Point:
-    return (*point[:at], value, *point[at + 1 :])
-
-
-def is_number(knob: Knob) -> bool:
-    """Otherwise its values are mere choices, with no order."""
-    return all(type(value) is int for value in knob.values)
-
-
-def distance(first: Any, second: Any) -> int:
-    return abs(first - second) if type(first) is type(second) is int else int(first != second)
-
-
-def by_distance(knob: Knob, origin: Any) -> list[Any]:
-    return sorted(knob.values, key=lambda value: distance(origin, value))
-
-
-class Goal(NamedTuple):
-    metric: Gap | Mean
-    low: float
-    high: float
+LOOKS, ATTEMPTS = 5, 3
+"""How often a winner is judged at most, and how many winners are tried for one proposal."""
 
 
 @dataclass(frozen=True)
 class Task:
     plan: Plan
+    seated: list[str]
+    """The characters that play in any tournament."""
     space: Space
     goals: list[Goal]
+    gauge: Gauge
     budget: int
+    proposals: int
+    checks: Checks
     rules_file: Path | None
     """None for rules built in code."""
+
+    @property
+    def rules(self) -> Rules:
+        """The designer's, with [add] and [set] applied."""
+        return self.plan.variants[0].rules
 
     @property
     def first_looks(self) -> int:
@@ -138,29 +52,27 @@ class Task:
         return 100 + 4 * len(self.space.knobs)
 
 
-def make_task(
-    experiment: Experiment | str | os.PathLike[str],
-    bots: Mapping[str, Strategy] | None = None,
-    seed: int | None = None,
-) -> Task:
-    outline = outline_of(experiment)
-    plan = make_plan(outline, bots=bots, seed=seed)
-    outline = outline.with_objects(bots or ())
-    file, tables = outline.file, outline.file.tune or Tune()
-    outline.refuse(list(_misfits(file, tables)))
-    space = Space(outline.base.rules, outline.knobs, partial(_unplayable, outline, plan))
+def make_task(outline: Outline, plan: Plan) -> Task:
+    file, tables, rules = outline.file, outline.file.tune or Tune(), outline.base.rules
+    goals = list(tables.goals.bounds())
+    mistakes = list(_misfits(file, tables, goals))
+    kept = conditions(places_of(rules), tables.keep, mistakes)
+    outline.refuse(mistakes)
+    space = Space(rules, outline.knobs, kept, outline.seated, partial(_unplayable, outline, plan))
     shipped = DEFAULT_FILE if outline.given_rules == Rules.default() else None
-    rules_file = existing(outline.source.folder / file.rules) if file.rules else shipped
-    task = Task(plan, space, list(_goals(tables)), tables.max_games or DEFAULT_BUDGET, rules_file)
+    task = Task(
+        replace(plan, probes=()),
+        outline.seated,
+        space,
+        goals,
+        Gauge(goals, plan.tournaments, space.rules(space.start), LOOKS * ATTEMPTS),
+        tables.max_games or DEFAULT_BUDGET,
+        tables.proposals,
+        tables.checks,
+        existing(outline.source.folder / file.rules) if file.rules else shipped,
+    )
     outline.refuse(list(_dead_ends(task)))
     return task
-
-
-def _goals(tables: Tune) -> Iterator[Goal]:
-    for metric in goal_metrics():
-        if wanted := getattr(tables.goals, metric.name):
-            bounds = (-wanted, wanted) if isinstance(metric, Gap) else (wanted.min, wanted.max)
-            yield Goal(metric, *bounds)
 
 
 def _unplayable(outline: Outline, plan: Plan, rules: Rules) -> list[Mistake]:
@@ -169,7 +81,7 @@ def _unplayable(outline: Outline, plan: Plan, rules: Rules) -> list[Mistake]:
     return [*deck_conflicts(rules, players), *objections(outline, [changed])]
 
 
-def _misfits(file: ExperimentFile, tables: Tune) -> Iterator[Mistake]:
+def _misfits(file: ExperimentFile, tables: Tune, goals: list[Goal]) -> Iterator[Mistake]:
     if not tables.vary:
         yield Mistake(
             ("tune", "vary"),
@@ -178,7 +90,7 @@ def _misfits(file: ExperimentFile, tables: Tune) -> Iterator[Mistake]:
                 example='"characters.*.power.damage" = { min = 5, max = 18 }',
             ),
         )
-    if not any(_goals(tables)):
+    if not any(goal.stated for goal in goals):
         yield Mistake(
             ("tune", "goals"),
             say(
@@ -198,17 +110,28 @@ def _misfits(file: ExperimentFile, tables: Tune) -> Iterator[Mistake]:
 
 
 def _dead_ends(task: Task) -> Iterator[Mistake]:
-    for mistake in task.space.mistakes(task.space.start)[:1]:
+    space = task.space
+    if mistakes := space.mistakes(space.start):
         message = say(
             "with each value as near the rules' own as its range allows, {mistake}",
-            mistake=mistake.message,
+            mistake=mistakes[0].message,
         )
         yield Mistake(("tune", "vary"), message)
-    for metric, _, _ in task.goals:
-        if isinstance(metric, Gap) and not _compares(task.plan, metric.between):
-            yield Mistake(("tune", "goals", metric.name), say(_NO_GAP[metric.between]))
-    lineups = sum(len(tournament.lineups) for tournament in task.plan.tournaments)
-    if task.budget < (least := task.first_looks * lineups * REPLICATES):
+    elif broken := space.broken(space.start):
+        message = say(
+            "this does not hold between {left} and {right}, and no values in [tune.vary] were "
+            "found with which all of keep holds. Free one of the two, widen its range, or change "
+            "the comparison.",
+            left=_with_value(broken.left, space.rules(space.start)),
+            right=_with_value(broken.right, space.rules(space.start)),
+        )
+        yield Mistake(broken.origin, message)
+    bounded = {figure.goal for figure in task.gauge.figures}
+    for goal in task.goals:
+        if goal not in bounded:
+            yield Mistake(("tune", "goals", goal.metric.name), say(_nothing_to_bound(goal.metric)))
+    matchups = sum(arena.matchups for arena in task.gauge.arenas)
+    if task.budget < (least := task.first_looks * matchups * REPLICATES):
         yield Mistake(
             ("tune", "max_games"),
             say(
@@ -219,15 +142,27 @@ def _dead_ends(task: Task) -> Iterator[Mistake]:
         )
 
 
-def _compares(plan: Plan, between: str) -> bool:
-    for tournament in plan.tournaments:
-        if between == "character" and tournament.only_mirrors:
-            continue
-        held = {
-            (strategy, seat if between == "seat" else lineup.characters[seat])
-            for lineup in tournament.lineups
-            for seat, strategy in enumerate(lineup.strategies)
-        }
-        if len(held) > len({strategy for strategy, _ in held}):
-            return True
-    return False
+def _with_value(term: Term, rules: Rules) -> str:
+    if not isinstance(term, tuple):
+        return say("{number:g}", number=term)
+    return say("{path} = {value}", path=dotted(term), value=value_of(term, places_of(rules)))
+
+
+def _nothing_to_bound(metric: GoalMetric) -> str:
+    match metric:
+        case Gap(between="seat"):
+            return to_say(
+                "no strategy plays two different seats in any tournament, so there is no gap to "
+                "close. Remove this goal, or change the tournament."
+            )
+        case DuelGap():
+            return to_say(
+                "no strategy plays both sides of a duel between two different characters, so "
+                "there is no gap to close. Remove this goal, or add a tournament of 2 players."
+            )
+        case CardWorth():
+            return to_say("these rules are played without cards. Remove this goal.")
+    return to_say(
+        "no strategy plays two different characters in any tournament where they meet, so there "
+        "is no gap to close. Remove this goal, or change the tournament."
+    )

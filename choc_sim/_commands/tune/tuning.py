@@ -1,203 +1,182 @@
-"""What `tune` hands back: its tables in Python, its list of changes and its report."""
+"""What `tune` hands back: its proposals with their tables, shown in a terminal or a notebook."""
 
 import textwrap
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from ..._base.grids import as_text, html_table, plain_html, tagged
-from ..._base.messages import say, say_count
+from ..._base.grids import Grid, as_text, html_table, plain_html, tagged
+from ..._base.messages import say
 from ..._base.names import as_toml, printable
 from ..._game.metrics import Mean
-from ..._present.document import page
 from ..._present.spreadsheets import Sheet, csv_bytes
 from . import explanation
-from .goals import Figure, Gauge
-from .outcome import MET, Outcome, comparisons, overall
+from .checks import Skipped
+from .files import rules_name
+from .goals import Figure, Gauge, Reading
+from .judgement import MET
+from .obstacles import obstacles
+from .outcome import Outcome, Way
+from .task import Task
 
 _WIDTH = 80
+_LABELS = ["tournament", "strategy", "goal", "subject"]
+_BOUNDS = ["goal_min", "goal_max"]
 
 
-class Tuning:
-    """The rules that `tune` proposes, and how they fared on a fresh seed. Rates are fractions."""
+class Proposal:
+    """A rule set, and how it fared on a fresh seed. Rates are fractions."""
+
+    def __init__(self, task: Task, way: Way) -> None:
+        self.rules = task.space.rules(way.point)
+        self.changes = _changes(task, way)
+        """One row per changed value."""
+        self.figures = _figures(way)
+        """One row per character, seat, pairing, card or mean that a goal bounds."""
+        self.contributions = _contributions(task, way)
+        """One row per change and figure: what that change does, given all the others."""
+        self.checks = _checks(way)
+        """The figures under the expert, and with other numbers of players."""
+        self.warnings = list(explanation.warnings(way))
+        """A sentence for each of those checks that fails."""
+        self.confirmation_seed = way.seed
+
+    def __repr__(self) -> str:
+        changes = dict(zip(self.changes["path"], self.changes["after"], strict=True))
+        return say("<Proposal {changes}>", changes=printable(as_toml(changes)))
+
+
+class Tuning(Proposal):
+    """The best rules that `tune` found, whether or not they meet the goals."""
 
     def __init__(self, outcome: Outcome) -> None:
+        super().__init__(outcome.task, outcome.ways[0])
         self._outcome = outcome
         self.title = outcome.task.plan.title
-        self.verdict: str = outcome.confirmed.verdict
+        self.verdict: str = outcome.ways[0].judged.verdict
         """One of "met", "not met" and "undecided"."""
         self.met = self.verdict == MET
         """Whether the confirmation shows that every goal holds."""
-        self.rules = outcome.task.space.rules(outcome.confirmed.point)
-        """The best found, whether or not they meet the goals."""
-        self.obstacles = list(explanation.obstacles(outcome))
+        self.obstacles = list(obstacles(outcome))
         """Unless the goals are met: which was missed, and what stood in its way."""
-        self.changes = _changes(outcome)
-        """One row per changed value."""
-        self.figures = _figures(outcome)
-        """One row per character, seat or game length that a goal bounds, before and after."""
-        self.contributions = _contributions(outcome)
-        """One row per change and figure: what that change does, given all the others."""
-        self.confirmation_seed = outcome.confirmed.seed
+        self.proposals = [Proposal(outcome.task, way) for way in outcome.ways]
+        """The different ways that were found, this one first."""
         self.games_played = outcome.games
 
     def __repr__(self) -> str:
-        opening, closing = (
-            [textwrap.fill(printable(text), _WIDTH, break_long_words=False) for text in texts]
-            for texts in self._paragraphs()
-        )
-        title = printable(self.title)
-        return "\n\n".join(
-            [title, *opening, as_text(explanation.grids(self._outcome)), "\n".join(closing)]
-        )
+        def text(block: Grid | list[str]) -> str:
+            if isinstance(block, Grid):
+                return as_text([block])
+            lines = map(printable, block)
+            return "\n".join(textwrap.fill(each, _WIDTH, break_long_words=False) for each in lines)
+
+        return "\n\n".join(filter(None, [printable(self.title), *map(text, self._blocks())]))
 
     def _repr_html_(self) -> str:
-        opening, closing = (tagged("p", texts) for texts in self._paragraphs())
-        body = "".join(map(html_table, explanation.grids(self._outcome)))
-        return plain_html(tagged("h3", [self.title]) + opening + body + closing)
+        blocks = (
+            html_table(block) if isinstance(block, Grid) else tagged("p", filter(None, block))
+            for block in self._blocks()
+        )
+        return plain_html(tagged("h3", [self.title]) + "".join(blocks))
 
-    def _paragraphs(self) -> tuple[list[str], list[str]]:
-        outcome = self._outcome
-        opening = [explanation.headline(outcome), *self.obstacles]
-        return opening, [explanation.method(outcome), *explanation.caveats(outcome)]
+    def _blocks(self) -> Iterator[Grid | list[str]]:
+        outcome, task = self._outcome, self._outcome.task
+        best, *others = outcome.ways
+        yield [explanation.headline(outcome), *explanation.confirmed(outcome)]
+        yield from ([obstacle] for obstacle in self.obstacles)
+        yield [*self.warnings, *explanation.passed(best), *explanation.unchecked(task, best)]
+        if best.point != task.space.original:
+            yield explanation.changes_grid(task, best, say("Changes"))
+        yield explanation.goals_grid(best)
+        for number, way in enumerate(others, 2):
+            title = say("Another way to meet the goals: {file}", file=rules_name(number))
+            yield explanation.changes_grid(task, way, title)
+            yield [*explanation.warnings(way), *explanation.on_another(task, way, best)]
+        yield [explanation.missing_ways(outcome)]
+        yield [" ".join(explanation.method(outcome)), *explanation.caveats(outcome)]
 
 
 # The tables. Every figure in them comes from the confirmation's seed, and no cell is translated.
 
 
-def changes_csv(outcome: Outcome) -> bytes:
+def changes_csv(task: Task, way: Way) -> bytes:
     # As text, since true and 1 would otherwise count as the same value.
-    changes = _changes(outcome).map(
+    changes = _changes(task, way).map(
         lambda value: value if value is None or isinstance(value, str) else as_toml(value)
     )
     return csv_bytes(Sheet("changes", changes))
 
 
-def _changes(outcome: Outcome) -> pd.DataFrame:
-    space, point = outcome.task.space, outcome.confirmed.point
-    rows = [(space.knobs[at].path, space.original[at], point[at]) for at in space.changed(point)]
+def _changes(task: Task, way: Way) -> pd.DataFrame:
+    space = task.space
+    rows = [
+        (space.knobs[at].path, space.original[at], way.point[at]) for at in space.changed(way.point)
+    ]
     return pd.DataFrame(rows, columns=["path", "before", "after"], dtype=object).infer_objects()
 
 
-def _figures(outcome: Outcome) -> pd.DataFrame:
-    gauge = outcome.gauge
-    columns = _labels(gauge) | {
-        "goal_min": [figure.goal.low for figure in gauge.figures],
-        "goal_max": [figure.goal.high for figure in gauge.figures],
-    }
-    for name, reading in ("before", outcome.compared.before), ("after", outcome.confirmed.reading):
-        low, high = reading.interval(comparisons(gauge))
-        columns |= {name: reading.values, f"{name}_low": low, f"{name}_high": high}
-    return pd.DataFrame(columns | {"verdict": outcome.confirmed.verdicts})
-
-
-def _contributions(outcome: Outcome) -> pd.DataFrame:
-    gauge, compared = outcome.gauge, outcome.compared
+def _figures(way: Way) -> pd.DataFrame:
+    judged, gauge = way.judged, way.judged.gauge
+    before, after = _ranges(gauge, way.before), _ranges(gauge, judged.reading)
     rows = [
-        (outcome.task.space.knobs[at].path, *row)
-        for at, effect in compared.effects.items()
-        for row in zip(
-            *_labels(gauge).values(),
-            compared.without[at].values,
-            effect.values,
-            *effect.interval(comparisons(gauge)),
-            strict=True,
-        )
+        (*_bounded(gauge.figures[at]), *before[at], *after[at], judged.verdicts[at])
+        for group in explanation.groups(judged, way.before)
+        for at in group
     ]
-    return pd.DataFrame(
-        rows, columns=["path", *_labels(gauge), "without", "effect", "effect_low", "effect_high"]
-    )
+    columns = [*_LABELS, *_BOUNDS, *_with_ends("before"), *_with_ends("after"), "verdict"]
+    return pd.DataFrame(rows, columns=columns)
 
 
-def _labels(gauge: Gauge) -> dict[str, Any]:
-    return {
-        "tournament": [figure.tournament for figure in gauge.figures],
-        "strategy": [figure.strategy for figure in gauge.figures],
-        "goal": [figure.goal.metric.name for figure in gauge.figures],
-        "subject": list(map(_subject, gauge.figures)),
-    }
+def _contributions(task: Task, way: Way) -> pd.DataFrame:
+    gauge, rows = task.gauge, []
+    shown = [at for group in explanation.groups(way.judged, way.before) for at in group]
+    for knob, effect in way.effects.items():
+        without, effects = _ranges(gauge, way.without[knob]), _ranges(gauge, effect)
+        rows += [
+            (task.space.knobs[knob].path, *_labels(gauge.figures[at]), without[at][0], *effects[at])
+            for at in shown
+        ]
+    return pd.DataFrame(rows, columns=["path", *_LABELS, "without", *_with_ends("effect")])
 
 
-def _subject(figure: Figure) -> str:
-    if isinstance(figure.goal.metric, Mean):
-        return figure.goal.metric.field
-    return (
-        f"seat {figure.contender}" if isinstance(figure.contender, int) else str(figure.contender)
-    )
+def _checks(way: Way) -> pd.DataFrame:
+    rows: list[tuple[Any, ...]] = []
+    for strategy, players, judged in way.checks:
+        if isinstance(judged, Skipped):
+            rows.append((players, strategy, None, None, *[np.nan] * 5, "not checked"))
+            continue
+        figures, after = judged.gauge.figures, _ranges(judged.gauge, judged.reading)
+        rows += [
+            (players, *_bounded(figures[at])[1:], *after[at], judged.verdicts[at])
+            for group in explanation.groups(judged)
+            for at in group
+        ]
+    columns = ["players", *_LABELS[1:], *_BOUNDS, *_with_ends("after"), "verdict"]
+    return pd.DataFrame(rows, columns=columns)
 
 
-# The report
+def _ranges(gauge: Gauge, reading: Reading) -> Any:
+    """By figure: its value, and the ends of its interval."""
+    columns = [reading.values, *reading.interval(gauge.comparisons)]
+    return np.where(reading.missing, np.nan, columns).T.tolist()
 
 
-class Shift(NamedTuple):
-    """One figure before and after. Its places are percentages of a chart's width."""
-
-    subject: str
-    before: str
-    after: str
-    from_place: float
-    to_place: float
+def _with_ends(name: str) -> list[str]:
+    return [name, f"{name}_low", f"{name}_high"]
 
 
-class Panel(NamedTuple):
-    """The figures of one goal, tournament and strategy."""
-
-    goal: str
-    bounds: str
-    setting: str
-    verdict: str
-    band: tuple[float, float]
-    shifts: list[Shift]
+def _bounded(figure: Figure) -> tuple[Any, ...]:
+    return *_labels(figure), figure.goal.low, figure.goal.high
 
 
-def report_html(outcome: Outcome) -> bytes:
-    plan = outcome.task.plan
-    games = say_count("{count:,} game", "{count:,} games", outcome.games)
-    return page(
-        "tune.html",
-        title=plan.title,
-        facts=[plan.variants[0].rules.name, games, say("seed {seed}", seed=plan.seed)],
-        notices=list(explanation.caveats(outcome)),
-        met=outcome.confirmed.verdict == MET,
-        headline=explanation.headline(outcome),
-        obstacles=list(explanation.obstacles(outcome)),
-        changes=list(explanation.told_changes(outcome)),
-        panels=[_panel(outcome, group) for group in explanation.groups(outcome.gauge)],
-        method=explanation.method(outcome),
-        ranges={knob.path: explanation.allowed(knob) for knob in outcome.task.space.knobs},
-    ).encode()
-
-
-def _panel(outcome: Outcome, group: list[int]) -> Panel:
-    gauge, readings = outcome.gauge, (outcome.compared.before, outcome.confirmed.reading)
-    margins = [reading.margins(comparisons(gauge)) for reading in readings]
-    values = [reading.values[at] for reading in readings for at in group]
-    first = gauge.figures[group[0]]
-    metric, low, high = first.goal
-    is_mean = isinstance(metric, Mean)
-    # A goal that gives only a minimum reaches far beyond any game.
-    top = min(high, 2 * max(*values, low) or high) if is_mean else high
-    left, right = min(*values, low), max(*values, top)
-
-    def place(value: float) -> float:
-        return round(float(5 + 90 * (value - left) / (right - left)), 1)
-
-    def shift(at: int) -> Shift:
-        before, after = (reading.values[at] for reading in readings)
-        return Shift(
-            explanation.subject(gauge.figures[at]),
-            explanation.amount(first, before, margins[0][at], signed=not is_mean),
-            explanation.amount(first, after, margins[1][at], signed=not is_mean),
-            place(before),
-            place(after),
-        )
-
-    verdict = overall([outcome.confirmed.verdicts[at] for at in group])
-    return Panel(
-        metric.name,
-        explanation.bounds(first),
-        explanation.setting(first),
-        say(explanation.VERDICTS[verdict]),
-        band=(place(low), place(top) if top == high else 100),
-        shifts=list(map(shift, group)),
-    )
+def _labels(figure: Figure) -> tuple[str, ...]:
+    metric, contender = figure.goal.metric, figure.contender
+    if isinstance(metric, Mean):
+        subject = metric.field
+    elif isinstance(contender, tuple):
+        subject = " vs ".join(contender)
+    else:
+        subject = f"seat {contender}" if isinstance(contender, int) else str(contender)
+    return figure.tournament, figure.strategy, metric.name, subject

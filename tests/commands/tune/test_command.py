@@ -1,10 +1,13 @@
 import shutil
+from threading import Thread
 
 import pandas as pd
 import pytest
 
 import choc_sim
 from choc_sim import InputError, Rules
+from choc_sim._commands.tune.command import watched_tune
+from choc_sim._commands.tune.progress import SearchProgress, StoppedError
 from choc_sim._play.runner import Runner
 from tests.commands.tune.duels import BRUTE, FILE, command, tuned
 
@@ -73,6 +76,48 @@ def test_an_interrupted_search_carries_on_to_the_same_answer(folder, monkeypatch
     assert outputs(folder) == before
 
 
+def test_a_search_is_watched_as_a_whole_and_can_be_stopped(folder):
+    before, out = outputs(folder), folder / "again"
+    seen = []
+
+    def watch(done, title):
+        seen.append((done, title))
+        if title.startswith("Confirming"):
+            stopper = Thread(target=progress.stop)
+            stopper.start()
+            stopper.join()
+
+    progress = SearchProgress(True, watch)
+    with pytest.raises(StoppedError):
+        watched_tune(folder / "tame.toml", progress, out=out, jobs=1)
+    with pytest.raises(ZeroDivisionError):
+        watched_tune(folder / "tame.toml", SearchProgress(True, lambda *_: 1 / 0), out=out, jobs=1)
+    assert 0 < seen[-1][0] < 1
+    assert not (out / "rules.toml").exists()
+    shares = []
+    watching = SearchProgress(True, lambda done, _: shares.append(done))
+    watched_tune(folder / "tame.toml", watching, out=out, jobs=1)
+    assert shares == sorted(shares)
+    assert shares.index(1) == len(shares) - 1
+    assert [(out / name).read_bytes() for name in OUTPUTS] == before
+
+
+def test_further_proposals_have_files_of_their_own_for_as_long_as_they_are_wanted(folder):
+    before, out = outputs(folder), folder / "out"
+    (folder / "tame.toml").write_text(FILE.replace("[tune]", "[tune]\nproposals = 2"))
+    (out / "rules_2.toml").write_text("mine")
+    assert "rules_2.toml" in tune(folder).stderr
+    (out / "rules_2.toml").rename(out / "rules_3.toml")
+    assert "Another way to meet the goals: rules_2.toml" in tune(folder).stdout
+    changes = pd.read_csv(out / "changes_2.csv")
+    expected = {BRUTE: 24} | dict(zip(changes["path"], changes["after"], strict=True))
+    assert Rules.from_file(out / "rules_2.toml") == Rules.default().changed(expected)
+    assert outputs(folder)[:2] == before[:2]
+    (folder / "tame.toml").write_text(FILE)
+    tune(folder)
+    assert [path.name for path in out.glob("*_?.*")] == ["rules_3.toml"]
+
+
 def test_goals_out_of_reach_are_no_error_but_are_said_plainly(folder):
     (folder / "tame.toml").write_text(FILE.replace("*", "brute").replace("min = 4", "min = 22"))
     result = tune(folder)
@@ -123,9 +168,15 @@ def test_a_run_and_a_tuning_share_a_folder(folder):
     [
         (FILE.partition("[tune.vary]")[0], "[tune.vary]"),
         (FILE.partition("[tune.goals]")[0], "there is no goal"),
-        (FILE + '[sweep]\n"game.rolls" = [2, 3]', "line 15: sweep: tune starts from one rule set"),
+        (FILE + '[sweep]\n"game.rolls" = [2, 3]', "line 18: sweep: tune starts from one rule set"),
         (FILE + '[variants.a]\n"game.rolls" = 2', "variants: tune starts from one rule set"),
-        (FILE + "[tune]\nmax_games = 100", "Allow at least 23,808"),
+        (FILE.replace("[tune]", "[tune]\nmax_games = 100"), "Allow at least 23,808"),
+        (FILE.replace('"none"', '"some"'), "Allowed: quick, full, none"),
+        (
+            FILE.replace("[set]", '[set]\n"game.hand_size" = 0') + "card_worth.min = 0",
+            "without cards",
+        ),
+        (FILE.replace("[tune]", "players = 3\n[tune]") + "matchup_gap = 0.1", "of 2 players"),
         (FILE.replace("[tune.goals]", '"cards.*.count" = [0]\n[tune.goals]'), "cannot fill"),
         (
             FILE.replace('["brute", "healer", "rogue"]', '["brute"]\nmirrors = true'),

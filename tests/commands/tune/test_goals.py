@@ -4,7 +4,9 @@ import json
 import subprocess
 import sys
 
-from tests.commands.tune.duels import BRUTE, tuned
+import pytest
+
+from tests.commands.tune.duels import BRUTE, THREE, played, rows, said, tuned
 
 # A process of its own, since the entry must be there before the experiment file's keys are made.
 NEW_METRIC = """
@@ -20,7 +22,11 @@ experiment = choc_sim.Experiment(
     games=200,
     set={"game.max_turns": 12},
     tournament={"characters": ["brute", "rogue"]},
-    tune={"vary": {"game.max_turns": [12, 16, 60]}, "goals": {"stalls": {"max": 0.04}}},
+    tune={
+        "vary": {"game.max_turns": [12, 16, 60]},
+        "goals": {"stalls": {"max": 0.04}},
+        "checks": "none",
+    },
 )
 summary = choc_sim.run(experiment, jobs=1).summary
 tuning = choc_sim.tune(experiment, jobs=1, out="out")
@@ -30,7 +36,7 @@ found = {
     "timeouts": summary["timeout_share"].item(),
     "verdict": tuning.verdict,
     "max_turns": tuning.rules.game.max_turns,
-    "figure": tuning.figures.to_dict("records")[0],
+    "figure": tuning.figures.to_dict("records")[-1],
     "text": repr(tuning),
     "schema": keys["stalls"]["description"],
 }
@@ -64,7 +70,7 @@ def test_one_entry_gives_a_column_a_goal_and_its_schema(tmp_path):
     figure = found["figure"]
     assert (figure["goal"], figure["goal_min"], figure["goal_max"]) == ("stalls", 0, 0.04)
     assert abs(figure["before"] - found["column"]) < 0.05
-    assert "0 to 4 points" in found["text"]
+    assert "at most 4 in 100" in found["text"]
     assert found["schema"] == "How many games may stall."
 
 
@@ -82,3 +88,86 @@ def test_a_note_stands_beside_the_proposal_on_its_thing(tmp_path):
         assert "no rage" in beside
         assert "no range" not in beside
     assert "no range" in rest
+
+
+def after(tuning, goal):
+    return tuning.figures.query("goal == @goal").set_index("subject")["after"]
+
+
+def test_every_pairing_is_brought_near_even():
+    tuning = tuned(goals={"matchup_gap": 0.07}, seed=3)
+    games = played(tuning.rules).matchups
+    assert tuning.met
+    assert list(after(tuning, "matchup_gap").index) == [
+        "brute vs healer",
+        "brute vs rogue",
+        "healer vs rogue",
+    ]
+    assert tuning.figures["before"].max() > 0.2
+    for subject, edge in after(tuning, "matchup_gap").items():
+        one, other = subject.split(" vs ")
+        duels = games[(games["character"] == one) & games["lineup"].str.contains(other)]
+        rate = duels["win_rate"].mean()
+        assert abs(rate - 0.5) < 0.07
+        assert edge == pytest.approx(rate - 0.5, abs=0.02)
+
+
+def test_a_stronger_bot_is_no_gap_in_a_pairing():
+    mixed = {"characters": THREE[:2], "strategies": ["greedy", "hoarder"], "mix": True}
+    tuning = tuned({BRUTE: [14]}, {"matchup_gap": 0.1}, set={}, tournament=mixed)
+    assert tuning.met
+
+
+def test_an_overpowered_card_is_weakened_and_cards_outside_the_deck_do_not_count():
+    path = "cards.strike.amount"
+    tuning = tuned(
+        {path: {"min": 2, "max": 20}},
+        {"card_worth": {"min": -0.01, "max": 0.03}},
+        set={path: 20, "cards.thief.count": 0},
+        tournament={"characters": THREE[:2]},
+    )
+    cards = played(tuning.rules, card_worth=True, characters=THREE[:2]).cards.set_index("card")
+    worth = after(tuning, "card_worth")
+    assert tuning.met
+    assert tuning.figures["before"].max() > 0.03 > cards["worth_per_copy"].max() > 0.02
+    assert list(worth.index) == [card for card in cards.index if card != "thief"]
+    assert worth["strike"] == pytest.approx(cards["worth_per_copy"]["strike"], abs=0.002)
+
+
+def test_games_against_itself_do_not_dilute_a_characters_gap():
+    edges = [
+        after(
+            tuned({BRUTE: [24]}, tournament={"characters": THREE, "mirrors": mirrors}),
+            "character_gap",
+        )["brute"]
+        for mirrors in (False, True)
+    ]
+    assert edges[0] == pytest.approx(edges[1], abs=0.02)
+
+
+@pytest.mark.parametrize(("turns", "least"), [(60, 20), (1, 20), (1, 30)])
+def test_a_gap_is_not_closed_by_letting_games_time_out(turns, least, tmp_path):
+    vary = {"game.start_life": {"min": least, "max": 300}}
+    tuning = tuned(vary, {"seat_gap": 0.03}, set={"game.max_turns": turns}, out=tmp_path)
+    assert tuning.verdict == "not met"
+    assert f"game.max_turns, which is {turns}." in tuning.obstacles[0]
+    if least == 30:  # No first turn deals that much.
+        assert after(tuning, "seat_gap").isna().all()
+        assert "nan" not in said(tuning) + (tmp_path / "report.html").read_text("utf-8")
+    elif turns == 60:
+        assert after(tuning, "timeout_share").item() < 0.015
+
+
+def test_gaps_are_judged_on_the_games_that_somebody_won():
+    goals = {"character_gap": 0.2, "timeout_share": 1}
+    tuning = tuned({BRUTE: [24]}, goals, set={BRUTE: 24, "game.max_turns": 11})
+    table = played(tuning.rules).characters
+    assert (table["win_rate"] - table["win_rate"].mean()).max() < 0.2
+    assert tuning.verdict == "not met"
+    assert after(tuning, "character_gap")["brute"] > 0.3
+
+
+def test_time_outs_are_mended_though_no_goal_names_them():
+    tuning = tuned({"game.max_turns": [12, 20, 60]}, {"seat_gap": 0.3}, set={"game.max_turns": 12})
+    assert tuning.met
+    assert rows(tuning) == [("game.max_turns", 12, 60)]

@@ -2,14 +2,9 @@ import pytest
 
 import choc_sim
 from choc_sim import Experiment, Rules, Strategy
-from tests.commands.tune.duels import BRUTE, DAMAGE, THREE, experiment, rows, tuned
+from tests.commands.tune.duels import BRUTE, DAMAGE, THREE, experiment, played, rows, tuned
 
 SEATS = {"game.start_mana.2": {"min": 0, "max": 4}}
-
-
-def played(rules, games=40_000, seed=77, **tournament):
-    question = Experiment(rules=rules, tournament={"characters": THREE} | tournament)
-    return choc_sim.run(question, games=games, seed=seed, jobs=1)
 
 
 def test_it_finds_the_smallest_change_that_a_sweep_finds():
@@ -116,7 +111,7 @@ def test_a_range_in_the_way_is_named():
     assert rows(tuning) == [(BRUTE, 24, 21)]
     (obstacle,) = tuning.obstacles
     assert "character_gap is not met: brute" in obstacle
-    assert f"{BRUTE} is at the bottom of its range (21 to 26)" in obstacle
+    assert "brute's power damage is at the bottom of its range (21 to 26)" in obstacle
 
 
 def test_a_goal_out_of_reach_does_not_spoil_the_others():
@@ -128,12 +123,40 @@ def test_a_goal_out_of_reach_does_not_spoil_the_others():
 
 def test_a_small_budget_is_kept_to_and_named():
     vary = {"characters.*.start_life": {"min": 45, "max": 55}}
-    tuning = tuned(vary, {"character_gap": 0.012}, max_games=30_000, set={})
+    tuning = tuned(vary, {"character_gap": 0.012}, {"max_games": 30_000}, set={})
     assert not tuning.met
     assert tuning.games_played <= 30_000
     assert "budget of 30,000 games" in tuning.obstacles[-1]
 
 
-def test_games_that_nobody_wins_are_not_passed_off_as_balanced():
-    tuning = tuned(set={BRUTE: 24, "game.max_turns": 3})
-    assert "100% of a line-up's games end in a time-out" in repr(tuning)
+def test_a_number_inside_an_ability_is_tuned_even_below_zero():
+    path = "characters.brute.on.attack"
+    tuning = tuned({f"{path}.1": {"min": -4, "max": 9}}, set={path: "deal 6"})
+    ((changed, before, after),) = rows(tuning)
+    assert tuning.met
+    assert (changed, before) == (f"{path}.1", 6)
+    assert tuning.rules.characters["brute"].on.attack == f"deal {after}"
+    assert "number 1 in brute's attack ability" in repr(tuning)
+
+
+def test_a_wide_range_takes_few_candidates():
+    tuning = tuned({"game.start_life": {"min": 20, "max": 10_000}}, {"mean_turns": {"min": 300}})
+    assert tuning.met
+    assert 300 < tuning.figures["after"][0] < 320
+    assert len(tuning._outcome.readings) < 30
+
+
+def test_the_turn_limit_is_named_where_a_length_lies_beyond_it():
+    tuning = tuned(
+        {"game.start_life": {"min": 1, "max": 1_000}},
+        {"mean_turns": {"min": 90}},
+        set={"game.max_turns": 40},
+    )
+    assert "longer than game.max_turns, which is 40" in tuning.obstacles[-1]
+    assert "range" not in " ".join(tuning.obstacles)
+
+
+def test_a_character_who_is_not_seated_is_neither_changed_nor_blamed():
+    tuning = tuned({"characters.*.start_life": {"min": 50, "max": 60}}, {"mean_turns": {"min": 40}})
+    assert "healer's starting life is at the top" in tuning.obstacles[0]
+    assert not any(name in repr(tuning) for name in ("guardian", "duelist", "mystic"))
