@@ -1,11 +1,14 @@
 """A balance lab for CHOC. The names in `__all__` are the public API; the rest is private."""
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
 
 from ._version import __version__
 
+# Importing typing takes 10 ms, in which Ctrl-C would give a traceback.
+TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any
+
     from ._base.cache import cached
     from ._base.compiling import compiled
     from ._base.errors import BotError, InputError
@@ -75,7 +78,7 @@ _HOMES = {
 }
 
 
-def __getattr__(name: str) -> Any:
+def __getattr__(name: str) -> "Any":
     if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return getattr(import_module(_HOMES[name], __name__), name)

@@ -128,7 +128,7 @@ def _about_rules(file: Path, written: RulesFile) -> Iterator[str]:
 
 def _about_plan(plan: Plan) -> Iterator[str]:
     from .._game.description.rules_sheet import sheet_of
-    from .._play.backlog import estimate_seconds
+    from .._play.estimate import estimate_seconds
 
     reference = next(variant for variant in plan.variants if variant.compared_to == variant.name)
     yield as_text(sheet_of(reference.rules))

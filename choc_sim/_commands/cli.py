@@ -20,6 +20,7 @@ from .._base.names import printable
 from .._version import __version__
 
 if TYPE_CHECKING:
+    from .._play.origins import Command
     from .results import Results
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
@@ -149,7 +150,7 @@ def run(
 ) -> None:
     from .run import run
 
-    folder = _output_folder(out, file)
+    folder = _output_folder(out, "run", file)
     # Left as text, it is read as in a file: Typer would take "1.000" for one game.
     count = cast(int | None, games)
     results = run(
@@ -269,7 +270,7 @@ def convert(
 def solve(file: ExperimentFile, out: Out = None, quiet: Quiet = False, lang: Lang = None) -> None:
     from .solve import FILE_NAME, solve, solved_lines
 
-    folder = _output_folder(out, file)
+    folder = _output_folder(out, "solve", file)
     table = solve(file, out=folder, quiet=quiet)
     text = "\n".join([solved_lines(table), say("Written to {file}", file=folder / FILE_NAME)])
     # Redirected output on Windows cannot hold every name.
@@ -298,7 +299,7 @@ def tune(
 ) -> None:
     from .tune.command import CHANGES, REPORT, RULES, tune
 
-    folder = _output_folder(out, file)
+    folder = _output_folder(out, "tune", file)
     tuning = tune(file, seed=seed, jobs=jobs, out=folder, fresh=fresh, cluster=cluster, quiet=quiet)
     echo(f"{tuning}\n")
     echo(say("Rules: {file}", file=folder / RULES))
@@ -306,8 +307,10 @@ def tune(
     echo(say("Report: {file}", file=folder / REPORT))
 
 
-def _output_folder(out: Path | None, file: Path) -> Path:
-    return out or Path("results", file.stem)
+def _output_folder(out: Path | None, command: "Command", file: Path) -> Path:
+    from .._play.origins import default_folder
+
+    return out or default_folder(command, file)
 
 
 def _show(results: "Results", folder: Path) -> None:

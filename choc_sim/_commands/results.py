@@ -1,6 +1,6 @@
 """The outcome of a run, as an analyst holds it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from os import PathLike
 from pathlib import Path
@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from .._analysis.analysis import Analysis
-from .._base.files import write_atomically
+from .._base.writing import write_all
 from .._play.experiment import Experiment, experiment_of
 from .._play.played import Played
 from .._present.analysed_run import AnalysedRun, run_json
@@ -161,14 +161,16 @@ class Results:
         from .._present.report import write_report
 
         folder = Path(folder)
-        for name, table in self.tables.items():
-            write_atomically(folder / f"{name}.csv", csv_bytes(Sheet(name, table)))
         for name in {*ON_REQUEST} - self.tables.keys():
             _remove_if_ours(folder / f"{name}.csv")
-        write_atomically(folder / "run.json", run_json(self._analysed))
+        write_all(self._files(folder), then=lambda: write_report(self._analysed, folder))
+
+    def _files(self, folder: Path) -> Iterator[tuple[Path, bytes]]:
+        for name, table in self.tables.items():
+            yield folder / f"{name}.csv", csv_bytes(Sheet(name, table))
+        yield folder / "run.json", run_json(self._analysed)
         sheets = (Sheet(name, table) for name, table in self.tables.items())
-        write_atomically(folder / "results.xlsx", workbook_bytes(sheets))
-        write_report(self._analysed, folder)
+        yield folder / "results.xlsx", workbook_bytes(sheets)
 
     def __repr__(self) -> str:
         return glance_text(self._analysed)

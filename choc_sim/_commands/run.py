@@ -17,6 +17,7 @@ from .._base.mistakes import Input, Mistake
 from .._base.validation import checked
 from .._base.values import Text, whole
 from .._play.folder import has_held_a_run, refuse_to_overwrite, store_in, writing_in
+from .._play.origins import claim
 from .._play.planning import home_of, make_plan, question_of
 from .._play.played import Played, read_run
 
@@ -73,6 +74,8 @@ def run(
     with Runner(
         folder, jobs=jobs, fresh=fresh, cluster=cluster, quiet=quiet, meanwhile=meanwhile
     ) as runner:
+        if folder:
+            claim(folder, "run", experiment, plan)
         played = play_out(plan, runner)
         runner.stop_playing()
         from .results import Results

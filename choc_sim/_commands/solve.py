@@ -14,12 +14,13 @@ import pandas as pd
 
 from .._analysis.dataframes import Rows, frames, texts
 from .._base.errors import InputError
-from .._base.files import write_atomically
 from .._base.languages import multilingual
 from .._base.messages import say, say_count, say_number
 from .._base.names import printable
+from .._base.writing import write_all
 from .._engine.strategy import Strategy
 from .._play.experiment import Experiment
+from .._play.origins import claim
 from .._play.plan import Lineup, Plan, Variant
 from .._play.planning import make_plan
 from .._play.progress import Progress, duration
@@ -59,7 +60,8 @@ def solve(
     table = _exact_table(plan, Progress(quiet))
     table.attrs = {"title": plan.title, "notes": _notes(plan, table)}
     if folder:
-        write_atomically(folder / FILE_NAME, csv_bytes(Sheet("exact", table)))
+        claim(folder, "solve", experiment, plan)
+        write_all([(folder / FILE_NAME, csv_bytes(Sheet("exact", table)))])
     return table
 
 

@@ -6,7 +6,6 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from itertools import islice
 
 from .._game.rules import Rules
-from .estimate import estimate_seconds as estimate_seconds
 from .lessons import Lessons
 from .packing import PackedTally
 from .units import Assignment, Unit

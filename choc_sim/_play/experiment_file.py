@@ -45,6 +45,19 @@ Names = Annotated[
     ),
     BeforeValidator(_as_list),
 ]
+Strategies = Annotated[
+    list[Name],
+    Length(
+        1,
+        limits.STRATEGIES,
+        to_say("It must be a list of 1 to {most} names."),
+        to_say(
+            "a tournament has 1 to {most} strategies, and this one has {count:,}. "
+            "For more, add another [[tournament]]."
+        ),
+    ),
+    BeforeValidator(_as_list),
+]
 
 
 class Range(Section):
@@ -86,7 +99,7 @@ class TournamentEntry(Section):
     """How many sit at the table. By default, 2."""
     characters: Names | None = None
     """Who may sit. By default, all. Every seating of them is played."""
-    strategies: Names | None = None
+    strategies: Strategies | None = None
     """The bots, each of which plays every seat in turn. By default, greedy."""
     mix: Flag = False
     """Instead, play every seating of the strategies in which they are not all the same."""

@@ -325,6 +325,8 @@ def _label(value: Any, changes: Sequence[Change]) -> Any:
     if not is_for_bot(changes[0]):
         return "" if changes[0].value is None else changes[0].value  # An emptied sentence.
     number = as_number(value)
+    if number is not None and not abs(number) < limits.SEED:
+        return as_toml(number)  # Such as inf and nan, which fit on no axis and in no cell.
     if isinstance(number, float) and number.is_integer():
         return int(number)
     return value if number is None else number

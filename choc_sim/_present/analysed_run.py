@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 
+from .._base.values import as_json
 from .._play.plan import Plan, Variant
 from .findings import Finding
 
@@ -54,7 +55,7 @@ def run_json(run: AnalysedRun) -> bytes:
         "rules": rules,
         "variants": [_variant(variant, rules) for variant in plan.variants],
     }
-    return json.dumps(record, ensure_ascii=False, indent=2, default=dict).encode() + b"\n"
+    return json.dumps(as_json(record), ensure_ascii=False, indent=2).encode() + b"\n"
 
 
 def _variant(variant: Variant, common_rules: dict[str, Any]) -> dict[str, Any]:

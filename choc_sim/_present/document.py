@@ -4,6 +4,7 @@ import hashlib
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import count
 from os.path import lexists
 from pathlib import Path
@@ -12,9 +13,9 @@ from typing import Any, NamedTuple
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from .._base.files import write_atomically
 from .._base.messages import say, translated, translated_count
 from .._base.names import printable
+from .._base.writing import write_all
 from .._version import ENGINE_VERSION, __version__
 from .drawing import Drawing, Image, render
 
@@ -79,7 +80,7 @@ def write_document(
         return image.inline, gallery.add(image)
 
     text = page(template, **context, chapters=chapters, embed=embed)
-    write_atomically(folder / "report.html", text.encode())
+    write_all([*gallery.files.items(), (folder / "report.html", text.encode())])
     gallery.remove_stale()
 
 
@@ -94,19 +95,22 @@ class Gallery:
         places = (folder / name for name in _numbered("figures"))
         self._folder = next(place for place in places if place.is_dir() or not lexists(place))
         self._stale = {path for path in self._folder.glob("*.svg") if _is_sealed(path)}
+        self.files: dict[Path, bytes] = {}
 
     def add(self, image: Image) -> str:
-        """Write the image, and return its path from the output folder."""
+        """Put the image in `files`, and return its path from the output folder."""
         stem = _slug(f"{image.drawing.title} {image.drawing.subject}")
         paths = (self._folder / f"{name}.svg" for name in _numbered(stem))
-        path = next(path for path in paths if path in self._stale or not lexists(path))
-        write_atomically(path, image.file + _seal(path, image.file))
+        unused = (path for path in paths if path not in self.files)
+        path = next(path for path in unused if path in self._stale or not lexists(path))
+        self.files[path] = image.file + _seal(path, image.file)
         self._stale.discard(path)
         return f"{self._folder.name}/{path.name}"
 
     def remove_stale(self) -> None:
         for path in self._stale:
-            path.unlink(missing_ok=True)
+            with suppress(FileNotFoundError, PermissionError):  # It may be open in a viewer.
+                path.unlink()
 
 
 def _seal(path: Path, content: bytes) -> bytes:

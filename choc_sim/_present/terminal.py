@@ -28,6 +28,8 @@ _LEGEND = {TOO_STRONG: to_say("+ too strong"), TOO_WEAK: to_say("- too weak")}
 def print_summary(run: AnalysedRun) -> None:
     """To standard output, in colour if that is a terminal."""
     console = Console()
+    if console.legacy_windows:  # It would print the escape codes.
+        console = Console(color_system=None)
     _print(run, console, console.encoding)
 
 

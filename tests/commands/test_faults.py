@@ -1,0 +1,102 @@
+"""Whole commands in other people's folders, and on other people's machines."""
+
+import errno
+import io
+import json
+import zipfile
+from pathlib import Path
+
+import pytest
+
+import choc_sim
+from choc_sim._present.terminal import print_summary
+from tests.play.lab import command
+
+DUEL = "[[tournament]]\nseats = ['brute:greedy', 'rogue:greedy']\n"
+TINY = "[set.game]\nhand_size = 0\nstart_life = 3\nmana_pool = 2\n"
+TUNE = (
+    "[tune]\nmax_games = 100_000\ngoals = { seat_gap = 0.49 }\n"
+    "vary = { 'game.start_life' = [49, 50] }\n[[tournament]]\ncharacters = ['brute', 'rogue']"
+)
+CAUTIOUS = """
+from choc_sim.strategies.greedy import Greedy
+
+
+class Cautious(Greedy):
+    def __init__(self, caution: float = 0.25, limit=float("inf")):
+        assert limit > 1e308 and isinstance(caution, float)
+"""
+
+
+@pytest.fixture(autouse=True)
+def _in_a_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def no_figures(monkeypatch):
+    monkeypatch.setattr("choc_sim._present.report.REPORTED", [])
+
+
+@pytest.mark.parametrize(("name", "text"), [("run", DUEL), ("solve", TINY + DUEL), ("tune", TUNE)])
+def test_a_file_of_the_same_name_replaces_nothing_unasked(name, text, no_figures):
+    for season in ("spring", "autumn"):
+        Path(season).mkdir()
+        Path(season, "duel.toml").write_text(f"title = '{season}'\n{text}")
+    assert command(name, "spring/duel.toml", "--quiet").exit_code == 0
+    before = {path: path.read_bytes() for path in Path("results/duel").glob("*.*")}
+    assert "so these go to" in command(name, "autumn/duel.toml", "--quiet").stderr
+    assert {path: path.read_bytes() for path in before} == before
+    asked = command(name, "autumn/duel.toml", "--quiet", "--out", "results/duel")
+    assert 'Replacing the results of "spring"' in asked.stderr
+
+
+def test_a_workbook_that_is_held_open_stops_no_other_file(monkeypatch, no_figures):
+    def guarded(draft, path, replace=Path.replace):
+        if path.name == "results.xlsx":
+            raise PermissionError(errno.EACCES, "Access is denied")
+        return replace(draft, path)
+
+    monkeypatch.setattr(Path, "replace", guarded)
+    monkeypatch.setattr("choc_sim._base.writing._RETRY_PAUSES", (0,))
+    Path("duel.toml").write_text(DUEL)
+    result = command("run", "duel.toml")
+    assert result.exit_code == 1
+    assert "results.xlsx is open in another program" in result.stderr
+    assert {"report.html", "run.json"} < {path.name for path in Path("results/duel").iterdir()}
+
+
+def test_infinite_parameters_reach_the_bot_and_break_no_file(no_figures):
+    Path("cautious.py").write_text(CAUTIOUS)
+    Path("duel.toml").write_text(
+        "games = 9\nbots.mine.strategy = 'cautious.py'\n"
+        "sweep = { 'bots.mine.caution' = [0.25, inf, -inf, nan] }\n"
+        + DUEL.replace("brute:greedy", "brute:mine")
+    )
+    assert command("run", "duel.toml", "--jobs", 1).exit_code == 0
+    record = json.loads(Path("results/duel/run.json").read_bytes(), parse_constant=pytest.fail)
+    assert record["experiment"]["sweep"] == {"bots.mine.caution": [0.25, "inf", "-inf", "nan"]}
+    with zipfile.ZipFile("results/duel/results.xlsx") as workbook:
+        cells = b"".join(map(workbook.read, workbook.namelist()))
+    assert b"inf</v>" not in cells
+    swept = choc_sim.load("results/duel").matchups["bots.mine.caution"]
+    assert swept.unique().tolist() == [0.25, "inf", "-inf", "nan"]
+    assert command("replay", "results/duel", "--variant", "bots.mine.caution=inf").exit_code == 0
+
+
+@pytest.mark.parametrize("is_classic_windows", [False, True])
+def test_a_classic_windows_console_gets_no_escape_codes(monkeypatch, is_classic_windows):
+    results = choc_sim.run(choc_sim.Experiment(games=9, tournament=[{}]), jobs=1, quiet=True)
+    terminal = io.StringIO()
+    terminal.isatty = lambda: True
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setattr("rich.console.detect_legacy_windows", lambda: is_classic_windows)
+    monkeypatch.setattr("sys.stdout", terminal)
+    print_summary(results._analysed)
+    assert "Characters" in terminal.getvalue()
+    assert ("\x1b" in terminal.getvalue()) != is_classic_windows
+
+
+def test_too_many_strategies_have_a_message_of_their_own():
+    with pytest.raises(choc_sim.InputError, match="1 to 64 strategies, and this one has 65"):
+        choc_sim.Experiment(tournament={"strategies": [f"s{n}" for n in range(65)]})
