@@ -1,14 +1,11 @@
-"""The tables as CSV files and as one workbook: safe in a spreadsheet, and the same everywhere.
-
-The workbook is a zip of XML files. It is written directly because the libraries take longer over a
-large sweep than its games do.
-"""
+"""The tables as CSV files and as one workbook: safe in a spreadsheet, and the same everywhere."""
 
 import io
+import math
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from html import escape
-from itertools import chain, count
+from collections.abc import Callable, Iterable, Iterator
+from datetime import datetime
+from itertools import count
 from typing import Any, NamedTuple
 from zipfile import ZIP_DEFLATED, ZipFile
 
@@ -21,36 +18,21 @@ from .._analysis.estimates import Numbers
 ROWS_AT_ONCE = 2_000
 
 
-class Column(NamedTuple):
+class Sheet(NamedTuple):
+    name: str
+    table: pd.DataFrame
+
+
+class _Column(NamedTuple):
     """A sweep repeats most values many times, so each is put into words only once."""
 
-    name: str
     values: list[Any]
     texts: list[str]
     codes: Numbers
     """For each row, its position in `values` and `texts`; -1 where it is empty."""
 
 
-class Sheet:
-    def __init__(self, name: str, table: pd.DataFrame) -> None:
-        self.name = name
-        self.length = len(table)
-        self.columns = [_column(str(label), column) for label, column in table.items()]
-
-    def rows(
-        self, spell: Callable[[Column], list[str]], span: range
-    ) -> Iterator[Iterator[tuple[str, ...]]]:
-        """These rows a block at a time, with each column's values as `spell` writes them."""
-        spelt = [np.array([*spell(column), ""], dtype=object) for column in self.columns]
-        for start in span[::ROWS_AT_ONCE]:
-            block = slice(start, min(start + ROWS_AT_ONCE, span.stop))
-            pairs = zip(spelt, self.columns, strict=True)
-            yield zip(
-                *(words[column.codes[block]].tolist() for words, column in pairs), strict=True
-            )
-
-
-def _column(name: str, column: "pd.Series[Any]") -> Column:
+def _column(column: "pd.Series[Any]") -> _Column:
     codes, distinct = pd.factorize(column)
     values = distinct.tolist()
     if column.dtype.kind == "f":
@@ -58,166 +40,140 @@ def _column(name: str, column: "pd.Series[Any]") -> Column:
         texts = [f"{value + 0.0:.12}" for value in values]
     else:
         texts = list(map(str, values))
-    return Column(name, values, texts, codes.astype(np.int32))
+    return _Column(values, texts, codes.astype(np.int32))
 
 
-_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r\n]")
-# A French spreadsheet splits at semicolons, and would find a new cell, or formula, after one.
+def _rows(
+    table: pd.DataFrame, spell: Callable[[int, _Column], list[str]]
+) -> Iterator[Iterator[tuple[str, ...]]]:
+    """A block at a time, with the values of the column at each position as `spell` writes them."""
+    spelt = []
+    for at, (_, series) in enumerate(table.items()):
+        column = _column(series)
+        spelt.append((np.array([*spell(at, column), ""], dtype=object), column.codes))
+    for start in range(0, len(table), ROWS_AT_ONCE):
+        block = slice(start, start + ROWS_AT_ONCE)
+        yield zip(*(words[codes[block]].tolist() for words, codes in spelt), strict=True)
+
+
+# CSV
+
+# A spreadsheet that splits at semicolons or tabs sees no quotes in the middle of a line, so it
+# finds a new cell after each of those, and after a line break.
+_BEFORE_FORMULA = re.compile(r'^(?=\s*[=+\-@]|[\t\r\n])|(?<=[;\t\r\n])(?=[ "]*[=+\-@])')
 _NEEDS_QUOTES = re.compile(r'[,;"\t\r\n]')
 
 
 def csv_bytes(sheet: Sheet) -> bytes:
     """With a byte-order mark, without which a spreadsheet garbles accents."""
-    header = ",".join(_text(column.name) for column in sheet.columns)
-    blocks = sheet.rows(_fields, range(sheet.length))
-    body = ("\n".join(map(",".join, rows)).encode() for rows in blocks)
+    header = ",".join(_field(str(name)) for name in sheet.table.columns)
+    body = ("\n".join(map(",".join, rows)).encode() for rows in _rows(sheet.table, _fields))
     return b"\n".join([header.encode("utf-8-sig"), *body, b""])
 
 
-def _fields(column: Column) -> list[str]:
+def _fields(_: int, column: _Column) -> list[str]:
     pairs = zip(column.values, column.texts, strict=True)
-    return [_text(text) if isinstance(value, str) else text for value, text in pairs]
+    return [_field(text) if isinstance(value, str) else text for value, text in pairs]
 
 
-def _text(text: str) -> str:
-    if _FORMULA.match(text):
-        text = f"'{text}"
+def _field(text: str) -> str:
+    text = _BEFORE_FORMULA.sub("'", text)
     return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
 
 
+# Workbooks
+
 ROWS_PER_SHEET = 1_048_575  # Excel's limit, less the header.
-_LONGEST_TEXT = 32_767
-_WIDEST_COLUMN = 48
-
-_SCHEMAS = "http://schemas.openxmlformats.org"
-_MAIN = f'xmlns="{_SCHEMAS}/spreadsheetml/2006/main"'
-_RELATIONS = f"{_SCHEMAS}/officeDocument/2006/relationships"
-_CONTENT = "application/vnd.openxmlformats-officedocument.spreadsheetml"
-# Characters that XML cannot hold, and text that looks like the format's escape for them.
-_UNWRITABLE = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
-# The second cell style is the header's: bold.
-_STYLES = (
-    f"<styleSheet {_MAIN}>"
-    '<fonts count="2"><font><sz val="11"/><name val="Calibri"/></font>'
-    '<font><b/><sz val="11"/><name val="Calibri"/></font></fonts>'
-    '<fills count="2"><fill><patternFill patternType="none"/></fill>'
-    '<fill><patternFill patternType="gray125"/></fill></fills>'
-    '<borders count="1"><border/></borders><cellStyleXfs count="1"><xf/></cellStyleXfs>'
-    '<cellXfs count="2"><xf xfId="0"/><xf xfId="0" fontId="1" applyFont="1"/></cellXfs>'
-    '<cellStyles count="1"><cellStyle name="Normal" xfId="0" builtinId="0"/></cellStyles>'
-    "</styleSheet>"
-)
-_FROZEN_HEADER = (
-    '<sheetViews><sheetView workbookViewId="0">'
-    '<pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/>'
-    "</sheetView></sheetViews>"
-)
+LONG_SHEET = 500
+"""Rows. XlsxWriter would take several times as long over a large sweep as all the rest of the run.
+So of a longer sheet it writes all but the rows, which `_with_rows` then repeats from its cells."""
+AUTHOR, WRITTEN = "choc-sim", datetime(2000, 1, 1)
+"""A fixed date keeps the bytes the same, and shows that no program has saved the file since."""
+_NUMBER_WIDTH, _WIDEST_COLUMN = 12, 48
+_TEXT_CELL = re.compile(r'<c r="([A-Z]+)(\d+)" t="s"><v>(\d+)</v>')
 
 
-class _Strings:
-    """The workbook's texts. A cell refers to one by number, so it can never be a formula."""
+def new_workbook(file: io.BytesIO) -> Any:
+    """An XlsxWriter workbook. Give it texts with `write_string`, which never makes a formula."""
+    from xlsxwriter import Workbook
 
-    def __init__(self) -> None:
-        self._numbers: dict[str, int] = {}
-
-    def number(self, text: str) -> int:
-        return self._numbers.setdefault(text, len(self._numbers))
-
-    def xml(self) -> Iterator[str]:
-        yield f"<sst {_MAIN}>"
-        for text in self._numbers:
-            safe = _UNWRITABLE.sub(lambda found: f"_x{ord(found[0]):04X}_", text[:_LONGEST_TEXT])
-            yield f'<si><t xml:space="preserve">{escape(safe)}</t></si>'
-        yield "</sst>"
+    book = Workbook(file, {"in_memory": True})
+    book.set_properties({"author": AUTHOR, "created": WRITTEN})
+    return book
 
 
 def workbook_bytes(sheets: Iterable[Sheet]) -> bytes:
-    """Each sheet is written as it comes, so only one need be in memory."""
-    titles, parts = [], {}
-    strings, buffer = _Strings(), io.BytesIO()
-    with ZipFile(buffer, "w", ZIP_DEFLATED, compresslevel=1) as archive:
-
-        def add(path: str, pieces: Iterable[str]) -> None:
-            with archive.open(path, "w") as file:
-                file.write(b'<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n')
-                file.writelines(piece.encode() for piece in pieces)
-
-        for title, sheet, span in chain.from_iterable(map(_pages, sheets)):
-            titles.append(title)
-            path = f"worksheets/sheet{len(titles)}.xml"
-            parts[path] = "worksheet"
-            add(f"xl/{path}", _worksheet(sheet, span, strings))
-        parts |= {"styles.xml": "styles", "sharedStrings.xml": "sharedStrings"}
-        add("xl/styles.xml", [_STYLES])
-        add("xl/sharedStrings.xml", strings.xml())
-        add("xl/workbook.xml", _contents(titles))
-        add("xl/_rels/workbook.xml.rels", _relationships(parts))
-        add("_rels/.rels", _relationships({"xl/workbook.xml": "officeDocument"}))
-        add("[Content_Types].xml", _content_types(parts))
-    return buffer.getvalue()
+    file, long_sheets = io.BytesIO(), {}
+    with new_workbook(file) as book:
+        bold = book.add_format({"bold": True})
+        for number, (name, table) in enumerate(_pages(sheets), 1):
+            _fill(book.add_worksheet(name), table, bold)
+            if len(table) > LONG_SHEET:
+                long_sheets[f"xl/worksheets/sheet{number}.xml"] = table
+    if not long_sheets:
+        return file.getvalue()
+    whole = io.BytesIO()
+    with ZipFile(file) as draft, ZipFile(whole, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+        for path in draft.namelist():
+            xml = draft.read(path).decode()
+            pieces = _with_rows(xml, long_sheets[path]) if path in long_sheets else [xml]
+            with archive.open(path, "w") as part:
+                part.writelines(piece.encode() for piece in pieces)
+    return whole.getvalue()
 
 
-def _pages(sheet: Sheet) -> Iterator[tuple[str, Sheet, range]]:
+def _pages(sheets: Iterable[Sheet]) -> Iterator[Sheet]:
     """A table too long for one worksheet goes on in "name 2", and so on."""
-    for number, start in enumerate(range(0, max(sheet.length, 1), ROWS_PER_SHEET), 1):
-        title = sheet.name if number == 1 else f"{sheet.name} {number}"
-        yield title, sheet, range(start, min(start + ROWS_PER_SHEET, sheet.length))
+    for name, table in sheets:
+        for number, start in enumerate(range(0, max(len(table), 1), ROWS_PER_SHEET), 1):
+            rows = table.iloc[start : start + ROWS_PER_SHEET]
+            yield Sheet(name if number == 1 else f"{name} {number}", rows)
 
 
-def _worksheet(sheet: Sheet, span: range, strings: _Strings) -> Iterator[str]:
-    letters = {column.name: _letters(number) for number, column in enumerate(sheet.columns, 1)}
+def _fill(worksheet: Any, table: pd.DataFrame, bold: Any) -> None:
+    """A long sheet gets only its distinct texts, each in the row of its code."""
+    is_long = len(table) > LONG_SHEET
+    for at, (name, series) in enumerate(table.items()):
+        worksheet.write_string(0, at, str(name), bold)
+        is_numeric = series.dtype.kind in "iuf" and not np.isinf(series).any()
+        values, texts, codes = _column(series.head(0) if is_long and is_numeric else series)
+        for row, code in enumerate(range(len(values)) if is_long else codes.tolist(), 1):
+            if code >= 0 and _is_number(values[code]):
+                worksheet.write_number(row, at, float(texts[code]))
+            elif code >= 0 and texts[code]:
+                worksheet.write_string(row, at, texts[code])
+        widest = max(map(len, texts), default=0) if not is_numeric else _NUMBER_WIDTH
+        worksheet.set_column(at, at, min(max(widest, len(str(name))) + 4, _WIDEST_COLUMN))
+    worksheet.freeze_panes(1, 0)
+    worksheet.autofilter(0, 0, len(table), len(table.columns) - 1)
 
-    def cells(column: Column) -> list[str]:
+
+def _with_rows(xml: str, table: pd.DataFrame) -> Iterator[str]:
+    """A long sheet's XML. A text is the number that XlsxWriter gave it, so none is written here."""
+    from xlsxwriter.utility import xl_col_to_name
+
+    strings = {(letter, int(row)): number for letter, row, number in _TEXT_CELL.findall(xml)}
+
+    def cells(at: int, column: _Column) -> list[str]:
         """With "#" where the row's number goes."""
-        start = f'<c r="{letters[column.name]}#"'
+        letter = xl_col_to_name(at)
         return [
-            f'{start} t="s"><v>{strings.number(text)}</v></c>'
-            if isinstance(value, str | bool)
-            else f"{start}><v>{text}</v></c>"
-            for value, text in zip(column.values, column.texts, strict=True)
+            f'<c r="{letter}#"><v>{text}</v></c>'
+            if _is_number(value)
+            else text and f'<c r="{letter}#" t="s"><v>{strings[letter, row]}</v></c>'
+            for row, value, text in zip(count(2), column.values, column.texts)
         ]
 
-    area = f"A1:{_letters(len(sheet.columns))}{len(span) + 1}"
-    yield f'<worksheet {_MAIN}><dimension ref="{area}"/>{_FROZEN_HEADER}<cols>'
-    for number, column in enumerate(sheet.columns, 1):
-        width = min(max(map(len, [column.name, *column.texts])) + 4, _WIDEST_COLUMN)
-        yield f'<col min="{number}" max="{number}" width="{width}" customWidth="1"/>'
-    yield '</cols><sheetData><row r="1">'
-    for name, letter in letters.items():
-        yield f'<c r="{letter}1" t="s" s="1"><v>{strings.number(name)}</v></c>'
-    yield "</row>"
+    area = f"A1:{xl_col_to_name(len(table.columns) - 1)}{len(table) + 1}"
+    header = xml[: xml.index("</row>")] + "</row>"
+    yield re.sub('<dimension ref="[^"]*"', f'<dimension ref="{area}"', header)
     numbers = map(str, count(2))
-    for rows in sheet.rows(cells, span):
+    for rows in _rows(table, cells):
         yield "".join(
             f'<row r="#">{"".join(row)}</row>'.replace("#", next(numbers)) for row in rows
         )
-    yield f'</sheetData><autoFilter ref="{area}"/></worksheet>'
+    yield xml[xml.index("</sheetData>") :]
 
 
-def _letters(column: int) -> str:
-    before, last = divmod(column - 1, 26)
-    return (_letters(before) if before else "") + chr(ord("A") + last)
-
-
-def _contents(titles: Sequence[str]) -> Iterator[str]:
-    yield f'<workbook {_MAIN} xmlns:r="{_RELATIONS}"><bookViews><workbookView/></bookViews><sheets>'
-    for number, title in enumerate(titles, 1):
-        yield f'<sheet name="{title}" sheetId="{number}" r:id="rId{number}"/>'
-    yield "</sheets></workbook>"
-
-
-def _relationships(parts: dict[str, str]) -> Iterator[str]:
-    yield f'<Relationships xmlns="{_SCHEMAS}/package/2006/relationships">'
-    for number, (path, kind) in enumerate(parts.items(), 1):
-        yield f'<Relationship Id="rId{number}" Type="{_RELATIONS}/{kind}" Target="{path}"/>'
-    yield "</Relationships>"
-
-
-def _content_types(parts: dict[str, str]) -> Iterator[str]:
-    relationships = "application/vnd.openxmlformats-package.relationships+xml"
-    yield f'<Types xmlns="{_SCHEMAS}/package/2006/content-types">'
-    yield f'<Default Extension="rels" ContentType="{relationships}"/>'
-    yield '<Default Extension="xml" ContentType="application/xml"/>'
-    for path, kind in ({"workbook.xml": "sheet.main"} | parts).items():
-        yield f'<Override PartName="/xl/{path}" ContentType="{_CONTENT}.{kind}+xml"/>'
-    yield "</Types>"
+def _is_number(value: object) -> bool:
+    return type(value) is int or (isinstance(value, float) and math.isfinite(value))
