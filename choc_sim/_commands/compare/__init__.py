@@ -1,0 +1,1 @@
+"""The `compare` command: did the second version of a game help?"""

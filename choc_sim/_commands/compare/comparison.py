@@ -1,0 +1,108 @@
+"""What `compare` hands back: its answer, its tables and its files."""
+
+import json
+from collections.abc import Sequence
+from os import PathLike
+from pathlib import Path
+
+import pandas as pd
+
+from ..._analysis.comparison import Compared
+from ..._base.languages import in_own_language
+from ..._base.messages import language
+from ..._base.mistakes import dotted
+from ..._base.names import as_toml
+from ..._base.writing import write_all
+from ..._play.folder import writing_in
+from ..._present.comparison_wording import Wording
+from ..._present.findings import Finding, Kind
+from ..._present.spreadsheets import Sheet, csv_bytes
+from ..._version import __version__
+from .folder import RECORD, TABLES, refuse_to_replace
+
+_KINDS: dict[str, Kind] = {"helped": "helped", "undecided": "undecided"}
+
+
+class Comparison:
+    """Version B of a game against version A. Rates are fractions, and intervals are 95%.
+
+    docs/compare.md explains every column.
+    """
+
+    def __init__(self, compared: Compared, sources: Sequence[str]) -> None:
+        self._compared, self._sources, self._wording = compared, sources, Wording(compared)
+        lead, tables = compared.ranked[0], compared.tables()
+        self.language = language()
+        self.verdict: str = lead.verdict
+        """One of "helped", "hurt", "mixed", "no change" and "undecided"."""
+        self.answer = Finding(
+            _KINDS.get(lead.verdict, "no_help"),
+            self._wording.answer,
+            variant=compared.after.name,
+            tournament=lead.contrast.tournament.name,
+            strategy=lead.contrast.strategy,
+        )
+        """Whether B helped, in at most three sentences."""
+        self.changes = pd.DataFrame(
+            [
+                (dotted(each.key), each.before, each.after)
+                for difference in compared.differences
+                for each in difference.by_number()
+            ],
+            columns=["path", "before", "after"],
+            dtype=object,
+        )
+        """One row per changed value, and per thing added or removed."""
+        self.balance = tables["balance"]
+        """For each strategy, the furthest that a character and a seat are from a fair share."""
+        self.characters = tables["characters"]
+        """One row per strategy and character of B."""
+        self.seats = tables["seats"]
+        """One row per strategy and seat."""
+        self.cards = tables["cards"]
+        """One row per strategy and card of B."""
+        self.length = tables["length"]
+        """One row per strategy and measure: turns, lead changes, comebacks, draws and time-outs."""
+
+    @in_own_language
+    def save(self, folder: str | PathLike[str]) -> None:
+        """Write the tables and the report. They replace only those of another comparison."""
+        from ..._present.comparison_report import write_report
+
+        folder = Path(folder).expanduser()
+        refuse_to_replace(folder)
+        # First, since it marks the other files as ours.
+        write_all([(folder / RECORD, self._record())])
+        tables = {name: getattr(self, name) for name in TABLES}
+        tables["changes"] = self.changes.map(_cell)
+        files = ((folder / f"{name}.csv", csv_bytes(Sheet(name, tables[name]))) for name in tables)
+        with writing_in(folder):
+            write_all(files, then=lambda: write_report(self._wording, folder))
+
+    @in_own_language
+    def __repr__(self) -> str:
+        return self._wording.text()
+
+    @in_own_language
+    def _repr_html_(self) -> str:
+        return self._wording.html(TABLES)
+
+    def _record(self) -> bytes:
+        versions = {"a": self._compared.before, "b": self._compared.after}
+        record = {
+            "sources": self._sources,
+            "verdict": self.verdict,
+            "package_version": __version__,
+            **{
+                key: {"name": name, "variant": variant.name, "seed": plan.seed}
+                for key, (name, plan, variant) in versions.items()
+            },
+        }
+        return json.dumps(record, ensure_ascii=False, indent=2).encode() + b"\n"
+
+
+def _cell(value: object) -> object:
+    """An empty text, not None, which would turn the whole numbers beside it into decimals."""
+    if value is None:
+        return ""
+    return value if type(value) in (str, int) else as_toml(value)

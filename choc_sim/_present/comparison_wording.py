@@ -1,0 +1,494 @@
+"""A comparison of two versions in words, for the terminal, a notebook and the report alike."""
+
+import textwrap
+from collections.abc import Iterable, Iterator, Sequence
+from math import isnan
+
+from .._analysis.comparison import Aspect, Compared, Outcome, Standing, Verdict
+from .._analysis.contrasts import Shift
+from .._analysis.verdicts import BALANCED, TOO_STRONG, TOO_WEAK, reservations
+from .._base.grids import Grid, as_text, html_table, plain_html, tagged
+from .._base.messages import all_of, say, say_count, say_number, say_rate, to_say
+from .._base.names import printable
+from .findings import listed, reservation
+
+_WIDTH = 80
+_SENTENCES_IN_ANSWER = 3
+_MOST_CHANGES, _MOST_CHARACTERS, _MOST_COLUMNS, _MOST_NAMED = 8, 10, 3, 3
+# Shares of the length before: a change that is worth a sentence, and a place in the answer.
+_LONGER, _MUCH_LONGER = 0.02, 0.1
+_NOTABLE_TIMEOUTS = 0.01
+
+_HELPED = {
+    "character": to_say(
+        "Yes, {b} helped: under {bot}, the character furthest from a fair share is now "
+        "{after:.1f} points away, against {before:.1f} in {a}."
+    ),
+    "seat": to_say(
+        "Yes, {b} helped the seats: under {bot}, the one furthest from a fair share is now "
+        "{after:.1f} points away, against {before:.1f} in {a}."
+    ),
+    "timeouts": to_say(
+        "Yes, {b} helped: under {bot}, {after:.1%} of games time out, against {before:.1%} in {a}."
+    ),
+}
+_HURT = {
+    "character": to_say(
+        "No, {b} is less balanced: under {bot}, the character furthest from a fair share is now "
+        "{after:.1f} points away, against {before:.1f} in {a}."
+    ),
+    "seat": to_say(
+        "No, {b} is less fair to the seats: under {bot}, the one furthest from a fair share is now "
+        "{after:.1f} points away, against {before:.1f} in {a}."
+    ),
+    "timeouts": to_say(
+        "No, {b} stalls: under {bot}, {after:.1%} of games time out with no winner, against "
+        "{before:.1%} in {a}."
+    ),
+}
+_SAME = {
+    "character": to_say(
+        "No, {b} is about as balanced as {a}: under {bot}, the character furthest from a fair "
+        "share is {after:.1f} points away, against {before:.1f}."
+    ),
+    "seat": to_say(
+        "No, the seats of {b} are about as fair as those of {a}: under {bot}, the one furthest "
+        "from a fair share is {after:.1f} points away, against {before:.1f}."
+    ),
+}
+_UNCLEAR = {
+    "character": to_say(
+        "It is not shown that {b} helped: under {bot}, the character furthest from a fair share "
+        "is {after:.1f} points away, against {before:.1f} in {a}, which could be luck."
+    ),
+    "seat": to_say(
+        "It is not shown that {b} helped: under {bot}, the seat furthest from a fair share is "
+        "{after:.1f} points away, against {before:.1f} in {a}, which could be luck."
+    ),
+}
+_ASPECTS = {
+    "character": to_say(
+        "The character furthest from a fair share is now {after:.1f} points away, against "
+        "{before:.1f}."
+    ),
+    "seat": to_say(
+        "The seat furthest from a fair share is now {after:.1f} points away, against {before:.1f}."
+    ),
+    "timeouts": to_say("Now {after:.1%} of games time out, against {before:.1%}."),
+}
+_ELSEWHERE = {
+    "helped": to_say("Under {bots}, however, {b} helped."),
+    "hurt": to_say("Under {bots}, however, {b} made things worse."),
+    "mixed": to_say("Under {bots}, {b} helped in one way and hurt in another."),
+    "no change": to_say("Under {bots}, the balance hardly changes."),
+    "undecided": to_say("Under {bots}, these games cannot tell whether {b} helped."),
+}
+_NEWCOMERS = {
+    TOO_STRONG: to_say("The new character {name} is too strong, winning {rate:.1%}."),
+    TOO_WEAK: to_say("The new character {name} is too weak, winning {rate:.1%}."),
+    BALANCED: to_say("The new character {name} is balanced, winning {rate:.1%}."),
+}
+_MEASURES = {
+    "mean_turns": to_say("turns"),
+    "lead_changes": to_say("lead changes"),
+    "comeback_share": to_say("comebacks, %"),
+    "draw_share": to_say("draws, %"),
+    "timeout_share": to_say("time-outs, %"),
+}
+CARD_TITLES = {
+    "opening_lift": to_say("Points of win rate from a card in the opening hand"),
+    "worth_per_copy": to_say("Points of win rate that one copy of a card is worth"),
+}
+
+
+class Wording:
+    """Its sentences describe the leading outcome, and say once whether the others agree."""
+
+    def __init__(self, compared: Compared) -> None:
+        self.compared, self._lead = compared, compared.ranked[0]
+        self._a, self._b = compared.before.name, compared.after.name
+        self.title = say("Did {b} help?", b=self._b)
+        sentences = list(self._sentences())
+        self.answer = " ".join(sentences[:_SENTENCES_IN_ANSWER])
+        self.findings = sentences[_SENTENCES_IN_ANSWER:]
+        rules = compared.after.variant.rules
+        self.changes = [difference.in_words(rules) for difference in compared.differences]
+        self.caveats = list(self._caveats())
+        self.notes = list(self._notes())
+        """On what was compared with what."""
+
+    def bot(self, outcome: Outcome) -> str:
+        """With its tournament, if there are several."""
+        strategy, tournament = outcome.contrast.strategy, outcome.contrast.tournament.name
+        if all(each.contrast.tournament.name == tournament for each in self.compared.outcomes):
+            return strategy
+        return say("{strategy} ({tournament})", strategy=strategy, tournament=tournament)
+
+    # The answer, and what else was found
+
+    def _sentences(self) -> Iterator[str]:
+        """From the most to the least important."""
+        lead, contrast = self._lead, self._lead.contrast
+        yield self._verdict()
+        if cast := contrast.narrowed_cast:
+            yield say(
+                "The two runs seat different characters, so this is true only among {characters}.",
+                characters=listed(cast),
+            )
+        if lead.is_untouched:
+            yield from self._what_remains()
+            return
+        aspects = [*lead.gains, *lead.losses]
+        if lead.verdict == "mixed":
+            yield from map(self._aspect, aspects)
+        others: dict[Verdict, list[str]] = {}
+        for outcome in self.compared.ranked[1:]:
+            others.setdefault(outcome.verdict, []).append(self.bot(outcome))
+        for verdict in ("hurt", "helped"):
+            if verdict in others and {verdict, lead.verdict} == {"hurt", "helped"}:
+                yield say(_ELSEWHERE[verdict], bots=listed(others.pop(verdict)), b=self._b)
+        yield from self._newcomers()
+        turns = contrast.length["mean_turns"]
+        longer = abs(turns.delta) / turns.before if turns.moved and turns.before else 0
+        length = say(
+            "Games last {after:.1f} turns on average, against {before:.1f}.",
+            after=turns.after,
+            before=turns.before,
+        )
+        if longer >= _MUCH_LONGER:
+            yield from (length, *self._what_remains(), *self._moves())
+        else:
+            yield from (*self._moves(), *self._what_remains(), *[length] * (longer >= _LONGER))
+        told = aspects if lead.verdict == "mixed" else aspects[:1]
+        for of, gap in contrast.gaps.items():
+            if of not in told and gap.change in ("narrower", "wider"):
+                yield self._aspect(of)
+        if (
+            "timeouts" not in aspects
+            and contrast.length["timeout_share"].after >= _NOTABLE_TIMEOUTS
+        ):
+            yield self._aspect("timeouts")
+        yield from self._cards()
+        for each, bots in others.items():
+            if each == lead.verdict:
+                yield say("The answer is the same under {bots}.", bots=listed(bots))
+            else:
+                yield say(_ELSEWHERE[each], bots=listed(bots), b=self._b)
+
+    def _verdict(self) -> str:
+        lead, names = self._lead, {"a": self._a, "b": self._b, "bot": self.bot(self._lead)}
+        if lead.is_untouched and self.compared.differences:
+            return say("Under {bot}, no change from {a} to {b} reaches these games.", **names)
+        if lead.is_untouched:
+            return say("Nothing changed: {a} and {b} have the same rules.", **names)
+        if lead.verdict == "mixed":
+            return say(
+                "In part: under {bot}, {b} is better in one way and worse in another.", **names
+            )
+        if lead.gains or lead.losses:
+            aspect = (lead.gains or lead.losses)[0]
+            message = (_HELPED if lead.gains else _HURT)[aspect]
+            return say(message, **names, **self._figures(aspect))
+        if not lead.contrast.gaps:
+            return say(
+                "These line-ups fix who sits where, so they cannot tell whether {b} is fairer "
+                "than {a} under {bot}.",
+                **names,
+            )
+        of, gap = next(iter(lead.contrast.gaps.items()))
+        if gap.earlier.one_sided.item() or gap.later.one_sided.item():
+            return say(
+                "Under {bot}, too few games are won, or too few lost, to tell whether {b} helped.",
+                **names,
+            )
+        return say((_SAME if gap.change == "same" else _UNCLEAR)[of], **names, **self._figures(of))
+
+    def _aspect(self, aspect: Aspect) -> str:
+        return say(_ASPECTS[aspect], **self._figures(aspect))
+
+    def _figures(self, aspect: Aspect) -> dict[str, float]:
+        if aspect == "timeouts":
+            timeouts = self._lead.contrast.length["timeout_share"]
+            return {"before": timeouts.before, "after": timeouts.after}
+        gap = self._lead.contrast.gaps[aspect]
+        return {"before": 100 * gap.before, "after": 100 * gap.after}
+
+    def _newcomers(self) -> Iterator[str]:
+        standings = self._lead.standings.get("character", {})
+        new = {
+            shift.subject: standings.get(shift.subject, Standing(shift.after, 0, ""))
+            for shift in self._lead.contrast.characters
+            if shift.is_new
+        }
+        if len(new) > 1:
+            yield say("The new characters are {characters}.", characters=_with_rates(new))
+        elif new:
+            [(name, (rate, _, verdict))] = new.items()
+            plain = to_say("The new character {name} wins {rate:.1%}.")
+            yield say(_NEWCOMERS.get(verdict, plain), name=name, rate=rate)
+
+    def _moves(self) -> Iterator[str]:
+        if moved := _largest_moves(self._lead.contrast.characters):
+            message = (
+                to_say(
+                    "Against the same opponents, {name} moves most, from {before:.1%} to "
+                    "{after:.1%}."
+                )
+                if self._lead.contrast.has_other_characters
+                else to_say("The win rate of {name} moves most, from {before:.1%} to {after:.1%}.")
+            )
+            yield say(message, name=moved[0].subject, before=moved[0].before, after=moved[0].after)
+
+    def _what_remains(self) -> Iterator[str]:
+        standings = self._lead.standings.get("character", {})
+        strong, weak = (
+            {name: each for name, each in standings.items() if each.verdict == verdict}
+            for verdict in (TOO_STRONG, TOO_WEAK)
+        )
+        fields = {"strong": _with_rates(strong), "weak": _with_rates(weak)}
+        if strong and weak:
+            yield say("Next, weaken {strong}, and strengthen {weak}.", **fields)
+        elif strong:
+            yield say("Next, weaken {strong}.", **fields)
+        elif weak:
+            yield say("Next, strengthen {weak}.", **fields)
+        elif {each.verdict for each in standings.values()} == {BALANCED}:
+            yield say(
+                "In {b}, every character is within {points:g} points of a fair share.",
+                b=self._b,
+                points=100 * self.compared.after.plan.tolerance,
+            )
+
+    def _cards(self) -> Iterator[str]:
+        contrast = self._lead.contrast
+        moved = _largest_moves(contrast.cards)[:_MOST_NAMED]
+        cards = all_of(
+            say("{name} ({points:+.1f})", name=each.subject, points=100 * each.delta)
+            for each in moved
+        )
+        if moved and contrast.card_measure == "opening_lift":
+            yield say(
+                "In an opening hand, the largest change is for {cards}, in points of win rate.",
+                cards=cards,
+            )
+        elif moved:
+            yield say(
+                "The worth of a copy changes most for {cards}, in points of win rate.", cards=cards
+            )
+
+    # What bears on all of it
+
+    def _caveats(self) -> Iterator[str]:
+        compared = self.compared
+        if any(each.variant.rules.assumed for each in (compared.before, compared.after)):
+            yield say(
+                "These rules use assumed values, so the results describe a stand-in for the "
+                "printed game."
+            )
+        for name in dict.fromkeys(compared.unfinished):
+            yield say(
+                "{version} is unfinished. Only the bots that have played every line-up are "
+                "compared, on the games so far.",
+                version=name,
+            )
+        changed = dict.fromkeys(b for each in compared.outcomes for b in each.contrast.changed_bots)
+        if changed:
+            yield say(
+                "The play of {bots} is not the same in the two versions, so the differences there "
+                "do not come from the rules alone.",
+                bots=listed(changed),
+            )
+        facts = (*reservations(compared.after.plan), *reservations(compared.before.plan))
+        yield from dict.fromkeys(reservation(fact).text for fact in facts)
+
+    def _notes(self) -> Iterator[str]:
+        before, after = self.compared.before, self.compared.after
+        contrasts = [outcome.contrast for outcome in self.compared.outcomes]
+        for version in before, after:
+            if len(version.plan.variants) > 1 and version.name != version.variant.name:
+                yield say(
+                    "Of the variants of {version}, this takes {variant}.",
+                    version=version.name,
+                    variant=version.variant.name,
+                )
+        if not all(each.overlap.is_shared for each in contrasts):
+            yield say(
+                "The versions have too few characters in common to share a line-up, so each is "
+                "measured on its own."
+            )
+        elif any(each.has_other_characters for each in contrasts):
+            yield say(
+                "Changes are measured on the line-ups that both versions have. Balance and new "
+                "characters are judged against all the characters of each version."
+            )
+        for version, sides in (
+            (before, [each.overlap.before for each in contrasts]),
+            (after, [each.overlap.after for each in contrasts]),
+        ):
+            lineups = {lineup for each in version.plan.tournaments for lineup in each.lineups}
+            if unused := len(lineups.difference(*(side.whole for side in sides))):
+                yield say_count(
+                    "{count:,} line-up of {version} has nothing to be compared with.",
+                    "{count:,} line-ups of {version} have nothing to be compared with.",
+                    unused,
+                    version=version.name,
+                )
+        if before.plan.seed != after.plan.seed:
+            yield say(
+                "The versions have different seeds, so their luck does not cancel. The margins "
+                "allow for that, and one seed would make them smaller."
+            )
+        elif any({*c.before.games_by_lineup} != {*c.after.games_by_lineup} for c in contrasts):
+            yield say(
+                "The versions have different numbers of games, so only part of their luck "
+                "cancels. The margins allow for that."
+            )
+        if any(gap.later.rates.learning.any() for c in contrasts for gap in c.gaps.values()):
+            yield say(
+                "The expert learns each version anew. The margins of characters and seats allow "
+                "for that, however many games are played, but those of cards and length do not."
+            )
+
+    # Tables of text
+
+    def grids(self, outcome: Outcome) -> Iterator[Grid]:
+        """All the figures of one outcome."""
+        contrast = outcome.contrast
+        header = ["", self._a, self._b, say("change")]
+        for title, rows in (
+            (say("Win rate in %"), [*_character_rows(outcome), *_seat_rows(outcome)]),
+            (say(CARD_TITLES[contrast.card_measure]), _card_rows(outcome)),
+            (say("The course of a game"), _length_rows(outcome)),
+        ):
+            if rows:
+                yield Grid(title, header, rows)
+
+    def _glance(self) -> Grid:
+        """The leading outcome, beside the changes under other bots of its tournament."""
+        tournament = self._lead.contrast.tournament
+        shown = [each for each in self.compared.ranked if each.contrast.tournament is tournament]
+        del shown[_MOST_COLUMNS:]
+        rows = []
+        for rows_of in _character_rows, _seat_rows, _length_rows:
+            own, *others = map(rows_of, shown)
+            changes = [{row[0]: row[-1] for row in other} for other in others]
+            most = 1 if rows_of is _length_rows else _MOST_CHARACTERS
+            rows += [[*row, *(each.get(row[0], "") for each in changes)] for row in own[:most]]
+        header = ["", self._a, self._b, say("change"), *(s.contrast.strategy for s in shown[1:])]
+        notes = [say("A change has its 95% margin, and a * if it is sure.")]
+        if shown[1:]:
+            notes.append(say("The further columns are the changes under other bots."))
+        if len(self._lead.contrast.characters) > _MOST_CHARACTERS:
+            notes.append(say("(the {table} table has more)", table="characters"))
+        title = say("Under {bot}: win rates in %, and length", bot=self.bot(self._lead))
+        return Grid(title, header, rows, "\n".join(notes))
+
+    def text(self) -> str:
+        changes = "\n".join([say("What changed"), *_bullets(self._first_changes())])
+        parts = [
+            "\n".join([printable(self.title), _wrapped(self.answer)]),
+            changes if self.changes else "",
+            as_text([_right_aligned(self._glance())]),
+            "\n".join(_bullets(self.findings)),
+            "\n".join(map(_wrapped, [*self.notes, *self.caveats])),
+        ]
+        return "\n\n".join(filter(None, parts))
+
+    def html(self, tables: Iterable[str]) -> str:
+        frames = ", ".join(f"<code>.{name}</code>" for name in tables)
+        return plain_html(
+            tagged("h3", [self.title])
+            + f"<p>{tagged('b', [self.answer])}</p>"
+            + tagged("h4", [say("What changed")] * bool(self.changes))
+            + f"<ul>{tagged('li', self._first_changes())}</ul>"
+            + html_table(self._glance())
+            + f"<ul>{tagged('li', self.findings)}</ul>"
+            + tagged("p", [*self.notes, *self.caveats])
+            + f"<p>{say('As DataFrames: {tables}', tables=frames)}</p>"
+        )
+
+    def _first_changes(self) -> list[str]:
+        hidden = len(self.changes) - _MOST_CHANGES
+        if hidden <= 1:
+            return self.changes
+        return [*self.changes[:_MOST_CHANGES], say("and {hidden:,} more", hidden=hidden)]
+
+
+def _largest_moves(shifts: Iterable[Shift]) -> list[Shift]:
+    # In a duel of two, rounding must not choose between a gain and the same loss.
+    return sorted((each for each in shifts if each.moved), key=lambda s: -round(abs(s.delta), 9))
+
+
+def _with_rates(standings: dict[str, Standing]) -> str:
+    furthest = sorted(standings.items(), key=lambda each: -abs(each[1].edge))
+    return listed(say("{name} ({rate:.1%})", name=name, rate=each.rate) for name, each in furthest)
+
+
+def _character_rows(outcome: Outcome) -> list[list[str]]:
+    shifts = sorted(outcome.contrast.characters, key=lambda s: (not s.is_new, -abs(s.delta)))
+    return [_rate_row(shift.subject, shift) for shift in shifts]
+
+
+def _seat_rows(outcome: Outcome) -> list[list[str]]:
+    seats = outcome.contrast.seats
+    return [_rate_row(say("seat {number}", number=shift.subject), shift) for shift in seats]
+
+
+def _card_rows(outcome: Outcome) -> list[list[str]]:
+    digits = 1 if outcome.contrast.card_measure == "opening_lift" else 2
+    return [_row(each.subject, each, 100, digits, "+") for each in outcome.contrast.cards]
+
+
+def _length_rows(outcome: Outcome) -> list[list[str]]:
+    return [
+        (_rate_row if name.endswith("share") else _row)(say(_MEASURES[name]), shift)
+        for name, shift in outcome.contrast.length.items()
+    ]
+
+
+def _rate_row(name: str, shift: Shift) -> list[str]:
+    before = "" if shift.is_new else say_rate(shift.before)
+    return [name, before, say_rate(shift.after), _change(shift, 100, 1)]
+
+
+def _row(name: str, shift: Shift, factor: int = 1, digits: int = 1, sign: str = "") -> list[str]:
+    values = (
+        "" if isnan(value) else say_number(value * factor, f"{sign}z.{digits}f")
+        for value in (shift.before, shift.after)
+    )
+    return [name, *values, _change(shift, factor, digits)]
+
+
+def _change(shift: Shift, factor: int, digits: int) -> str:
+    """Only a change that is known exactly shows no margin. A no-break space keeps them in line."""
+    if shift.is_new:
+        return say("new")
+    margin = factor * max(shift.delta - shift.delta_low, shift.delta_high - shift.delta)
+    value = say_number(shift.delta * factor, f"+z.{digits}f")
+    rounded = say_number(margin and max(margin, 10**-digits), f".{digits}f")
+    return f"{value} ±{rounded}" + ("*" if shift.moved else "\N{NO-BREAK SPACE}")
+
+
+def _right_aligned(grid: Grid) -> Grid:
+    lines = [list(map(printable, line)) for line in (grid.header, *grid.rows)]
+    widths = [0, *(max(map(len, column)) for column in list(zip(*lines, strict=True))[1:])]
+    header, *rows = (
+        [cell.replace("\N{NO-BREAK SPACE}", " ") for cell in map(str.rjust, line, widths)]
+        for line in lines
+    )
+    return grid._replace(header=header, rows=rows)
+
+
+def _bullets(texts: Sequence[str]) -> list[str]:
+    return [_wrapped(text, "- ") for text in texts]
+
+
+def _wrapped(text: str, bullet: str = "") -> str:
+    return textwrap.fill(
+        printable(text),
+        _WIDTH,
+        initial_indent=bullet,
+        subsequent_indent=" " * len(bullet),
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
