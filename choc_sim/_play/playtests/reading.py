@@ -6,6 +6,7 @@ from collections.abc import Collection, Mapping
 from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple, NoReturn
+from unicodedata import normalize
 
 from ..._base import limits
 from ..._base.errors import InputError
@@ -98,7 +99,7 @@ def read_log(
 @lru_cache(maxsize=4_096)
 def bare(name: str) -> str:
     """What is left of a name without case, accents and punctuation."""
-    plain = unaccented(fold(tidied(name))).replace("œ", "oe").replace("æ", "ae")
+    plain = unaccented(fold(tidied(normalize("NFKC", name)))).replace("œ", "oe").replace("æ", "ae")
     return re.sub(r"[-_ '.,]+", " ", plain).strip() or plain
 
 

@@ -1,0 +1,1 @@
+"""Real games against the lab's prediction: in words, as tables and as a page."""
