@@ -27,6 +27,7 @@ from .._base.values import Text
 from .._game.rules import Rules
 from .._game.tables.paths import Change, additions, applied, places_of, settings
 from .experiment_file import ExperimentFile
+from .keep import conditions
 from .plan import Plan, Tournament
 from .tournaments import Seater
 from .variants import (
@@ -172,6 +173,7 @@ class Outline:
         families += filter(None, (self._family(*each, common) for each in file.variants.items()))
         tunable = places_of(self.base.rules)
         self.knobs = tuning_knobs(tunable, file.tune.vary, mistakes) if file.tune else []
+        self.kept = conditions(tunable, file.tune.keep, mistakes) if file.tune else []
         self._check_size(len(families) * math.prod(len(axis.values) for axis in self.axes))
         players = max((tournament.players for tournament in self.tournaments), default=2)
         crossed = crossed_variants(families, players, mistakes)

@@ -16,6 +16,7 @@ from .packing import PackedTally, pack
 
 UNIT_SECONDS = 0.5
 _MOST_KEPT = 32
+_SMALL_CALL_GAMES, _SMALL_CALL_SECONDS = 8_192, 1.0
 
 Thing = TypeVar("Thing")
 
@@ -42,6 +43,7 @@ class Pace:
         self._rules = ""
         self._games_a_second = 0.0
         self._shortest_call = 0.0
+        self._fewest = 1
 
     def games(self, rules: str, seconds: float) -> int:
         if not self._games_a_second:
@@ -49,12 +51,15 @@ class Pace:
         if rules != self._rules:
             seconds /= 10  # Games may last far longer under these.
         # A call has a fixed cost, which for some bots is more than the time allowed.
-        return max(1, int(self._games_a_second * max(seconds, 5 * self._shortest_call)))
+        games = int(self._games_a_second * max(seconds, 5 * self._shortest_call))
+        return max(games, self._fewest if rules == self._rules else 1)
 
     def note(self, rules: str, games: int, seconds: float) -> None:
         if self._games_a_second:  # The first call may have compiled, which is no fixed cost.
             self._shortest_call = min(self._shortest_call or seconds, seconds)
         self._rules = rules
+        # On a busy machine the fixed cost alone can fill the time, and calls would never grow.
+        self._fewest = min(2 * games, _SMALL_CALL_GAMES) if seconds < _SMALL_CALL_SECONDS else 1
         self._games_a_second = games / max(seconds, 1e-6)
 
 

@@ -50,7 +50,7 @@ def test_the_experiment_comes_back_whatever_becomes_of_its_rules_file(file):
     [
         ("run", "games = 9"),
         ("solve", "set.game = { hand_size = 0, start_life = 4, mana_pool = 2, power_cost = 1 }"),
-        ("tune", "tune = { vary.game.start_life = [9, 10], goals.mean_turns.max = 50 }"),
+        ("tune", 'tune = { vary.game.rolls = [2, 3], goals.mean_turns.max = 50, checks = "none" }'),
     ],
 )
 def test_quiet_shows_the_results_without_the_progress(name, text, tmp_path):

@@ -138,3 +138,12 @@ def test_progress_says_who_is_learning_until_it_has_learnt(monkeypatch):
     learning = [text for text in shown if "learning" in text]
     assert len(learning) == 7
     assert learning[0] == "The greedy is learning: 7 sets of characters to go"
+
+
+def test_calls_grow_on_a_machine_so_busy_that_a_few_games_fill_the_time():
+    pace = Pace()
+    pace.note("rules", 1, 5)
+    for _ in range(14):
+        games = pace.games("rules", 0.5)
+        pace.note("rules", games, 0.1 if games == 1 else 0.6)
+    assert games > 1_000

@@ -15,7 +15,7 @@ from ..._game.tables.paths import places_of
 from ..._game.tally import REPLICATES
 from ..._play.experiment import Outline
 from ..._play.experiment_file import ExperimentFile
-from ..._play.keep import Term, conditions, value_of
+from ..._play.keep import Term, value_of
 from ..._play.plan import Plan
 from ..._play.planning import objections
 from ..._play.tune_tables import Checks, Goal, Tune
@@ -55,10 +55,10 @@ class Task:
 def make_task(outline: Outline, plan: Plan) -> Task:
     file, tables, rules = outline.file, outline.file.tune or Tune(), outline.base.rules
     goals = list(tables.goals.bounds())
-    mistakes = list(_misfits(file, tables, goals))
-    kept = conditions(places_of(rules), tables.keep, mistakes)
-    outline.refuse(mistakes)
-    space = Space(rules, outline.knobs, kept, outline.seated, partial(_unplayable, outline, plan))
+    outline.refuse(list(_misfits(file, tables, goals)))
+    space = Space(
+        rules, outline.knobs, outline.kept, outline.seated, partial(_unplayable, outline, plan)
+    )
     shipped = DEFAULT_FILE if outline.given_rules == Rules.default() else None
     task = Task(
         replace(plan, probes=()),

@@ -97,6 +97,11 @@ def test_rules_that_break_it_start_from_the_nearest_that_do_not(keep, changes):
     assert {space.knobs[at].path: space.start[at] for at in space.changed(space.start)} == changes
 
 
+def test_a_faulty_comparison_is_refused_as_the_experiment_is_read():
+    with pytest.raises(InputError, match=r"tune\.keep\.1: .* is not a comparison"):
+        experiment(tune={"keep": [BRUTE]})
+
+
 def test_what_no_range_can_keep_is_refused():
     with pytest.raises(InputError, match=rf"tune.keep.2: .* {HEALER} = 7 and 30"):
         task_of(experiment(tune={"keep": [f"{BRUTE} > 3", f"{HEALER} > 30"]}))
