@@ -297,7 +297,8 @@ def tune(
     quiet: Quiet = False,
     lang: Lang = None,
 ) -> None:
-    from .tune.command import CHANGES, REPORT, RULES, tune
+    from .tune.command import tune
+    from .tune.files import CHANGES, REPORT, RULES
 
     folder = _output_folder(out, "tune", file)
     tuning = tune(file, seed=seed, jobs=jobs, out=folder, fresh=fresh, cluster=cluster, quiet=quiet)

@@ -56,7 +56,7 @@ def replay(
         with_game(candidates, game) if find is None else with_outcome(candidates, find)
     )
     players = revival.players(pairing)
-    engine = Engine(pairing.variant.rules, played.plan.seed, origin=played.plan.reference.rules)
+    engine = Engine(pairing.variant.rules, played.plan.seed, origin=played.plan.origin)
     number = _search(engine, players, pairing, wanted) if wanted.game is None else wanted.game
     events = _watch(engine, players, number, pairing)
     luck = Random(f"{played.plan.seed} {number}")

@@ -97,7 +97,7 @@ class Sample:
                 continue
             players = self._revival.players(pairing)
             if pairing.variant is not variant:
-                variant, origin = pairing.variant, self._plan.reference.rules
+                variant, origin = pairing.variant, self._plan.origin
                 logbook = Logbook(variant.rules, self._plan.seed, origin=origin)
             # Only sums are stored. With all the games, fitting within them is all but equality.
             tally, columns = logging(logbook, pairing.variant.rules, players, count)

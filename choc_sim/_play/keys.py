@@ -31,7 +31,7 @@ class Matchup(NamedTuple):
     lineup: Lineup
     blank: Blank | None
     origin: Rules
-    """The rules of the plan's reference, from which a bot's learning may start."""
+    """The rules from which a bot's learning may start."""
 
 
 Twist = Blank | Probe | None
@@ -55,7 +55,7 @@ def lineups_of(tournament: Tournament, twist: Twist) -> tuple[Lineup, ...]:
 
 
 def keyed_matchups(plan: Plan) -> Iterator[tuple[Tournament, Matchup]]:
-    keys, origin = Keys(plan), plan.reference.rules
+    keys, origin = Keys(plan), plan.origin
     for scheduled, tournament, twist in schedule(plan):
         variant, lineups, blank = (
             as_played(twist, scheduled)
@@ -157,7 +157,7 @@ class Keys:
         seated, players = set(lineup.characters), len(lineup.characters)
         cast = frozenset(self._characters[name] for name in seated)
         if (table := (built_in, self._common, cast, players)) not in self._plays:
-            known, origin = rules.only(seated), self._plan.reference.rules
+            known, origin = rules.only(seated), self._plan.origin
             starting_point = self._hook(bot, "starting_point").get(built_in)
             start = starting_point and starting_point(known, players, origin)
             version = self.versioned(bot)[built_in](known, players)

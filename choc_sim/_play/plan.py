@@ -129,6 +129,8 @@ class Plan:
     exploitability: bool = False
     probes: tuple[Probe, ...] = ()
     """Some are added as the run goes, since they depend on what it finds."""
+    learnt_rules: Rules | None = None
+    """In place of the reference's, as the `origin`. It is not stored, so no run may have it."""
     package_version: str = __version__
     engine_version: int = ENGINE_VERSION
     """Of the release that played it, which for a stored plan need not be this one."""
@@ -137,6 +139,11 @@ class Plan:
     def reference(self) -> Variant:
         """The variant that the others are compared to, directly or through another."""
         return next(variant for variant in self.variants if variant.compared_to == variant.name)
+
+    @property
+    def origin(self) -> Rules:
+        """The rules from whose learning a bot may start in every variant."""
+        return self.learnt_rules or self.reference.rules
 
     @property
     def has_old_blanks(self) -> bool:
@@ -248,6 +255,7 @@ def plan_to_json(plan: Plan) -> dict[str, Any]:
         "swept_paths": list(plan.swept_paths),
         "experiment": dict(plan.experiment),
     }
+    del data["learnt_rules"]
     return without_absolute_paths(data)
 
 

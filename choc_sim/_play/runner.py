@@ -56,8 +56,9 @@ class Runner:
         cluster: str | None = None,
         quiet: bool = False,
         meanwhile: Callable[[], object] | None = None,
+        progress: Progress | None = None,
     ) -> None:
-        self.progress = Progress(quiet)
+        self.progress = progress or Progress(quiet)
         self._out, self._jobs, self._fresh, self._cluster = out, jobs, fresh, cluster
         self._meanwhile = meanwhile
         self._renewed: set[bytes] = set()

@@ -16,7 +16,8 @@ from queue import SimpleQueue
 from typing import Any, Protocol, Self
 
 from .._base.errors import InputError
-from .._base.messages import say
+from .._base.languages import in_language
+from .._base.messages import language, say
 from .interrupts import holding_interrupts
 from .keys import Matchup
 from .packing import PackedTally
@@ -177,7 +178,7 @@ def unit_seconds(workers: int) -> float:
 def pickled_unit(unit: Unit) -> bytes:
     """Units and tallies travel as plain tuples, which pickle several times as fast."""
     rows = [(games.start, games.stop, *matchup) for matchup, games in unit.assignments]
-    return pickle.dumps((rows, unit.seconds))
+    return pickle.dumps((rows, unit.seconds, language()))
 
 
 def unpickled_tallies(pickled: bytes) -> list[PackedTally]:
@@ -232,9 +233,10 @@ def _serve(number: int) -> None:
 
 
 def play_pickled(pickled: bytes) -> bytes:
-    rows, seconds = pickle.loads(pickled)
+    rows, seconds, spoken = pickle.loads(pickled)
     assignments = [Assignment(Matchup(*rest), range(first, stop)) for first, stop, *rest in rows]
-    return pickle.dumps(list(map(tuple, play_unit(Unit(assignments, seconds)))))
+    with in_language(None, spoken):  # For a bot's errors.
+        return pickle.dumps(list(map(tuple, play_unit(Unit(assignments, seconds)))))
 
 
 def _answer(pickled: bytes) -> bytes:

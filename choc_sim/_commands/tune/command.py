@@ -7,23 +7,21 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ..._base.languages import multilingual
 from ..._play.folder import TUNING_FOLDER, TUNING_REPORT
+from ..._play.origins import claim
 from ..._play.planning import make_plan, outline_of
 from ..run import checked_workers
-from .files import REPORT, changes_name, refuse_to_replace, rules_name, write_files
+from .files import REPORT, TuningFolder
 from .progress import SearchProgress
-from .rules_file import rules_text, template_of
 
 if TYPE_CHECKING:
     from ..._engine.strategy import Strategy
     from ..._play.experiment import Experiment
     from .tuning import Tuning
 
-__all__ = ["CHANGES", "REPORT", "RULES", "tune", "watched_tune"]
 
-RULES, CHANGES = rules_name(1), changes_name(1)
-
-
+@multilingual
 def tune(
     experiment: Experiment | str | PathLike[str],
     *,
@@ -34,6 +32,7 @@ def tune(
     fresh: bool = False,
     cluster: str | None = None,
     quiet: bool = False,
+    language: str | None = None,
 ) -> Tuning:
     """Search for the smallest change that meets the goals in an experiment's `tune` table.
 
@@ -75,28 +74,25 @@ def watched_tune(
     from .task import make_task
 
     task = make_task(outline.with_objects(bots or ()), plan)
-    template = template_of(task.rules_file)
     folder = None if out is None else Path(out).expanduser()
-    if folder:
-        refuse_to_replace(folder, task.proposals, task.rules_file)
+    output = folder and TuningFolder(folder, task.rules_file, task.proposals)
     from ..._play.runner import Runner
     from .outcome import find_outcome
     from .report import report_html
     from .tuning import Tuning, changes_csv
 
-    runner = Runner(
-        folder and folder / TUNING_FOLDER, jobs=jobs, fresh=fresh, cluster=cluster, quiet=True
-    )
-    runner.progress = progress
-    with runner:
+    store = folder and folder / TUNING_FOLDER
+    with Runner(store, jobs=jobs, fresh=fresh, cluster=cluster, progress=progress) as runner:
+        if folder:
+            claim(folder, "tune", experiment, plan)
         outcome = find_outcome(task, runner, progress)
         runner.stop_playing()
         tuning = Tuning(outcome)
-        if folder:
+        if output:
             files = dict.fromkeys([TUNING_REPORT, REPORT], report_html(outcome))
             for number, way in enumerate(outcome.ways, 1):
-                rules = task.space.rules(way.point)
-                files[rules_name(number)] = rules_text(rules, template).encode()
-                files[changes_name(number)] = changes_csv(task, way)
-            write_files(folder, files, task.proposals, task.rules_file)
+                files |= output.files_of(
+                    number, task.space.rules(way.point), changes_csv(task, way)
+                )
+            output.write(files)
     return tuning

@@ -7,7 +7,7 @@ from ..._base.messages import say, say_count
 from ..._game.description.path_names import name_of
 from ..._present.document import page
 from . import explanation
-from .files import rules_name
+from .files import RULES, numbered
 from .judgement import MET, Judgement, Verdict, overall
 from .obstacles import obstacles
 from .outcome import Outcome, Way
@@ -79,7 +79,7 @@ def report_html(outcome: Outcome) -> bytes:
 
 def _told(task: Task, way: Way, best: Way, number: int) -> ToldWay:
     return ToldWay(
-        rules_name(number),
+        numbered(RULES, number),
         explanation.count_of_changes(task, way),
         list(explanation.told_changes(task, way)),
         list(explanation.warnings(way)),

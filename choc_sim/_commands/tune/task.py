@@ -61,7 +61,7 @@ def make_task(outline: Outline, plan: Plan) -> Task:
     )
     shipped = DEFAULT_FILE if outline.given_rules == Rules.default() else None
     task = Task(
-        replace(plan, probes=()),
+        replace(plan, probes=(), learnt_rules=rules),
         outline.seated,
         space,
         goals,

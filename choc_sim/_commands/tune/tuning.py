@@ -8,13 +8,14 @@ import numpy as np
 import pandas as pd
 
 from ..._base.grids import Grid, as_text, html_table, plain_html, tagged
-from ..._base.messages import say
+from ..._base.languages import in_own_language
+from ..._base.messages import language, say
 from ..._base.names import as_toml, printable
 from ..._game.metrics import Mean
 from ..._present.spreadsheets import Sheet, csv_bytes
 from . import explanation
 from .checks import Skipped
-from .files import rules_name
+from .files import RULES, numbered
 from .goals import Figure, Gauge, Reading
 from .judgement import MET
 from .obstacles import obstacles
@@ -54,6 +55,7 @@ class Tuning(Proposal):
     def __init__(self, outcome: Outcome) -> None:
         super().__init__(outcome.task, outcome.ways[0])
         self._outcome = outcome
+        self.language = language()
         self.title = outcome.task.plan.title
         self.verdict: str = outcome.ways[0].judged.verdict
         """One of "met", "not met" and "undecided"."""
@@ -65,6 +67,7 @@ class Tuning(Proposal):
         """The different ways that were found, this one first."""
         self.games_played = outcome.games
 
+    @in_own_language
     def __repr__(self) -> str:
         def text(block: Grid | list[str]) -> str:
             if isinstance(block, Grid):
@@ -74,6 +77,7 @@ class Tuning(Proposal):
 
         return "\n\n".join(filter(None, [printable(self.title), *map(text, self._blocks())]))
 
+    @in_own_language
     def _repr_html_(self) -> str:
         blocks = (
             html_table(block) if isinstance(block, Grid) else tagged("p", filter(None, block))
@@ -91,7 +95,7 @@ class Tuning(Proposal):
             yield explanation.changes_grid(task, best, say("Changes"))
         yield explanation.goals_grid(best)
         for number, way in enumerate(others, 2):
-            title = say("Another way to meet the goals: {file}", file=rules_name(number))
+            title = say("Another way to meet the goals: {file}", file=numbered(RULES, number))
             yield explanation.changes_grid(task, way, title)
             yield [*explanation.warnings(way), *explanation.on_another(task, way, best)]
         yield [explanation.missing_ways(outcome)]

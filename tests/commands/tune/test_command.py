@@ -1,6 +1,7 @@
 import shutil
 from threading import Thread
 
+import openpyxl
 import pandas as pd
 import pytest
 
@@ -8,6 +9,7 @@ import choc_sim
 from choc_sim import InputError, Rules
 from choc_sim._commands.tune.command import watched_tune
 from choc_sim._commands.tune.progress import SearchProgress, StoppedError
+from choc_sim._game.workbooks.writing import workbook_of
 from choc_sim._play.runner import Runner
 from tests.commands.tune.duels import BRUTE, FILE, command, tuned
 
@@ -211,3 +213,19 @@ def test_names_stay_text_and_flags_stay_flags(tmp_path):
         "readings.dying_counter,false,true",
     ]
     assert Rules.from_file(tmp_path / "rules.toml") == tuning.rules
+
+
+def test_a_workbook_comes_back_with_its_changed_cells_marked(folder):
+    book = folder / "jeu.xlsx"
+    book.write_bytes(original_bytes := workbook_of(Rules.default().changed({BRUTE: 24})))
+    (folder / "tame.toml").write_text(f'rules = "jeu.xlsx"\n{FILE}', encoding="utf-8")
+    assert tune(folder).exit_code == 0
+    copy = folder / "out" / "jeu.xlsx"
+    assert Rules.from_file(copy) == Rules.from_file(folder / "out" / "rules.toml")
+    before, after = (openpyxl.load_workbook(each)["Characters"] for each in (book, copy))
+    cells = [(old, after[old.coordinate]) for row in before for old in row]
+    changed = [old.value != new.value for old, new in cells]
+    assert any(changed)
+    assert [old.fill.fgColor.rgb != new.fill.fgColor.rgb for old, new in cells] == changed
+    assert command("tune", folder / "tame.toml", "--out", folder).exit_code == 2
+    assert book.read_bytes() == original_bytes

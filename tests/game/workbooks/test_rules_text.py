@@ -3,8 +3,9 @@ import tomllib
 import pytest
 
 from choc_sim import Rules
-from choc_sim._commands.tune.rules_file import rules_text, template_of
+from choc_sim._commands.tune.files import template_of
 from choc_sim._game.rules import DEFAULT_FILE
+from choc_sim._game.saving.edited_files import rules_text
 
 SHIPPED = template_of(DEFAULT_FILE)
 HOME_MADE = """\
