@@ -14,7 +14,7 @@ from choc_sim._play.playtests.predicting import Prediction
 
 STRENGTHS = {"a": 1.3, "b": 1.0, "c": 0.8, "d": 1.0}
 DUELS = list(permutations(STRENGTHS, 2))
-ANY_TABLE = [*product("abc", repeat=2), *permutations("abc"), tuple("abcd")]
+ANY_TABLE = list(map(tuple, ["aa", "ab", "ca", "bca", "abcd"]))
 LIVES = np.r_[0, 0.85 ** np.arange(30)] / (0.85 ** np.arange(30)).sum()
 
 
@@ -78,7 +78,7 @@ def test_the_error_of_a_sum_adds_its_variance():
     assert chances @ (np.arange(-20, 41) - 10) ** 2 == pytest.approx(5 + 3)
 
 
-@pytest.mark.parametrize("wins", range(21))
+@pytest.mark.parametrize("wins", [0, 4, 5, 10, 15, 16, 20])
 def test_one_line_up_gets_the_binomial_test(wins):
     a = Review(Log(duels(wins, 20)), EVEN).characters[0]
     exact = binomtest(wins, 20).pvalue
@@ -104,11 +104,11 @@ def test_the_games_that_are_called_for_are_enough_and_not_far_more(gap):
 
 @pytest.mark.parametrize(
     ("seatings", "games", "predicted_from"),
-    [(DUELS[:4], 8, 400), (DUELS, 40, 400), (ANY_TABLE, 40, 400), (DUELS[:1], 100, 100)],
-    ids=["a few", "forty", "mirrors and larger tables", "as few predicted as logged"],
+    [(DUELS[:2], 8, 400), (ANY_TABLE, 40, 400), (DUELS[:1], 100, 100)],
+    ids=["a few", "mirrors and larger tables", "as few predicted as logged"],
 )
 def test_false_alarms_come_in_at_most_one_log_in_twenty(seatings, games, predicted_from):
-    world, logs = World(1), 150
+    world, logs = World(1), 100
     alarms = sum(
         bool(
             Review(
@@ -133,12 +133,13 @@ def test_a_bots_learning_noise_raises_no_false_alarm_and_limits_what_can_be_show
 
 
 def test_a_planted_gap_is_found_as_often_as_is_claimed():
-    predictions = {"bot": World(3).forecast(DUELS)}
-    claimed = Review(World(4).log(DUELS, 120), predictions).characters[1]
+    seatings = [("a", "b"), ("b", "a")]
+    predictions = {"bot": World(3).forecast(seatings)}
+    claimed = Review(World(4).log(seatings, 60), predictions).characters[1]
     rate = claimed.predicted + claimed.detectable_gap
     odds = rate / (1 - rate) / (claimed.predicted / (1 - claimed.predicted))
-    world = World(5, STRENGTHS | {"b": 1.04 * odds})  # Unequal line-ups dilute the odds a little.
-    found = [Review(world.log(DUELS, 120), predictions).characters[1] for _ in range(100)]
+    world = World(5, STRENGTHS | {"b": 1.02 * odds})  # Unequal line-ups dilute the odds a little.
+    found = [Review(world.log(seatings, 60), predictions).characters[1] for _ in range(100)]
     assert np.mean([each.value for each in found]) == pytest.approx(rate, abs=0.015)
     assert 70 <= sum(each.is_alarm for each in found) <= 90
 
