@@ -8,7 +8,7 @@ import sys
 from collections.abc import Sequence
 from itertools import pairwise
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, NoReturn, cast
+from typing import TYPE_CHECKING, Annotated, Any, Literal, NoReturn, cast
 
 from typer import Argument, Exit, Option, Typer, echo
 from typer.core import TyperArgument, TyperGroup, TyperOption
@@ -105,7 +105,8 @@ Cluster = Annotated[
 ]
 # `_Program.main` reads it. Each command only has to accept it.
 Lang = Annotated[
-    str | None, Option(metavar="en|fr", help=to_say("The language of messages and reports."))
+    str | None,
+    Option(metavar="CODE", help=to_say("The language of messages and reports: en or fr.")),
 ]
 Quiet = Annotated[bool, Option("--quiet", help=to_say("Show no progress."))]
 NameInTables = Annotated[str | None, Option(metavar="NAME", help=to_say("As in the tables."))]
@@ -306,6 +307,77 @@ def tune(
     echo(say("Rules: {file}", file=folder / RULES))
     echo(say("Changes: {file}", file=folder / CHANGES))
     echo(say("Report: {file}", file=folder / REPORT))
+
+
+@app.command(
+    help=to_say(
+        "Compare a log of real games with the lab's prediction.\n\n"
+        "LOG has a row for each game, under headers such as: player 1, character 1, player 2, "
+        "character 2, winner, turns."
+    )
+)
+def playtests(
+    log: Annotated[Path, Argument(metavar="LOG", help=to_say("A CSV file or a workbook."))],
+    rules: Annotated[
+        Path | None,
+        Option(metavar="FILE", help=to_say("The rules that were played.  [default: the shipped]")),
+    ] = None,
+    out: Annotated[
+        Path | None,
+        Option(metavar="DIR", help=to_say("The output folder.  [default: results/<name of LOG>]")),
+    ] = None,
+    unordered: Annotated[
+        bool, Option("--unordered", help=to_say("The players are not listed in playing order."))
+    ] = False,
+    length: Annotated[
+        Literal["turns", "rounds"] | None,
+        Option(metavar="UNIT", help=to_say("What the log counts: turns or rounds.")),
+    ] = None,
+    sheet: Annotated[
+        str | None, Option(metavar="NAME", help=to_say("The sheet that holds the games."))
+    ] = None,
+    bot: Annotated[
+        list[str] | None,
+        Option(
+            metavar="NAME",
+            help=to_say(
+                "A bot to compare with. Repeat it for more; the first gives the verdict.  "
+                "[default: expert, greedy, hoarder, random]"
+            ),
+        ),
+    ] = None,
+    games: Annotated[
+        str | None, Option(metavar="N", help=to_say("How many games a bot plays of each line-up."))
+    ] = None,
+    seed: Annotated[
+        int | None, Option(metavar="N", help=to_say("The seed of the bots' games."))
+    ] = None,
+    jobs: Jobs = None,
+    quiet: Quiet = False,
+    lang: Lang = None,
+) -> None:
+    from .playtests import playtests
+
+    folder = out or Path("results", log.stem)
+    summary = playtests(
+        log,
+        folder,
+        rules_file=rules,
+        bots=bot or (),
+        is_ordered=not unordered,
+        unit=length,
+        sheet=sheet,
+        games=cast(int | None, games),
+        seed=seed,
+        jobs=jobs,
+        quiet=quiet,
+    )
+    places = (
+        say("Tables: {folder}", folder=folder),
+        say("Report: {file}", file=folder / "report.html"),
+    )
+    encoding = sys.stdout.encoding or "utf-8"
+    echo("\n".join([summary, "", *places]).encode(encoding, "replace").decode(encoding))
 
 
 def _output_folder(out: Path | None, command: "Command", file: Path) -> Path:

@@ -267,7 +267,8 @@ def test_tables_are_the_same_in_any_language():
 
 
 @pytest.mark.parametrize(
-    "command", ["", "run", "report", "replay", "init", "check", "convert", "solve", "tune"]
+    "command",
+    ["", "run", "report", "replay", "init", "check", "convert", "solve", "tune", "playtests"],
 )
 def test_no_english_is_left_in_the_help_but_typers_own(command):
     with speaking(Cyrillic()):
