@@ -2,12 +2,17 @@
 
 from collections import defaultdict
 
+import numpy as np
+
+from .._play.plan import Plan
 from .._play.played import Played
 from . import tables, what_ifs
+from .answers import answer_of
 from .cards import cards
-from .conclusions import Conclusions, Evidence, evidence_in
+from .conclusions import Conclusions
 from .dataframes import Rows, frames
 from .estimates import Estimate
+from .evidence import Details, Evidence
 from .picks import picks
 from .pools import Layout
 from .summary import summary
@@ -24,15 +29,20 @@ class Analysis:
         rows = {name: [each.rows[name] for each in tournaments] for name in tournaments[0].rows}
         rows["verdicts"] = [[characters.rows(each.characters)] for each in tournaments]
         self.tables = frames(self.plan, rows)
-        """By name, `verdicts` included."""
+        """By name, `verdicts` and `against_others` included."""
 
-        evidence = {each.layout: each.evidence for each in tournaments}
-        conclusions = Conclusions(played, self.tables, evidence, characters, seats)
-        self.reference = conclusions.variant
+        details = {each.layout: each.details for each in tournaments}
+        evidence = Evidence(played, self.tables, details, characters, seats)
+        conclusions, leader = Conclusions(evidence), evidence.leader
+        self.reference = evidence.variant
         """The variant that the findings describe."""
-        self.strongest_first = conclusions.strongest_first
-        self.facts = list(conclusions.found())
-        """The findings, for `_present.findings.findings_of` to word."""
+        self.strongest_first = evidence.strongest_first
+        self.scope = evidence.setting(leader) if leader else None
+        """The games that most findings are about. None until some can be pooled."""
+        # The findings, for `_present.wording` to word.
+        self.caveats = list(conclusions.caveats())
+        self.answer = answer_of(evidence, conclusions)
+        self.reasons = list(conclusions.reasons())
 
 
 class _Tabulated:
@@ -41,22 +51,42 @@ class _Tabulated:
     def __init__(self, played: Played, layout: Layout) -> None:
         self.layout = layout
         self.rows: dict[str, list[Rows]] = defaultdict(list)
-        self.evidence: list[Evidence] = []
+        self.details = Details()
         records, character_rates, judged_rates, seat_rates = [], [], [], []
         for totals in totals_of(played, layout):
             for name, table in _TABLES.items():
                 self.rows[name].append(table(totals))
             for name, by_variant in _PROBED.items():
                 self.rows[name] += by_variant(totals)
-            self.evidence += evidence_in(totals)
+            self.details.add(totals)
             records.append(tables.record(totals, layout.by_character))
             character_rates.append(totals.win_rate(layout.by_character))
             judged_rates.append(totals.win_rate(layout.against_others))
             seat_rates.append(totals.win_rate(layout.by_seat))
         rates = Estimate.joined(character_rates)
         self.rows["characters"].append(tables.characters(played.plan, layout, records, rates))
-        self.characters = contests("character", layout, Estimate.joined(judged_rates))
+        judged = Estimate.joined(judged_rates)
+        self.rows["against_others"].append(_against_others(played.plan, layout, judged))
+        self.characters = contests("character", layout, judged)
         self.seats = contests("seat", layout, Estimate.joined(seat_rates))
+
+
+def _against_others(plan: Plan, layout: Layout, rates: Estimate) -> Rows:
+    """The figures behind the verdicts, where mirrors make them differ from `characters`."""
+    pools, delta = layout.against_others, rates - rates[tables.references(plan)]
+    low, high = rates.rate_interval(pools.single)
+    delta_low, delta_high = delta.difference_interval()
+    return Rows(
+        ~np.isnan(rates.value) & (pools is not layout.by_character),
+        strategy=pools.labels(0),
+        character=pools.labels(1),
+        win_rate=rates.value,
+        ci_low=low,
+        ci_high=high,
+        delta=delta.value,
+        delta_low=delta_low,
+        delta_high=delta_high,
+    )
 
 
 _TABLES = {

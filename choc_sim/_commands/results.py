@@ -13,9 +13,10 @@ from .._base.writing import write_all
 from .._play.experiment import Experiment, experiment_of
 from .._play.played import Played
 from .._present.analysed_run import AnalysedRun, run_json
-from .._present.findings import Finding, findings_of
+from .._present.findings import Finding
 from .._present.spreadsheets import Sheet, csv_bytes, workbook_bytes
-from .._present.terminal import glance_html, glance_text
+from .._present.terminal import glance_text
+from .._present.wording.telling import findings_of
 
 if TYPE_CHECKING:
     from .._engine.strategy import Strategy
@@ -93,7 +94,13 @@ class Results:
 
         self.verdicts = tables["verdicts"]
         """One row per strategy and character: too strong, too weak, balanced or undecided."""
-        self.findings: list[Finding] = findings_of(analysis)
+        answer, findings = findings_of(analysis)
+        self.answer: Finding = answer
+        """The finding that answers the experiment's question, and says what to do next."""
+        self.findings: list[Finding] = findings
+        """The caveats, the answer, and then the rest."""
+        self._grounds, self._scope = analysis.answer, analysis.scope
+        self._against_others = tables["against_others"]
         self.reference = analysis.reference.name
         """The variant that the findings describe, and that the others are compared to."""
         self.rules = analysis.reference.rules
@@ -176,6 +183,8 @@ class Results:
         return glance_text(self._analysed)
 
     def _repr_html_(self) -> str:
+        from .._present.notebook import glance_html
+
         return glance_html(self._analysed, self.tables)
 
     @property
@@ -191,6 +200,10 @@ class Results:
             findings=self.findings,
             reference=self.reference,
             strongest_first=self.strongest_first,
+            answer=self.answer,
+            grounds=self._grounds,
+            scope=self._scope,
+            against_others=self._against_others,
         )
 
 

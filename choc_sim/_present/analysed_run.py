@@ -3,13 +3,23 @@
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import pandas as pd
 
+from .._analysis.facts import Answer, Setting
+from .._base.messages import say, say_count, to_say
 from .._base.values import as_json
 from .._play.plan import Plan, Variant
 from .findings import Finding
+from .wording.phrases import Phrases
+
+WITHOUT_MIRRORS = to_say("Games against itself are left out here, unlike in characters.csv.")
+# They change how the answer itself must be read, so they come before it.
+_WARNINGS = "partial", "timeouts"
+_BESIDE_THE_ANSWER = "agreement", "disagreement"
+_GAMES = ["variant", "tournament", "strategy"]
 
 
 @dataclass(frozen=True)
@@ -27,6 +37,14 @@ class AnalysedRun:
     reference: str
     """The variant that the findings describe."""
     strongest_first: Sequence[str]
+    answer: Finding
+    """One of the findings. Until there are games to answer from, it is the warning that says so."""
+    grounds: Answer | None
+    """The answer as data, with its figure."""
+    scope: Setting | None
+    """The games that a finding is about, unless it says otherwise."""
+    against_others: pd.DataFrame
+    """The characters' figures without their games against themselves, where there are any."""
 
     @property
     def caveats(self) -> list[Finding]:
@@ -35,6 +53,70 @@ class AnalysedRun:
     @property
     def conclusions(self) -> list[Finding]:
         return [finding for finding in self.findings if not finding.is_caveat]
+
+    # Each finding that is shown stands in one of these four, unless it is the answer.
+
+    @property
+    def warnings(self) -> list[Finding]:
+        return [finding for finding in self.caveats if finding.kind in _WARNINGS]
+
+    @property
+    def beside_answer(self) -> list[Finding]:
+        """The notes on what the answer names, and what the other bots say."""
+        notes = [finding for finding in self.caveats if finding._is_in_answer]
+        return notes + [each for each in self.findings if each.kind in _BESIDE_THE_ANSWER]
+
+    @property
+    def reservations(self) -> list[Finding]:
+        return [f for f in self.caveats if f.kind not in _WARNINGS and not f._is_in_answer]
+
+    @property
+    def reasons(self) -> list[Finding]:
+        """What the answer has not said."""
+        apart = "answer", *_BESIDE_THE_ANSWER
+        return [f for f in self.conclusions if f.kind not in apart and not f._is_in_answer]
+
+    @property
+    def heading_of_reasons(self) -> str:
+        """It says once whose games they are about."""
+        if self.scope is None:
+            return ""
+        return say("{where}, unless said otherwise:", where=self.words.where(self.scope))
+
+    @cached_property
+    def words(self) -> Phrases:
+        return Phrases(self.plan)
+
+    @property
+    def headline(self) -> list[str]:
+        """How much was played."""
+        variants = len(self.plan.variants)
+        return [
+            say_count("{count:,} game", "{count:,} games", self.games_played),
+            *[say_count("{count:,} variant", "{count:,} variants", variants)] * (variants > 1),
+            say("seed {seed}", seed=self.plan.seed),
+        ]
+
+    def judged(self, table: str) -> pd.DataFrame:
+        """A table as the verdicts see it, which is without any games against itself."""
+        return self._without_mirrors.get(table, self.tables[table])
+
+    def leaves_out_mirrors(self, tournament: str) -> bool:
+        return bool((self.against_others["tournament"] == tournament).any())
+
+    @cached_property
+    def _without_mirrors(self) -> dict[str, pd.DataFrame]:
+        if self.against_others.empty:
+            return {}
+        rates = self.against_others.set_index([*_GAMES, "character"]).loc[:, "win_rate":]
+        edges = rates["win_rate"] - rates["win_rate"].groupby(_GAMES).transform("mean")
+        gaps = edges.abs().groupby(_GAMES).max().to_frame("character_gap")
+        tables = {}
+        for name, figures in ("characters", rates), ("summary", gaps):
+            table = self.tables[name].set_index(list(figures.index.names))
+            table.update(figures)
+            tables[name] = table.reset_index()
+        return tables
 
 
 def run_json(run: AnalysedRun) -> bytes:

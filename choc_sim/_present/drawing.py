@@ -14,7 +14,7 @@ from matplotlib.figure import Figure
 from .._base.messages import say
 from .._base.names import printable
 from .charts.frame import GAP, INK, LINE, WIDTH, Chart, size_of
-from .charts.lettering import FONT, lettered, shortened, width
+from .charts.lettering import FONT, lettered, width, wrapped
 
 _HEADING_ROOM = WIDTH - 2 * GAP
 
@@ -78,7 +78,7 @@ class Drawing:
         for part in filter(None, [self.setting, self.caveat and f"({self.caveat})"]):
             joined = f"{lines[-1]} {part}"
             lines[-1:] = [joined] if width(joined) <= room else [lines[-1], part]
-        return [shortened(line, room) for line in lines]
+        return [part for line in lines for part in wrapped(line, room).split("\n")]
 
 
 _STYLE: dict[Any, Any] = {

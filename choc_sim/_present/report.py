@@ -1,92 +1,110 @@
-"""The report of a run: its findings, its figures by chapter, and how to play it again."""
+"""The report of a run: its answer, its reasons, the detail by chapter, and how to play it again."""
 
 import json
 import re
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 import tomlkit
-from markupsafe import Markup
 
-from .._base.messages import say, say_count, to_say
-from .._base.names import printable
+from .._base.messages import say
 from .._play.plan import Plan
 from .analysed_run import AnalysedRun
+from .charts.frame import on_one_scale
 from .document import Chapter, Exhibit, version_line, write_document
 from .drawing import Drawing
 from .findings import Finding, listed
+from .page_tables import page_tables
+from .plots.answer import answer_drawing
 from .plots.chosen_games import ChosenGames, NothingToDrawError, choose_games
 from .plots.registry import REPORTED, Among, Draw, Placement, Topic
 
 _MOST_PATHS = 3
 # run.json has the whole of a longer experiment.
 _LONGEST_EXPERIMENT = 6_000
-_HEADING_OF_KIND = {
-    "helped": to_say("Changes"),
-    "no_help": to_say("Changes"),
-    "moved": to_say("Changes"),
-    "strategies": to_say("Bots"),
-    "seats": to_say("Seats"),
-    "cards": to_say("Cards"),
+# Findings of any other kind are on the characters.
+_TOPIC_OF_KIND = {
+    **dict.fromkeys(["helped", "no_help", "moved"], Topic.VARIANTS),
+    **dict.fromkeys(["cards", "suggestion"], Topic.CARDS),
+    **dict.fromkeys(["length", "comebacks", "luck"], Topic.GAME_LENGTH),
+    "cause": Topic.CAUSES,
+    "prices": Topic.PRICES,
+    "picks": Topic.PICKS,
+    "seats": Topic.SEATS,
+    "strategies": Topic.BOTS,
+}
+_TOPIC_OF_FOCUS = {
+    "seats": Topic.SEATS,
+    "cards": Topic.CARDS,
+    "length": Topic.GAME_LENGTH,
+    "skill": Topic.BOTS,
 }
 
 
 def write_report(run: AnalysedRun, folder: Path) -> None:
     """Write report.html, and its figures as image files in place of an earlier report's."""
-    plan, chapters = run.plan, _chapters(run)
-    facts = [
-        plan.variants[0].rules.name,
-        say_count("{count:,} game", "{count:,} games", run.games_played),
-        say_count("{count:,} variant", "{count:,} variants", len(plan.variants)),
-        say("seed {seed}", seed=plan.seed),
-    ]
+    plan, drawing = run.plan, answer_drawing(run)
+    chapters = _chapters(run, drawing)
     write_document(
         folder,
         "run.html",
         chapters,
         title=run.title,
-        facts=facts,
-        notices=[finding.text for finding in run.caveats],
-        headings=_by_heading(run.conclusions, chapters),
-        stressed=_stressed,
+        facts=[plan.variants[0].rules.name, *run.headline],
+        notices=[finding.text for finding in run.warnings],
+        run=run,
+        drawing=drawing,
+        headings=_by_heading(run, chapters),
         recipe=_recipe(plan),
         version=version_line(plan.package_version, plan.engine_version),
     )
 
 
-def _by_heading(findings: list[Finding], chapters: list[Chapter]) -> dict[str, list[Finding]]:
-    """In their own order, but for that of the first chapter: the run is about it."""
-    headings: dict[str, list[Finding]] = {chapter.name: [] for chapter in chapters[:1]}
-    for finding in findings:
-        heading = _HEADING_OF_KIND.get(finding.kind, to_say("Characters"))
-        headings.setdefault(say(heading), []).append(finding)
-    return {heading: found for heading, found in headings.items() if found}
+def _topics(run: AnalysedRun) -> list[Topic]:
+    """That of the answer first."""
+    first = _TOPIC_OF_FOCUS.get(run.grounds.focus) if run.grounds else None
+    return sorted(Topic, key=lambda topic: topic is not first)
 
 
-def _stressed(finding: Finding) -> Markup:
-    """Its text with its subjects in bold, so that a list of findings can be skimmed."""
-    parts = map(printable, finding._pieces)
-    return Markup().join(
-        Markup("<b>{}</b>").format(part) if at % 2 else part for at, part in enumerate(parts)
-    )
+def _anchor(topic: Topic) -> str:
+    return topic.name.lower().replace("_", "-")
 
 
-def _chapters(run: AnalysedRun) -> list[Chapter]:
-    candidates = _candidates(run)
-    exhibits: dict[Topic, list[Exhibit]] = {topic: [] for topic in Topic}
-    if all(games.mixed for games in candidates[Among.ROTATED]):
-        exhibits = {Topic.BOTS: [], **exhibits}  # The run is about the bots, so they come first.
+def _by_heading(run: AnalysedRun, chapters: list[Chapter]) -> dict[tuple[str, str], list[Finding]]:
+    """Each heading comes with the anchor of its chapter, if the page has that."""
+    anchors, headings = {chapter.anchor for chapter in chapters}, {}
+    for topic in _topics(run):
+        found = [f for f in run.reasons if _TOPIC_OF_KIND.get(f.kind, Topic.CHARACTERS) is topic]
+        if found:
+            headings[say(topic.value[0]), _anchor(topic) * (_anchor(topic) in anchors)] = found
+    return headings
+
+
+def _chapters(run: AnalysedRun, answer: Drawing | None) -> list[Chapter]:
+    candidates, tables = _candidates(run), dict(page_tables(run))
+    exhibits: dict[Topic, list[Exhibit]] = {topic: [] for topic in _topics(run)}
     for place, draw in sorted(REPORTED, key=lambda figure: figure[0].order):
         chosen = list(filter(place.only, candidates[place.among]))
-        exhibits[place.topic] += (_per_path if place.per_path else _exhibit)(place, draw, chosen)
-    return [_chapter(topic, shown) for topic, shown in exhibits.items() if shown]
+        made = (_per_path if place.per_path else _exhibit)(place, draw, chosen)
+        exhibits[place.topic] += (each for each in made if not _repeats(each, answer))
+    return [
+        Chapter(
+            _anchor(topic),
+            say(topic.value[0]),
+            say(topic.value[1]),
+            shown,
+            [tables[topic]] if topic in tables else [],
+        )
+        for topic, shown in exhibits.items()
+        if shown or topic in tables
+    ]
 
 
-def _chapter(topic: Topic, exhibits: list[Exhibit]) -> Chapter:
-    name, question = topic.value
-    return Chapter(topic.name.lower().replace("_", "-"), say(name), say(question), exhibits)
+def _repeats(exhibit: Exhibit, answer: Drawing | None) -> bool:
+    return answer is not None and [each.alt_text for each in exhibit.drawings] == [answer.alt_text]
 
 
 def _candidates(run: AnalysedRun) -> dict[Among, list[ChosenGames]]:
@@ -125,7 +143,10 @@ def _per_path(
         for exhibit in _exhibit(place, partial(draw, path=path), candidates)
     ]
     if exhibits and (rest := paths[_MOST_PATHS:]):
-        note = say("No curves are drawn for {paths}.", paths=", ".join(rest))
+        note = say(
+            "No curves are drawn for {paths}.",
+            paths=listed(map(candidates[0].run.words.path, rest)),
+        )
         exhibits[-1] = exhibits[-1]._replace(left_out=f"{exhibits[-1].left_out} {note}")
     return exhibits
 
@@ -139,6 +160,8 @@ def _exhibit(place: Placement, draw: Draw, candidates: Sequence[ChosenGames]) ->
             drawings.append(drawing)
         else:
             missing.append(games.subject)
+    charts = on_one_scale([drawing.chart for drawing in drawings])
+    drawings = [replace(each, chart=chart) for each, chart in zip(drawings, charts, strict=True)]
     note = say("Not drawn: {panels}.", panels=listed(missing)) if missing else ""
     return [Exhibit(drawings, say(place.caption), f"{place.table}.csv", note)] if drawings else []
 

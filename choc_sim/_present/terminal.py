@@ -1,299 +1,222 @@
-"""A run at a glance: a few small tables and the findings, in a terminal or a Jupyter cell."""
+"""A run at a glance in a terminal: the answer, its figure, and as many reasons as fit a screen."""
 
 import io
-from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 
-import pandas as pd
 from rich.console import Console, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from .._analysis.verdicts import TOO_STRONG, TOO_WEAK, mostly_won
-from .._base.grids import Grid, html_table, plain_html, tagged
-from .._base.messages import say, say_count, say_number, to_say
+from .._base.grids import Grid
+from .._base.messages import say, say_count
 from .._base.names import printable
 from .analysed_run import AnalysedRun
+from .answer_figure import VERDICTS, AnswerFigure, Line, answer_figure
+from .findings import Finding
+from .summary_tables import summary_tables
 
-WIDTH = 80
-MOST_ROWS = 12
-MOST_COLUMNS = 4
-MOST_SWEEPS = 3
-MOST_CHARACTER_COLUMNS = 6
-_MARKS = {TOO_STRONG: "+", TOO_WEAK: "-"}
-_MORE_IN = to_say("(the {table} table has more)")
-_LEGEND = {TOO_STRONG: to_say("+ too strong"), TOO_WEAK: to_say("- too weak")}
+WIDTH, _WIDEST = 80, 100
+MOST_LINES = 40
+"""With what a command prints before and after it, the summary then fits 45 lines."""
+_SHORTEST_BAR, _LONGEST_BAR = 8, 24
+_LONGEST_NAME = 28
+# What is never dropped to make room, however long the names are.
+_LINES_OF_HEAD, _LINES_OF_ANSWER, _LINES_OF_NOTES = 8, 14, 6
+# The reasons that are kept longest when not all fit.
+_FIRST_KEPT = (
+    "too_strong",
+    "too_weak",
+    "exploitability",
+    "picks",
+    "seats",
+    "length",
+    "comebacks",
+    "luck",
+)
+
+Lines = list[str]
 
 
-def print_summary(run: AnalysedRun) -> None:
-    """To standard output, in colour if that is a terminal."""
+def print_summary(run: AnalysedRun, *, full: bool = False) -> None:
+    """To standard output, in colour if that is a terminal. In full, it has every table."""
     console = Console()
     if console.legacy_windows:  # It would print the escape codes.
         console = Console(color_system=None)
-    _print(run, console, console.encoding)
-
-
-def glance_text(run: AnalysedRun) -> str:
-    page = io.StringIO()
-    console = Console(file=page, width=WIDTH, color_system=None, force_jupyter=False)
-    _print(run, console, "utf-8")
-    return page.getvalue().rstrip()
-
-
-def glance_html(run: AnalysedRun, table_names: Iterable[str]) -> str:
-    attributes = ", ".join(f"<code>.{name}</code>" for name in table_names)
-    frames = say("As DataFrames: {tables}", tables=attributes)
-    return plain_html(
-        tagged("h3", [run.title])
-        + tagged("p", [_headline(run), *(finding.text for finding in run.caveats)])
-        + f"<ul>{tagged('li', (finding.text for finding in run.conclusions))}</ul>"
-        + "".join(map(html_table, _grids(run)))
-        + f"<p>{frames}</p>"
-    )
-
-
-def _print(run: AnalysedRun, console: Console, encoding: str) -> None:
-    with console.capture() as capture:
-        for part in _parts(run):
-            console.print(part)
+    if not full:
+        console.width = min(console.width, _WIDEST)
+    text = _Summary(run, console).text(full)
     # Redirected output on Windows cannot hold every name.
-    text = "\n".join(line.rstrip() for line in capture.get().split("\n"))
-    console.file.write(text.encode(encoding, "replace").decode(encoding))
+    console.file.write(text.encode(console.encoding, "replace").decode(console.encoding) + "\n")
 
 
-def _parts(run: AnalysedRun) -> Iterator[RenderableType]:
-    yield _text(run.title, "bold")
-    yield _text(_headline(run), "dim")
-    yield from (_text(finding.text, "yellow") for finding in run.caveats)
-    for grid in _grids(run):
-        yield from (Text(), _text(grid.title, "bold"), _table(grid))
-        if grid.note:
-            yield _text(grid.note, "dim")
-    bullets = Table.grid(padding=(0, 1))
-    bullets.add_column()
-    bullets.add_column(overflow="fold")
-    for finding in run.conclusions:
-        bullets.add_row("*", _text(finding.text))
-    if bullets.row_count:
-        yield from (Text(), _text(say("Findings"), "bold"), bullets)
+def glance_text(run: AnalysedRun, *, full: bool = False) -> str:
+    console = Console(file=io.StringIO(), width=WIDTH, color_system=None, force_jupyter=False)
+    return _Summary(run, console).text(full)
 
 
-def _table(grid: Grid) -> Table:
-    """The first column holds names, which may fold. The figures in the others never do."""
-    table = Table(box=None, header_style="italic", pad_edge=False)
-    for number, name in enumerate(grid.header):
-        heading = Text("\n").join(map(_text, name.split("\n", 1)))
-        figures = max(len(row[number]) for row in grid.rows) if number else None
-        table.add_column(
-            heading, justify="right" if number else "left", overflow="fold", min_width=figures
-        )
-    for row in grid.rows:
-        table.add_row(*map(_text, row))
-    return table
+class _Summary:
+    def __init__(self, run: AnalysedRun, console: Console) -> None:
+        self._run, self._console = run, console
+        self._short_names: dict[str, str] = {}
 
+    def text(self, full: bool) -> str:
+        blocks = self._in_full() if full else self._in_brief()
+        return "\n\n".join("\n".join(block) for block in blocks if block)
 
-def _text(text: str, style: str = "") -> Text:
-    """As `Text`, a name is never read as markup."""
-    return Text(printable(text), style)
-
-
-class BotInTournament(NamedTuple):
-    """One bot in one tournament."""
-
-    tournament: str
-    strategy: str
-
-    def of(self, table: pd.DataFrame) -> pd.DataFrame:
-        return table[
-            (table["tournament"] == self.tournament) & (table["strategy"] == self.strategy)
+    def _in_full(self) -> list[Lines]:
+        run = self._run
+        return [
+            self._head(run.caveats),
+            self._answer() + self._paragraphs(f for f in run.beside_answer if not f.is_caveat),
+            *map(self._grid, summary_tables(run)),
+            self._reasons(run.reasons),
         ]
 
+    def _in_brief(self) -> list[Lines]:
+        run = self._run
+        self._short_names = _short_names(run)
+        notes = self._paragraphs(run.reservations, "yellow")
+        beside = self._paragraphs(run.beside_answer)
+        head = _cut(self._head(run.warnings), _LINES_OF_HEAD)
+        answer = _cut(self._answer() + beside, _LINES_OF_ANSWER)
+        notes = _cut(notes, _LINES_OF_NOTES)
+        figure = answer_figure(run)
+        drawn = self._figure(figure) if figure else [*map(self._grid, summary_tables(run)), []][0]
+        drawn = _cut(drawn, _room_after(head, answer, notes))
+        return [head, answer, drawn, self._fitted(_room_after(head, answer, drawn, notes)), notes]
 
-def _headline(run: AnalysedRun) -> str:
-    facts = [say_count("{count:,} game", "{count:,} games", run.games_played)]
-    if len(run.plan.variants) > 1:
-        facts.append(say_count("{count:,} variant", "{count:,} variants", len(run.plan.variants)))
-    facts.append(say("seed {seed}", seed=run.plan.seed))
-    return ", ".join([*facts, say("{seconds:.1f} s of play", seconds=run.seconds)])
-
-
-def _grids(run: AnalysedRun) -> Iterator[Grid]:
-    summary = _at_reference(run, "summary")
-    judged = set(run.tables["verdicts"]["tournament"].unique())
-    settings = sorted(
-        map(BotInTournament, summary["tournament"], summary["strategy"]),
-        key=lambda one: (one.tournament not in judged, run.strongest_first.index(one.strategy)),
-    )
-    if not settings:
-        yield from _lineups(run)
-        return
-    yield _characters(run, settings)
-    if len(run.plan.variants) > 1:
-        yield from (_variants(run, setting) for setting in settings[:MOST_SWEEPS])
-    yield from _cards(run, settings)
-
-
-def _at_reference(run: AnalysedRun, table: str) -> pd.DataFrame:
-    rows = run.tables[table]
-    return rows[rows["variant"] == run.reference]
-
-
-def _lineups(run: AnalysedRun) -> Iterator[Grid]:
-    """All that there is to show early in a partial run."""
-    first_seats = run.tables["matchups"].query("seat == 1")
-    table = first_seats[first_seats["variant"].isin(first_seats["variant"].head(1))]
-    rows = [
-        [row["lineup"], _with_margin(row["win_rate"], row["ci_low"], row["ci_high"])]
-        for row in table.head(MOST_ROWS).to_dict("records")
-    ]
-    if rows:
-        title = say("Line-ups so far at {variant}: win rate in %", variant=table["variant"].iloc[0])
-        note = say(_MORE_IN, table="matchups") if len(rows) < len(first_seats) else ""
-        yield Grid(title, [say("line-up"), say("seat {seat}", seat=1)], rows, note)
-
-
-def _characters(run: AnalysedRun, settings: list[BotInTournament]) -> Grid:
-    table, verdicts = _at_reference(run, "characters"), _at_reference(run, "verdicts")
-    columns, marked = [], set()
-    for setting in settings[:MOST_COLUMNS]:
-        judged = setting.of(verdicts)
-        verdict = dict(zip(judged["character"], judged["verdict"], strict=True))
-        rows = setting.of(table).sort_values("win_rate", ascending=False, kind="stable")
-        columns.append(
-            {
-                row["character"]: _with_margin(row["win_rate"], row["ci_low"], row["ci_high"])
-                + f" {_MARKS.get(verdict.get(row['character'], ''), ' ')}"
-                for row in rows.to_dict("records")
-            }
+    def _fitted(self, room: int) -> Lines:
+        """The reasons in their order, less those that do not fit."""
+        reasons, kept = self._run.reasons, list[Finding]()
+        if len(lines := self._reasons(reasons)) <= room:
+            return lines
+        firsts = {finding.kind: finding for finding in reversed(reasons)}.values()
+        for finding in sorted(reasons, key=lambda f: (f not in firsts, f.kind not in _FIRST_KEPT)):
+            more = [each for each in reasons if each in kept or each is finding]
+            if len(self._reasons(more)) < room:
+                kept = more
+        rest = say_count(
+            "The report has {count} more finding.",
+            "The report has {count} more findings.",
+            len(reasons) - len(kept),
         )
-        marked |= set(verdict.values())
-    legend = [say(key) for verdict, key in _LEGEND.items() if verdict in marked]
-    title = say("Characters: win rate in %, with its 95% margin")
-    if len(run.plan.variants) > 1:
-        title = say(
-            "Characters at {variant}: win rate in %, with its 95% margin", variant=run.reference
-        )
-    return _side_by_side(title, say("character"), "characters", settings, columns, legend)
+        return (self._reasons(kept) + self._lines(self._text(rest, "dim")))[: max(room, 0)]
 
+    def _head(self, warnings: Sequence[Finding]) -> Lines:
+        run = self._run
+        played = ", ".join([*run.headline, say("{seconds:.1f} s of play", seconds=run.seconds)])
+        title = _cut(self._lines(self._text(run.title, "bold")), 2)
+        return title + self._lines(self._text(played, "dim")) + self._paragraphs(warnings, "yellow")
 
-def _cards(run: AnalysedRun, settings: list[BotInTournament]) -> Iterator[Grid]:
-    measure = "worth" if run.plan.card_worth else "opening_lift"
-    table = _at_reference(run, "cards").dropna(subset=measure)
-    ranked = table.sort_values(measure, ascending=False, kind="stable")
-    columns = [
-        {
-            row["card"]: _with_margin(
-                row[measure], row[f"{measure}_low"], row[f"{measure}_high"], "+"
+    def _answer(self) -> Lines:
+        """The next step stands on a line of its own."""
+        if not (sentences := self._run.answer._sentences):
+            return []
+        said = self._text(" ".join(each.text for each in sentences[:-1]), "bold")
+        return self._lines(said) + self._paragraphs(sentences[-1:], "bold cyan")
+
+    def _figure(self, figure: AnswerFigure) -> Lines:
+        rows = [
+            [
+                self._text(cell, "bold" if line.is_chosen else "")
+                for cell in (line.name, line.amount(figure.kind), _remarks(line))
+            ]
+            for line in figure.lines
+        ]
+        taken = sum(max(cell.cell_len for cell in column) + 2 for column in zip(*rows, strict=True))
+        length = min(max(self._console.width - taken, _SHORTEST_BAR), _LONGEST_BAR)
+        table = Table.grid(padding=(0, 2))
+        table.add_column(overflow="fold")
+        table.add_column(no_wrap=True)
+        table.add_column(justify="right", no_wrap=True)
+        table.add_column(no_wrap=True)
+        for (name, *rest), bar in zip(rows, _bars(figure, self._block(), length), strict=True):
+            table.add_row(name, Text(bar), *rest)
+        unit = "%" if figure.kind == "rate" else figure.unit
+        title = say("{title} ({unit})", title=figure.title, unit=unit)
+        note = self._lines(self._text(figure.note, "dim")) if figure.note else []
+        return self._lines(self._text(title, "italic")) + self._lines(table) + note
+
+    def _block(self) -> str:
+        with suppress(UnicodeError):
+            return "\N{BLACK SQUARE}".encode(self._console.encoding).decode(self._console.encoding)
+        return "#"
+
+    def _reasons(self, findings: Sequence[Finding]) -> Lines:
+        if not findings:
+            return []
+        bullets = Table.grid(padding=(0, 1))
+        bullets.add_column()
+        bullets.add_column(overflow="fold")
+        for finding in findings:
+            bullets.add_row("*", self._text(finding.text))
+        heading = self._run.heading_of_reasons
+        return self._lines(self._text(heading, "italic")) + self._lines(bullets)
+
+    def _grid(self, grid: Grid) -> Lines:
+        """The first column holds names, which may fold. The figures in the others never do."""
+        table = Table(box=None, header_style="italic", pad_edge=False)
+        for number, name in enumerate(grid.header):
+            heading = Text("\n").join(map(self._text, name.split("\n", 1)))
+            figures = max(len(row[number]) for row in grid.rows) if number else None
+            table.add_column(
+                heading, justify="right" if number else "left", overflow="fold", min_width=figures
             )
-            for row in setting.of(ranked).to_dict("records")
-        }
-        for setting in settings[:MOST_COLUMNS]
-    ]
-    if any(columns):
-        yield _side_by_side(_cards_title(run), say("card"), "cards", settings, columns, [])
+        for row in grid.rows:
+            table.add_row(*map(self._text, row))
+        note = self._lines(self._text(grid.note, "dim")) if grid.note else []
+        return self._lines(self._text(grid.title, "bold")) + self._lines(table) + note
+
+    def _paragraphs(self, findings: Iterable[Finding], style: str = "") -> Lines:
+        return [line for each in findings for line in self._lines(self._text(each.text, style))]
+
+    def _text(self, text: str, style: str = "") -> Text:
+        """As `Text`, a name is never read as markup."""
+        for name, short in self._short_names.items():
+            text = text.replace(name, short)
+        return Text(printable(text), style)
+
+    def _lines(self, part: RenderableType) -> Lines:
+        with self._console.capture() as capture:
+            self._console.print(part)
+        return [line.rstrip() for line in capture.get().removesuffix("\n").split("\n")]
 
 
-def _cards_title(run: AnalysedRun) -> str:
-    if len(run.plan.variants) == 1:
-        if run.plan.card_worth:
-            return say("Cards: points of win rate against a blank")
-        return say("Cards: points of win rate from the opening hand")
-    if run.plan.card_worth:
-        return say("Cards at {variant}: points of win rate against a blank", variant=run.reference)
-    return say(
-        "Cards at {variant}: points of win rate from the opening hand", variant=run.reference
-    )
+def _remarks(line: Line) -> str:
+    verdict = [say(VERDICTS[line.verdict])] if line.verdict else []
+    return ", ".join(verdict + [say("advised")] * line.is_chosen)
 
 
-def _variants(run: AnalysedRun, setting: BotInTournament) -> Grid:
-    """Every variant's win rates; of a large sweep, the reference and the most even ones."""
-    summary = setting.of(run.tables["summary"])
-    has_gap = mostly_won(summary) & (len(setting.of(run.tables["verdicts"])) > 0)
-    order = summary["character_gap"].where(has_gap, 1.0)
-    order = order.where(summary["variant"] != run.reference, -1.0)
-    shown = summary if len(summary) <= MOST_ROWS else summary.loc[order.nsmallest(MOST_ROWS).index]
-    characters = run.tables["characters"]
-    table = setting.of(characters[characters["variant"].isin(shown["variant"])])
-    rates = table.pivot(index="variant", columns="character", values="win_rate")
-    names = _ends(list(rates.mean().sort_values(ascending=False).index), MOST_CHARACTER_COLUMNS)
-    gap_columns = int(has_gap.any())
-    rows = [
-        [
-            _label(run, row),
-            *(say_number(rate * 100, ".1f") for rate in rates[names].loc[row["variant"]]),
-            *[say_number(row["character_gap"] * 100, ".1f") if has_gap[at] else ""] * gap_columns,
-        ]
-        for at, row in zip(shown.index, shown.to_dict("records"), strict=True)
-    ]
-    margin = table[["ci_low", "ci_high"]].sub(table["win_rate"], axis=0).abs().max().max()
-    notes = [say("Margins up to {margin}.", margin=_margin(margin))]
-    if gap_columns:
-        notes.append(say("Gap: the furthest from a fair share, where most games are won."))
-    if len(shown) < len(summary):
-        which = (
-            to_say("The reference, then the smallest gaps of {count:,} variants.")
-            if gap_columns
-            else to_say("The reference, then the first of {count:,} variants.")
-        )
-        notes.append(say(which, count=len(summary)))
-    header = [say("variant"), *names, *[say("gap")] * gap_columns]
-    return Grid(_variants_title(run, setting), header, rows, " ".join(notes))
+def _bars(figure: AnswerFigure, block: str, length: int) -> Iterator[str]:
+    """Each from the value to compare with, which is a "|"."""
+    offsets = [line.value - figure.mark for line in figure.lines]
+    # A bar for a tenth of a point must not look like one for ten.
+    low, high = min(0, *offsets), max(0, *offsets)
+    scale = (length - 2) / max(high - low, 2 * figure.tolerance, 1e-9)
+    left = round(-low * scale)
+    for offset in offsets:
+        bar = block * round(abs(offset) * scale)
+        yield f"{bar:>{left}}|" if offset < 0 else f"{'':>{left}}|{bar}"
 
 
-def _variants_title(run: AnalysedRun, setting: BotInTournament) -> str:
-    tournament, bot = setting
-    if paths := ", ".join(run.plan.swept_paths):
-        return say(
-            "Win rate in % by variant, under {bot} in {tournament}; variants by {paths}",
-            bot=bot,
-            tournament=tournament,
-            paths=paths,
-        )
-    return say(
-        "Win rate in % by variant, under {bot} in {tournament}", bot=bot, tournament=tournament
-    )
+def _short_names(run: AnalysedRun) -> dict[str, str]:
+    """For the names that would fill the screen, the longest first. The report has them whole."""
+    plan = run.plan
+    names = {
+        *plan.reference.rules.characters,
+        *plan.reference.rules.cards,
+        *plan.reference.bots,
+        *(each.name for each in plan.tournaments),
+        *(each.family for each in plan.variants),
+    }
+    long = sorted((name for name in names if len(name) > 2 * _LONGEST_NAME), key=len, reverse=True)
+    return {name: f"{name[: _LONGEST_NAME - 9]}…{name[-8:]}" for name in long}
 
 
-def _label(run: AnalysedRun, row: dict[Any, Any]) -> str:
-    """A variant's name without the swept paths, which would leave no room for figures."""
-    label: str = row["variant"]
-    for path in run.plan.swept_paths:
-        label = label.replace(f"{path}=", "", 1)
-    return label
+def _room_after(*blocks: Lines) -> int:
+    return MOST_LINES - sum(len(block) + 1 for block in blocks if block)
 
 
-def _side_by_side(
-    title: str,
-    noun: str,
-    table: str,
-    settings: list[BotInTournament],
-    columns: list[dict[str, str]],
-    notes: list[str],
-) -> Grid:
-    names = list(dict.fromkeys(name for column in columns for name in column))
-    rows = [
-        [name, *(column.get(name, "") for column in columns)] for name in _ends(names, MOST_ROWS)
-    ]
-    if len(rows) < len(names) or len(columns) < len(settings):
-        notes = [*notes, say(_MORE_IN, table=table)]
-    one_tournament = len({setting.tournament for setting in settings}) == 1
-    header = [
-        setting.strategy if one_tournament else f"{setting.strategy}\n{setting.tournament}"
-        for setting in settings[: len(columns)]
-    ]
-    return Grid(title, [noun, *header], rows, "  ".join(notes))
-
-
-def _ends(ranked: list[str], most: int) -> list[str]:
-    """All the names, or else the top and the bottom."""
-    return ranked if len(ranked) <= most else ranked[: most // 2] + ranked[-most // 2 :]
-
-
-def _with_margin(value: float, low: float, high: float, sign: str = "") -> str:
-    figure = say_number(value * 100, f"{sign}z.1f")
-    return f"{figure} {_margin(max(value - low, high - value))}"
-
-
-def _margin(margin: float) -> str:
-    """Only a figure that is known exactly shows no margin."""
-    return "±" + say_number(max(margin * 100, 0.1) if margin else 0, ".1f")
+def _cut(lines: Lines, most: int) -> Lines:
+    return lines if len(lines) <= most else [*lines[: most - 1], "…"]

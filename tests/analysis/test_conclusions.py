@@ -4,9 +4,11 @@ from gettext import NullTranslations
 
 import pytest
 
-from choc_sim import Results, Rules
+from choc_sim import Results
 from choc_sim._base.messages import speaking
 from tests.analysis.runs import ADD_TRIPLETS, TRIPLETS, Games, results_of, texts
+
+PACE = ["length", "comebacks", "luck"]
 
 
 def triplets(changes=None, strategies=("greedy",), **experiment):
@@ -22,11 +24,12 @@ def subjects(results, kind):
 def test_equal_characters_are_balanced_and_the_bots_agree():
     results = triplets(strategies=["hoarder", "greedy"])
     kinds = [finding.kind for finding in results.findings]
-    assert kinds == ["assumed", "balanced", "balanced", "seats", "cards"]
+    assert kinds == ["assumed", "answer", "agreement", "balanced", "seats", "cards", *PACE]
     assert results.findings[1].strategy == "greedy"
     assert set(results.verdicts["verdict"]) == {"balanced"}
     assert subjects(results, "seats") == [("seat 1",)]
     assert "too strong" not in repr(results)
+    assert texts(results, "agreement") == ["On the characters, hoarder agrees."]
 
 
 def test_few_games_are_not_taken_for_balance():
@@ -50,31 +53,19 @@ def test_more_variants_make_a_verdict_harder_to_reach():
     assert width(list(range(5, 25))) > 1.3 * width([5])
 
 
-@pytest.mark.parametrize(
-    ("change", "source"),
-    [
-        ({"characters.ada.power.damage": 18}, "powers"),
-        ({"characters.ada.defence.*.block": 4}, "dice and blocks"),
-        ({"characters.ada.defence.*.counter": 2}, "defence counters and healing"),
-    ],
-)
-def test_the_cause_of_an_edge_is_named_first(change, source):
-    sentence = texts(triplets(change, games=2_000), "cause")[0]
-    assert f"ada's edge comes from {source} (+" in sentence
-
-
 def test_the_bots_disagree_about_the_guardian():
     results = results_of(games=3_000, tournament=[{"strategies": ["greedy", "hoarder"]}])
     assert subjects(results, "disagreement") == [("guardian",)]
+    assert {finding.strategy for finding in results.findings} == {None, "greedy"}
 
 
 def test_the_change_that_evens_the_characters_is_found():
     sweep = {"characters.ada.power.damage": [6, 10, 13, 16, 19]}
     results = triplets({"characters.ada.power.damage": 16}, sweep=sweep)
-    (helped,) = (f for f in results.findings if f.kind == "helped" and "character gap" in f.text)
+    (helped,) = (f for f in results.findings if f.kind == "helped" and "characters" in f.text)
     assert helped.variant == "characters.ada.power.damage=10"
-    assert "leaves every character within 2 points" in helped.text
-    assert "best of 3 variants" in helped.text
+    assert "is ada's power damage 10: no character" in helped.text
+    assert "That is enough" in results.answer.text
     assert "ada most: down" in texts(results, "moved")[0]
 
 
@@ -87,7 +78,7 @@ def test_luck_is_not_taken_for_help():
 
 def test_mana_for_the_second_seat_helps_the_seats():
     results = triplets(sweep={"game.start_mana.2": [0, 2]})
-    assert "game.start_mana.2=2 narrows the seat gap" in texts(results, "helped")[0]
+    assert 'for the seats is "seat 2 starts with 2 mana"' in texts(results, "helped")[0]
 
 
 def test_lopsided_characters_are_no_cure_for_the_seats():
@@ -124,16 +115,10 @@ def test_time_outs_are_flagged_and_real_values_are_not():
     assert [finding.kind for finding in results.findings if finding.is_caveat] == ["timeouts"]
 
 
-def test_an_edge_is_explained_in_a_game_without_cards():
-    keys = Rules.default().changed({"game.hand_size": 0}).model_dump(exclude={"cards"})
-    results = triplets({"characters.ada.power.damage": 30}, rules=Rules(**keys), games=300)
-    assert "ada's edge comes from powers" in texts(results, "cause")[0]
-
-
 def test_games_that_nobody_wins_are_not_taken_for_balance():
     results = triplets({"game.max_turns": 1}, games=500)
     assert set(results.verdicts["verdict"]) == {"undecided"}
-    assert "too few games are won" in texts(results, "undecided")[0]
+    assert "few games are won" in texts(results, "undecided")[0]
     assert not texts(results, "seats")
 
 
@@ -147,7 +132,7 @@ def test_a_bot_that_always_wins_does_not_show_the_characters_to_be_balanced():
     tournament = {"characters": ["brute", "rogue"], "strategies": ["greedy", "random"], "mix": True}
     results = results_of(tournament=tournament, games=500, tolerance=0.05)
     assert set(results.verdicts["verdict"]) == {"undecided"}
-    assert "too few games are lost" in texts(results, "undecided")[0]
+    assert "few games are lost" in texts(results, "undecided")[0]
 
 
 class Wordless(NullTranslations):
@@ -167,7 +152,8 @@ def test_another_language_changes_every_finding_and_no_cell():
     with speaking(Wordless()):
         other = Results(played)
     assert len(english.findings) > 5
-    assert [(f.kind, f.text) for f in other.findings] == [(f.kind, "?") for f in english.findings]
+    assert [f.kind for f in other.findings] == [f.kind for f in english.findings]
+    assert set("".join(finding.text for finding in other.findings)) == {"?", " "}
     assert other.verdicts.equals(english.verdicts)
     assert all(table.equals(english.tables[name]) for name, table in other.tables.items())
 

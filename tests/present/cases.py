@@ -5,7 +5,8 @@ from functools import cache
 
 import pandas as pd
 
-from choc_sim import Rules
+import choc_sim
+from choc_sim import Experiment, Rules
 from tests.analysis.runs import results_of
 
 TRIO = ["brute", "healer", "rogue"]
@@ -33,9 +34,17 @@ def _awkward():
     }
 
 
+def _two_cards():
+    """Each card's worth takes every game again, twice."""
+    keys = Rules.default().model_dump(exclude_none=True)
+    deck = {name: keys["cards"][name] | {"count": 15} for name in ("jab", "shield")}
+    return Rules(**keys | {"cards": deck})
+
+
 KEYS = {
     "plain": {"tournament": _duels()},
     "full": {
+        "rules": _two_cards(),
         "card_worth": True,
         "sweep": {"game.power_cost": [7, 3, 5]},
         "variants": {"frail": {"characters.brute.start_life": 30}, "same": {"game.rolls": 3}},
@@ -81,7 +90,8 @@ PARTIAL = {
     "one line-up played": lambda variant, lineup, blank: 9 * (lineup.characters == (*PAIR,)),
     "nothing played": lambda variant, lineup, blank: 0,
 }
-CASES = [*KEYS, *PARTIAL, "abilities"]
+WHAT_IFS = {"prices": True, "causes": True, "set": {"game.hand_size": 0}, "tournament": _duels()}
+CASES = [*KEYS, *PARTIAL, "abilities", "what-ifs"]
 EXTRA_DAMAGE = 12.0
 
 
@@ -89,7 +99,7 @@ def with_sources(kinds):
     """The plain run, with a further source of damage of each kind for every character."""
     results = copy.copy(case("plain"))
     rows = results.actions.drop_duplicates("character")
-    added = [rows.assign(kind=kind, damage_per_game=EXTRA_DAMAGE) for kind in kinds]
+    added = [rows.assign(kind=kind, life_taken_per_game=EXTRA_DAMAGE) for kind in kinds]
     results.actions = pd.concat([results.actions, *added])
     return results
 
@@ -98,6 +108,8 @@ def with_sources(kinds):
 def case(name):
     if name == "abilities":
         return with_sources(["ability", "token"])
+    if name == "what-ifs":
+        return choc_sim.run(Experiment(games=1_000, **WHAT_IFS), jobs=1, quiet=True)
     if name in PARTIAL:
         return results_of(PARTIAL[name], **KEYS["full"])
     return results_of(games=1 if name == "nobody wins" else 200, **KEYS[name])

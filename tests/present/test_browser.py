@@ -63,8 +63,10 @@ def test_it_is_legible_on_a_phone_and_a_desktop_with_no_other_file(page, report_
     assert (requests, complaints) == ([report_of(name).as_uri()], [])
     ids = page.evaluate("[...document.querySelectorAll('[id]')].map(node => node.id)")
     assert len(ids) == len(set(ids))
-    shown = page.locator("[role=note], #findings li").all_inner_texts()
-    assert sorted(shown) == sorted(finding.text for finding in case(name).findings)
+    shown = page.locator("[role=note], .said p, #findings li").all_inner_texts()
+    run = case(name)._analysed
+    told = [*run.answer._sentences, *run.caveats, *run.reasons]
+    assert sorted(shown) == sorted({finding.text for finding in [*told, *run.beside_answer]})
 
 
 def test_the_check_of_legibility_finds_each_fault(page):
@@ -78,14 +80,13 @@ def test_the_check_of_legibility_finds_each_fault(page):
 
 def test_every_figure_has_a_caption_and_alt_text(page, report_of):
     page.goto(report_of("full").as_uri())
-    assert page.locator("h2").first.inner_text() == "Findings"
     panels = page.locator("#characters .panel")
     assert panels.locator("b").all_inner_texts() == [
         "greedy in duels",
         "random in duels",
         "hoarder in meeting",
     ]
-    assert "at game.power_cost=5" in panels.first.inner_text()
+    assert "with power cost 5" in panels.first.inner_text()
     row = case("full").characters.query("variant == 'game.power_cost=5' and strategy == 'greedy'")
     label = panels.first.get_by_role("img").get_attribute("aria-label")
     assert f"brute {row['win_rate'].iloc[0] * 100:.1f} ±" in label
@@ -95,7 +96,7 @@ def test_every_figure_has_a_caption_and_alt_text(page, report_of):
 def test_names_stay_text(page, report_of):
     page.goto(report_of("awkward names").as_uri())
     assert page.title() == page.locator("h1").inner_text() == KEYS["awkward names"]["title"]
-    assert page.locator("script, i").count() == 0
+    assert (page.locator("script").count(), page.locator("i").count()) == (0, 0)
     drawn = page.locator("#characters svg text").all_text_contents()
     assert set(AWKWARD[:4]) <= set(drawn)
-    assert sorted(text[-1] for text in drawn if "…" in text) == ["A", "B"]
+    assert sorted(text[-1] for text in drawn if text.endswith((" A", " B"))) == ["A", "B"]

@@ -1,5 +1,6 @@
 import inspect
 import io
+import warnings
 
 import numpy as np
 import pytest
@@ -10,16 +11,25 @@ from choc_sim import InputError
 from choc_sim._present.charts.lettering import labels, width
 from choc_sim._present.plots import Plots
 from tests.analysis.runs import results_of
-from tests.present.cases import AWKWARD, EXTRA_DAMAGE, PAIR, case, with_sources
+from tests.present.cases import AWKWARD, EXTRA_DAMAGE, FIGHTER, PAIR, case, with_sources
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning", "error::RuntimeWarning")
 PLOTS = [name for name in dir(Plots) if not name.startswith("_")]
+CASE_OF_PLOT = {"gap_map": "words"} | dict.fromkeys(
+    ["causes", "prices", "common_prices"], "what-ifs"
+)
 WHERE = {"variant": "frail, game.power_cost=3", "tournament": "duels", "strategy": "random"}
 
 
 @pytest.fixture
 def ax():
     return Figure().add_subplot()
+
+
+@pytest.fixture
+def any_fonts():
+    """Whether a font with emoji is installed depends on the machine."""
+    warnings.filterwarnings("ignore", "No installed font")
 
 
 def rows_of(table, **where):
@@ -53,7 +63,7 @@ def drawn_cells(ax):
 
 @pytest.mark.parametrize("name", PLOTS)
 def test_a_plot_draws_on_the_given_axes_or_on_a_figure_that_pyplot_shows(name, ax):
-    plot = getattr(case("words" if name == "gap_map" else "full").plot, name)
+    plot = getattr(case(CASE_OF_PLOT.get(name, "full")).plot, name)
     assert (plot.__name__, next(iter(inspect.signature(plot).parameters))) == (name, "ax")
     assert plot.__doc__
     assert plot(ax) is ax
@@ -68,7 +78,7 @@ def test_a_plot_draws_on_the_given_axes_or_on_a_figure_that_pyplot_shows(name, a
     [
         ("characters", "character", ["ci_low", "win_rate", "ci_high"]),
         ("seats", "seat", ["ci_low", "win_rate", "ci_high"]),
-        ("cards", "card", ["worth_low", "worth", "worth_high"]),
+        ("cards", "card", ["worth_per_copy_low", "worth_per_copy", "worth_per_copy_high"]),
     ],
 )
 def test_intervals_are_those_of_the_table(ax, plot, key, columns):
@@ -137,13 +147,13 @@ def test_gaps_are_those_of_the_summary_with_the_smallest_first(ax):
     *best, (name, reference) = drawn_intervals(results.plot.gaps(ax)).items()
     smallest = results.summary["character_gap"].nsmallest(12) * 100
     assert [dot for _, (_, dot, _) in best] == pytest.approx(list(smallest), abs=1e-9)
-    assert name == "* 50, 5"
+    assert name.split() == ["starting", "life", "50,", "power", "cost", "5", "(reference)"]
     assert 0 <= reference[0] < reference[1] < reference[2]
 
 
 def test_damage_and_lengths_add_up_to_the_tables(ax):
     results = case("plain")
-    totals = results.actions.groupby("character")["damage_per_game"].sum()
+    totals = results.actions.groupby("character")["life_taken_per_game"].sum()
     assert {f"{total:.1f}" for total in totals} <= set(names(results.plot.damage(ax).texts))
     lengths = results.plot.lengths(Figure().add_subplot())
     assert lengths.patches[0].get_data().values.sum() == pytest.approx(100)
@@ -161,7 +171,7 @@ def test_abilities_and_tokens_are_parts_of_the_damage_where_a_game_has_them(ax, 
     }
     assert list(widths) == ["dice", "cards", "power", "counters", *extra.values()]
     assert [widths[part] for part in extra.values()] == pytest.approx([EXTRA_DAMAGE] * len(extra))
-    totals = results.actions.groupby("character")["damage_per_game"].sum()
+    totals = results.actions.groupby("character")["life_taken_per_game"].sum()
     assert sum(widths.values()) == pytest.approx(totals.max())
     ax.figure.draw_without_rendering()
     places = {key.get_text(): key.get_window_extent() for key in ax.get_legend().texts}
@@ -171,7 +181,8 @@ def test_abilities_and_tokens_are_parts_of_the_damage_where_a_game_has_them(ax, 
 
 
 @pytest.mark.parametrize("name", ["sweep", "characters", "matchups", "deltas", "damage"])
-def test_awkward_names_draw_without_a_warning_in_the_users_own_figure(name):
+@pytest.mark.usefixtures("any_fonts")
+def test_awkward_names_draw_in_the_users_own_figure(name):
     ax = getattr(case("awkward names").plot, name)(Figure(layout="constrained").add_subplot())
     ax.figure.savefig(io.BytesIO(), format="png")
     assert set(AWKWARD[:4]) <= set(names([*ax.texts, *ax.get_yticklabels()]))
@@ -191,6 +202,42 @@ def test_a_shared_axis_neither_cuts_off_nor_renames_the_earlier_plot():
         plot.characters(right)
 
 
+def test_a_letter_that_no_font_has_is_warned_of_once(monkeypatch):
+    monkeypatch.setattr("choc_sim._present.charts.lettering._warned_of", set())
+    unassigned = "\U0003fffd"
+    add = {f"characters.{unassigned}": FIGHTER}
+    results = results_of(games=5, add=add, tournament=[{"characters": ["brute", unassigned]}])
+    with pytest.warns(UserWarning, match=f"No installed font has {unassigned},") as warned:
+        results.plot.characters(Figure().add_subplot()).figure.savefig(io.BytesIO(), format="png")
+    assert len(warned) == 1
+    results.plot.damage(Figure().add_subplot())
+
+
+def test_overkill_is_no_part_of_the_damage(ax):
+    changes = {"characters.brute.power.damage": 1_000}
+    results = results_of(games=200, set=changes, tournament=[{"characters": PAIR}])
+    assert results.actions["damage_per_game"].max() > 500
+    assert results.plot.damage(ax).get_xlim()[1] < 100
+
+
+def test_with_mirrors_the_figure_shows_the_rate_behind_the_verdict(ax):
+    duel = {"characters": ["brute", "rogue"]}
+    plain, mirrored = (
+        results_of(tournament=[duel | {"mirrors": m}], games=500) for m in (False, True)
+    )
+    drawn = drawn_intervals(mirrored.plot.characters(ax))
+    assert drawn == drawn_intervals(plain.plot.characters(Figure().add_subplot()))
+    assert drawn["rogue"][1] / 100 > mirrored.characters["win_rate"].max()
+
+
+def test_a_long_name_is_wrapped_and_not_cut():
+    name = "Chevalière de la Table ronde, gardienne du Graal"
+    [label] = labels([name], room=125, most=4)
+    assert label.split() == name.split()
+    assert width(label) <= 125
+
+
+@pytest.mark.usefixtures("any_fonts")
 def test_a_legend_that_the_user_adds_has_every_name(ax):
     legend = case("awkward names").plot.sweep(ax).legend()
     assert len(legend.texts) == len(AWKWARD)

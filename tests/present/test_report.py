@@ -8,18 +8,20 @@ from subprocess import run
 from xml.etree import ElementTree
 
 import matplotlib
+import numpy as np
 import pytest
+from matplotlib.figure import Figure
 from typer.testing import CliRunner
 
 from choc_sim._base.messages import speaking
 from choc_sim._commands.cli import app
-from choc_sim._present.report import write_report
+from choc_sim._present.report import _chapters, write_report
 from tests.analysis.runs import results_of
 from tests.base.test_messages import Cyrillic
-from tests.present.cases import CASES, KEYS, PAIR, case
+from tests.present.cases import CASES, FIGHTER, KEYS, PAIR, case
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning", "error::RuntimeWarning")
-ON_GAME = ["characters", "match-ups", "cards", "damage", "seats", "game-length"]
+ON_GAME = ["characters", "match-ups", "picks", "cards", "damage", "seats", "game-length"]
 
 
 def text_of(path):
@@ -34,16 +36,19 @@ def files_in(folder):
     ("name", "sections"),
     [
         ("plain", ON_GAME),
-        ("full", ["sweep", "variants", *ON_GAME, "bots"]),
+        ("full", ["cards", "sweep", "variants", *ON_GAME[:3], *ON_GAME[4:], "bots"]),
         ("tables", ["characters", "cards", "damage", "seats", "game-length"]),
-        ("exact seats", ["bots", "sweep", "characters", "cards", "damage", "game-length"]),
-        ("crowd without cards", ["sweep", "variants", *ON_GAME[:2], *ON_GAME[3:]]),
-        ("nothing played", []),
+        (
+            "exact seats",
+            ["sweep", "variants", "characters", "cards", "damage", "game-length", "bots"],
+        ),
+        ("crowd without cards", ["sweep", "variants", *ON_GAME[:3], *ON_GAME[4:]]),
+        ("what-ifs", ["characters", "causes", "prices", *ON_GAME[1:3], *ON_GAME[4:]]),
     ],
 )
 def test_it_has_the_sections_that_apply(report_of, name, sections):
     found = re.findall('<section id="(.*?)"', text_of(report_of(name)))
-    assert found == ["findings", *sections, "reproduce"]
+    assert found == ["answer", "findings", *sections, "reproduce"]
 
 
 @pytest.mark.parametrize("name", CASES)
@@ -64,7 +69,7 @@ def test_each_figure_is_an_image_file_too_and_the_page_stays_small(report_of, na
     [
         ("many variants", "The 12 smallest of 500 are drawn."),
         ("many variants", "80 of 500 combinations are drawn."),
-        ("words", "No curves are drawn for game.rolls."),
+        ("words", "No curves are drawn for rolls a turn."),
         ("crowd without cards", "Of 20 characters, only the top 4 and the bottom 4 are drawn."),
         ("partial", "Not drawn: random in duels."),
     ],
@@ -73,13 +78,37 @@ def test_it_says_what_is_not_drawn(report_of, name, note):
     assert note in text_of(report_of(name))
 
 
-def test_the_bots_lead_the_findings_of_a_run_about_them(tmp_path):
+def test_the_bots_lead_the_chapters_of_a_run_about_them(tmp_path):
     tournament = {"characters": PAIR, "strategies": ["greedy", "random"], "mix": True}
     write_report(results_of(games=20, tournament=[tournament])._analysed, tmp_path)
-    assert re.findall("<h3>(.*?)</h3>", text_of(tmp_path / "report.html"))[:2] == [
-        "Bots",
-        "Characters",
-    ]
+    sections = re.findall('<section id="(.*?)"', text_of(tmp_path / "report.html"))
+    assert sections[:3] == ["answer", "findings", "bots"]
+
+
+def test_panels_that_are_compared_share_a_scale():
+    chapters = _chapters(case("full")._analysed, answer=None)
+    for chapter in chapters:
+        for exhibit in chapter.exhibits:
+            charts = [drawing.chart for drawing in exhibit.drawings]
+            assert {chart.extent for chart in charts} == {
+                tuple(map(max, zip(*(chart.needs for chart in charts), strict=True)))
+            }
+    [seats] = (each for each in chapters if each.anchor == "seats")
+    panels = seats.exhibits[0]
+    spans = [np.ptp(each.fill(Figure()).get_xlim()) for each in panels.drawings]
+    assert len(spans) > 1
+    assert spans == pytest.approx([spans[0]] * len(spans))
+
+
+def test_names_that_run_from_the_right_are_isolated(tmp_path):
+    hebrew, arabic = "גיבור", "بطل شجاع"
+    add = {f"characters.{name}": FIGHTER for name in (hebrew, arabic)}
+    tournament = {"name": hebrew, "characters": [hebrew, arabic, "brute"]}
+    write_report(results_of(games=200, add=add, tournament=[tournament])._analysed, tmp_path)
+    page = re.sub("(?s)<(svg|pre).*?</\\1>", "", text_of(tmp_path / "report.html"))
+    for name in hebrew, arabic:
+        assert f"<bdi>{name}</bdi>" in page
+        assert name not in re.sub(f"<bdi>{name}</bdi>|\u2068{name}\u2069", "", page)
 
 
 def test_the_users_matplotlib_settings_change_nothing(report_of, tmp_path):

@@ -1,10 +1,12 @@
 """Paths in a designer's words: "game.power_cost" is "power cost"."""
 
+import re
 from collections.abc import Sequence
 
 from ..._base.messages import say, to_say
 from ..._base.mistakes import Key, dotted
 from ..._base.names import as_toml
+from ..language.words import numbers_in
 from ..tables.paths import follow, places_of
 from ..tables.rulebook import Rulebook
 
@@ -51,6 +53,7 @@ _KEYS = {
     "defence": to_say("defence"),
     "power": to_say("power"),
 }
+_BETWEEN_STEPS = re.compile(r"[,;:.\n]")
 _EVERY = {
     "characters": to_say("every character"),
     "cards": to_say("every card"),
@@ -63,12 +66,15 @@ _EVERY = {
 def name_of(path: str | Key, rules: Rulebook) -> str:
     """It may hold `*`. A path that has no better name, such as a bot's, is left as it is."""
     parts = _parts(path, rules)
-    return _name(parts) or ".".join(parts)
+    return _in_its_step(parts, "N", rules) or _name(parts) or ".".join(parts)
 
 
 def change_in_words(path: str | Key, value: object, rules: Rulebook) -> str:
     """As in "power cost 5", or "seat 2 starts with 3 mana"."""
-    match _parts(path, rules):
+    parts = _parts(path, rules)
+    if in_its_step := _in_its_step(parts, value, rules):
+        return in_its_step
+    match parts:
         case ["game", "start_mana", seat] if seat != "*":
             return say("seat {seat} starts with {mana} mana", seat=seat, mana=value)
     name = name_of(path, rules)
@@ -85,6 +91,22 @@ def _parts(path: str | Key, rules: Rulebook) -> list[str]:
         return [dotted((part,)) for part in path]
     reach = next(follow([places_of(rules)], {path: None}, ()))
     return [*reach.path, *reach.rest]
+
+
+def _in_its_step(parts: Sequence[str], value: object, rules: Rulebook) -> str | None:
+    """A number of one ability among the words around it: "adder's power: foe gains 3 poison"."""
+    if not (parts and parts[-1].isdigit() and _is_sentence(parts[:-1])) or "*" in parts:
+        return None
+    reach = next(follow([places_of(rules)], {".".join(parts[:-1]): None}, ()))
+    sentence = reach.places[0].value if reach.places and not reach.rest else None
+    if not isinstance(sentence, str) or not 0 < int(parts[-1]) <= len(numbers_in(sentence)):
+        return None
+    number = numbers_in(sentence)[int(parts[-1]) - 1]
+    before = _BETWEEN_STEPS.split(sentence[: number.start])[-1]
+    after = _BETWEEN_STEPS.split(sentence[number.end :])[0]
+    owner = _name(parts[:-2]) if list(parts[-3:-1]) == ["power", "does"] else None
+    step = f"{before}{value}{after}".strip()
+    return say("{ability}: {step}", ability=owner or _name(parts[:-1]), step=step)
 
 
 def _name(parts: Sequence[str]) -> str | None:

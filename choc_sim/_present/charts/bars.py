@@ -5,29 +5,34 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 from numpy.typing import NDArray
 
-from ..._base.messages import say, say_number
+from ..._base.messages import say
+from ..quantities import Quantity, with_margin
 from . import frame
-from .frame import GAP, LINE, ROW, WIDTH, Frame
-from .lettering import SIZE, labels, lettered, number, widest, width
+from .frame import GAP, LINE, ROW, WIDTH, Frame, Scaled
+from .lettering import MOST_LINES, SIZE, labels, lettered, number, widest, width
 
-Kind = Literal["rate", "difference", "distance"]
 NAME_ROOM = 125.0
 
 
 class Mark(Enum):
-    """A marker and its colour."""
+    """A marker and its colour. Each means the same on every chart."""
 
     HIGH = "^", frame.RED
+    """Too strong."""
     LOW = "v", frame.BLUE
-    PLAIN = "o", frame.GREY
+    """Too weak."""
+    FAIR = "o", frame.GREEN
     UNSURE = "o", "white"
+    """More games are needed to tell."""
+    PLAIN = "s", frame.GREY
+    """Only a figure."""
 
 
 class Bar(NamedTuple):
@@ -36,19 +41,14 @@ class Bar(NamedTuple):
     low: float
     high: float
     mark: Mark = Mark.PLAIN
+    is_stressed: bool = False
 
-    def figure(self, kind: Kind) -> str:
-        """The value with its margin, which is rounded to 0 only if it is 0."""
-        if kind == "distance":
-            value, low, high = (say_number(x, ".1f") for x in (self.value, self.low, self.high))
-            return f"{value} ({low}\N{EN DASH}{high})"
-        margin = max(self.value - self.low, self.high - self.value)
-        rounded = say_number(margin and max(margin, 0.1), ".1f")
-        return f"{number(self.value, 1, kind == 'difference')} ±{rounded}"
+    def figure(self, kind: Quantity) -> str:
+        return with_margin(self.value, self.low, self.high, kind).replace("-", "\N{MINUS SIGN}")
 
 
 @dataclass(frozen=True)
-class Intervals:
+class Intervals(Scaled):
     """Named figures, one to a row, each with its interval."""
 
     rows: Sequence[Bar]
@@ -57,12 +57,24 @@ class Intervals:
     """The value to compare with."""
     tolerance: float = 0
     """How far to shade on each side of the line."""
-    kind: Kind = "rate"
+    kind: Quantity = "rate"
+
+    @property
+    def needs(self) -> tuple[float, ...]:
+        """From the line, so that tables of different sizes compare."""
+        below = max(
+            min(self.tolerance, self.line) if self.kind != "difference" else self.tolerance, 0
+        )
+        return (
+            max(below, *(self.line - row.low for row in self.rows)),
+            max(self.tolerance, *(row.high - self.line for row in self.rows)),
+        )
 
     @property
     def frame(self) -> Frame:
         left, right = widest(self._names) + GAP, widest(self._figures) + 2 * GAP
-        return Frame(ROW * max(len(self.rows), 2.5), left, right, 2 * LINE + GAP)
+        height = max(frame.row_height(self._names) * len(self.rows), 2.5 * ROW)
+        return Frame(height, left, right, 2 * LINE + GAP)
 
     @property
     def description(self) -> str:
@@ -70,31 +82,44 @@ class Intervals:
 
     def draw(self, ax: Axes) -> None:
         frame.strip_axes(ax)
-        _, values, lows, highs, marks = zip(*self.rows, strict=True)
-        band = max(self.line - self.tolerance, 0), self.line + self.tolerance
-        limits = frame.span(ax, "x", *frame.padded(min(*lows, *band), max(*highs, *band)))
+        _, values, lows, highs, marks, _ = zip(*self.rows, strict=True)
+        below, above = self.extent
+        limits = frame.span(ax, "x", *frame.padded(self.line - below, self.line + above))
+        least = 0 if self.kind == "distance" else self.line - self.tolerance
         ax.set_xticks(frame.round_ticks(*limits, most=int(frame.size_of(ax)[0] // 32) or 1))
         frame.name_rows(ax, self._names)
         frame.name_axis(ax, "x", self.unit, WIDTH)
         if self.tolerance:
-            ax.axvspan(*band, color=frame.FAINT, linewidth=0)
+            ax.axvspan(least, self.line + self.tolerance, color=frame.FAINT, linewidth=0)
         ax.hlines(range(len(values)), *limits, color=frame.FAINT, linewidth=0.8, zorder=0)
         ax.axvline(self.line, color=frame.GREY, linewidth=1, linestyle="--")
-        ax.hlines(range(len(values)), lows, highs, color=frame.GREY, linewidth=1.6)
+        # A spread of games must not look like an interval.
+        colour, thickness = (frame.SKY, 7) if self.kind == "spread" else (frame.GREY, 1.6)
+        ax.hlines(range(len(values)), lows, highs, color=colour, linewidth=thickness)
         for mark in dict.fromkeys(marks):
             rows = [at for at, other in enumerate(marks) if other is mark]
             marker, colour = mark.value
             edge = frame.GREY if mark is Mark.UNSURE else colour
-            ax.plot([values[at] for at in rows], rows, marker, mfc=colour, mec=edge, ms=7)
+            size = 5.5 if mark is Mark.PLAIN else 7
+            ax.plot([values[at] for at in rows], rows, marker, mfc=colour, mec=edge, ms=size)
         margin = frame.beside(ax, widest(self._figures) + GAP)
         for at, text in enumerate(self._figures):
             ax.text(1, at, text, transform=margin, ha="right", va="center_baseline", **lettered())
+            if self.rows[at].is_stressed:
+                self._highlight(ax, at)
+
+    def _highlight(self, ax: Axes, row: int) -> None:
+        """Across its name and its figure too."""
+        across = frame.size_of(ax)[0]
+        ends = -self.frame.left / across, 1 + self.frame.right / across
+        ax.axhspan(
+            row - 0.5, row + 0.5, *ends, color=frame.HIGHLIGHT, lw=0, zorder=-1, clip_on=False
+        )
 
     @cached_property
     def _names(self) -> list[str]:
-        return labels(
-            [row.name for row in self.rows], min(NAME_ROOM, WIDTH - widest(self._figures) - 110)
-        )
+        room = min(NAME_ROOM, WIDTH - widest(self._figures) - 110)
+        return labels([row.name for row in self.rows], room, MOST_LINES)
 
     @cached_property
     def _figures(self) -> list[str]:
@@ -114,7 +139,7 @@ _MOST_KEYS_IN_A_ROW = 4
 
 
 @dataclass(frozen=True)
-class Stacks:
+class Stacks(Scaled):
     """Totals split into a few parts, one total to a row."""
 
     names: Sequence[str]
@@ -124,8 +149,13 @@ class Stacks:
     unit: str
 
     @property
+    def needs(self) -> tuple[float, ...]:
+        return (float(self.values.sum(axis=1).max()),)
+
+    @property
     def frame(self) -> Frame:
-        height, left = (ROW + 4) * len(self.names), widest(self._names) + GAP
+        height = frame.row_height(self._names, ROW + 4) * len(self.names)
+        left = widest(self._names) + GAP
         return Frame(
             height, left, width("000.0") + GAP, LINE + GAP, LINE * self._key_rows + 2 * GAP
         )
@@ -143,7 +173,7 @@ class Stacks:
     def draw(self, ax: Axes) -> None:
         frame.strip_axes(ax)
         ends = self.values.cumsum(axis=1)
-        _, longest = frame.span(ax, "x", 0, ends.max() or 1)
+        _, longest = frame.span(ax, "x", 0, self.extent[0] or 1)
         ax.set_xticks([])
         frame.name_rows(ax, self._names)
         frame.name_axis(ax, "x", self.unit, WIDTH)
@@ -194,7 +224,7 @@ class Stacks:
 
     @cached_property
     def _names(self) -> list[str]:
-        return labels(self.names, frame.NAME_ROOM)
+        return labels(self.names, frame.NAME_ROOM, MOST_LINES)
 
 
 _HEIGHT = 120.0
@@ -204,12 +234,18 @@ _TAIL = 0.0002
 
 
 @dataclass(frozen=True)
-class Histogram:
+class Histogram(Scaled):
     """The share of games that last each number of turns."""
 
     values: NDArray[np.int64]
     """Ascending."""
     counts: NDArray[np.int64]
+
+    @property
+    def needs(self) -> tuple[float, ...]:
+        """Fewer turns, more turns, and the share of games that last the commonest number."""
+        commonest = self.counts.max() / self.counts.sum() * 100
+        return -self.quantile(_TAIL), self.quantile(1 - _TAIL), float(commonest)
 
     @property
     def frame(self) -> Frame:
@@ -234,13 +270,15 @@ class Histogram:
 
     def draw(self, ax: Axes) -> None:
         frame.strip_axes(ax, grid=True)
-        low, high = self.quantile(_TAIL), self.quantile(1 - _TAIL)
+        low, high = -int(self.extent[0]), int(self.extent[1])
         step = (high - low) // _MOST_BARS + 1
-        counts = np.bincount((self.values.clip(low, high) - low) // step, self.counts)
+        bars = (self.values.clip(low, high) - low) // step
+        counts = np.bincount(bars, self.counts, minlength=(high - low) // step + 1)
         shares, edges = counts / counts.sum() * 100, low - 0.5 + step * np.arange(len(counts) + 1)
         limits = frame.span(ax, "x", *frame.padded(edges[0] - 1, edges[-1] + 1))
         ax.set_xticks(frame.round_ticks(max(limits[0], 0), limits[1], most=6, whole=True))
-        ax.set_yticks(frame.round_ticks(*frame.span(ax, "y", 0, shares.max() * 1.05), most=4))
+        top = max(min(self.extent[2] * step, 100), shares.max()) * 1.05
+        ax.set_yticks(frame.round_ticks(*frame.span(ax, "y", 0, top), most=4))
         unit = say("turns, {step} to a bar", step=step) if step > 1 else say("turns")
         frame.name_axis(ax, "x", unit, WIDTH)
         frame.name_axis(ax, "y", say("% of games"), _HEIGHT)

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from ..._base.messages import say, say_number
 from . import frame
-from .frame import GAP, LINE, WIDTH, Columns, Frame
-from .lettering import for_legend, labels, lettered, widest
+from .frame import GAP, LINE, WIDTH, Columns, Frame, Scaled
+from .lettering import MOST_LINES, for_legend, labels, lettered, tallest, widest
 
 MOST_TICKS = 10
 
@@ -67,14 +67,15 @@ def spread(count: int, most: int) -> list[int]:
     return [round(at) for at in np.linspace(0, count - 1, min(count, most))]
 
 
+# None of these markers is one that gives a verdict on other charts.
 STYLES = (
-    ("o", frame.BLUE),
-    ("s", frame.RED),
-    ("^", frame.GREEN),
-    ("D", frame.PINK),
-    ("v", frame.ORANGE),
-    ("P", frame.SKY),
-    ("X", frame.GREY),
+    ("D", frame.BLUE),
+    ("P", frame.RED),
+    ("X", frame.GREEN),
+    ("*", frame.PINK),
+    ("p", frame.ORANGE),
+    ("d", frame.SKY),
+    ("h", frame.GREY),
 )
 _HEIGHT = 185.0
 _LEFT = 44.0
@@ -96,7 +97,7 @@ class Curve(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Curves:
+class Curves(Scaled):
     scale: Scale
     curves: Sequence[Curve]
     """No more than there are `STYLES`."""
@@ -107,9 +108,17 @@ class Curves:
     """The value to compare with, at each position."""
 
     @property
+    def needs(self) -> tuple[float, ...]:
+        """From the line's highest point, so that tables of different sizes compare."""
+        everyone, middle = [*self.curves, *self.background], np.nanmax(self.line)
+        low = np.nanmin([self.line, *(curve.lows for curve in everyone)])
+        high = np.nanmax([self.line, *(curve.highs for curve in everyone)])
+        return float(middle - low), float(high - middle)
+
+    @property
     def frame(self) -> Frame:
-        columns = self._columns
-        return Frame(_HEIGHT, max(_LEFT, columns.reach), self._right, columns.depth + LINE + 2)
+        columns, height = self._columns, max(_HEIGHT, self._room_for_a_name * len(self.curves))
+        return Frame(height, max(_LEFT, columns.reach), self._right, columns.depth + LINE + 2)
 
     @property
     def description(self) -> str:
@@ -125,10 +134,8 @@ class Curves:
 
     def draw(self, ax: Axes) -> None:
         frame.strip_axes(ax, grid=True)
-        everyone = [*self.curves, *self.background]
-        low = np.nanmin([self.line, *(curve.lows for curve in everyone)])
-        high = np.nanmax([self.line, *(curve.highs for curve in everyone)])
-        limits = frame.span(ax, "y", *frame.padded(low, high))
+        (below, above), middle = self.extent, np.nanmax(self.line)
+        limits = frame.span(ax, "y", *frame.padded(middle - below, middle + above))
         ax.set_yticks([at for at in frame.round_ticks(*limits, most=6) if 0 <= at <= 100])
         ax.set_xlim(self.scale.limits)
         self._columns.draw(ax, list(self.scale.ticks))
@@ -139,7 +146,8 @@ class Curves:
             ax.plot(self.scale.positions, curve.values, color=frame.GREY, alpha=0.35, linewidth=0.7)
         # As shares of the height, so that names stay apart if the limits change later.
         levels = np.interp([curve.ends[1] for curve in self.curves], limits, (0, 1))
-        for at, level in enumerate(_apart(levels, (LINE - 1) / frame.size_of(ax)[1])):
+        room = min(self._room_for_a_name / frame.size_of(ax)[1], 1 / len(self.curves))
+        for at, level in enumerate(_apart(levels, room)):
             self._draw_curve(ax, at)
             self._draw_name(ax, at, level)
 
@@ -172,11 +180,15 @@ class Curves:
         key = frame.beside(ax, GAP, ax.transAxes)
         ax.plot(1, level, marker, color=colour, markersize=6, transform=key, clip_on=False)
         place = frame.beside(ax, LINE - 1, ax.transAxes)
-        ax.text(1, level, name, transform=place, va="center_baseline", **lettered(name))
+        ax.text(1, level, name, transform=place, va="center", **lettered(name))
 
     @cached_property
     def _names(self) -> list[str]:
-        return labels([curve.name for curve in self.curves], frame.NAME_ROOM - 15)
+        return labels([curve.name for curve in self.curves], frame.NAME_ROOM - 15, MOST_LINES)
+
+    @property
+    def _room_for_a_name(self) -> float:
+        return tallest(self._names) + 1
 
     @cached_property
     def _right(self) -> float:
@@ -195,4 +207,6 @@ def _apart(levels: NDArray[np.float64], room: float) -> NDArray[np.float64]:
     steps = np.arange(len(levels)) * room
     bases = levels[order] - steps
     middle = (np.maximum.accumulate(bases) + np.minimum.accumulate(bases[::-1])[::-1]) / 2
-    return np.asarray((np.clip(middle, 0, 1 - steps[-1]) + steps)[np.argsort(order)])
+    return np.asarray(
+        (np.clip(middle, room / 2, 1 - room / 2 - steps[-1]) + steps)[np.argsort(order)]
+    )

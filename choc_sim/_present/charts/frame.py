@@ -4,7 +4,9 @@ Each chart works out its own margins. A layout engine would draw it several time
 """
 
 import math
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple, Protocol
 
 from matplotlib.axes import Axes
@@ -13,7 +15,7 @@ from matplotlib.transforms import Transform, offset_copy
 
 from ..._base.errors import InputError
 from ..._base.messages import say
-from .lettering import SIZE, labels, lettered, shortened, widest
+from .lettering import LEADING, SIZE, labels, lettered, shortened, tallest, widest
 
 # So narrow that a phone shows the text at full size. A wide page sets charts side by side.
 WIDTH = 310.0
@@ -31,7 +33,9 @@ BLUE, RED, GREEN, PINK, ORANGE, SKY = (
     "#56b4e9",
 )
 INK, GREY, FAINT = "#1c2430", "#667080", "#66708024"
+HIGHLIGHT = "#fdf0c8"
 _SLANT = 40
+_LONGEST_SLANTED, _LONGEST_UPRIGHT = 70.0, 150.0
 Direction = Literal["x", "y"]
 
 
@@ -56,24 +60,55 @@ class Chart(Protocol):
     def draw(self, ax: Axes) -> None: ...
 
 
+@dataclass(frozen=True)
+class Scaled(ABC):
+    """A chart that can share its scale with others of its kind."""
+
+    shared: tuple[float, ...] = field(default=(), kw_only=True)
+
+    @property
+    @abstractmethod
+    def needs(self) -> tuple[float, ...]:
+        """How far its figures reach in each direction. More of any shows all that less does."""
+
+    @property
+    def extent(self) -> tuple[float, ...]:
+        return self.shared or self.needs
+
+
+def on_one_scale(charts: Sequence[Chart]) -> list[Chart]:
+    """Charts of one kind, each with room for the figures of all."""
+    needs = [chart.needs for chart in charts if isinstance(chart, Scaled)]
+    shared = tuple(map(max, zip(*needs, strict=True)))
+    return [replace(each, shared=shared) if isinstance(each, Scaled) else each for each in charts]
+
+
 class Columns:
-    """Names under a chart: level if they fit, or else slanted."""
+    """Names under a chart: level if they fit, slanted if they are short, or else upright."""
 
     def __init__(self, names: Sequence[str], room_each: float) -> None:
-        self.labels = labels(names, max(70, room_each * 0.8))
-        length = widest(self.labels)
-        self.slanted = length > room_each - 3
-        slant = math.radians(_SLANT)
-        self.depth = LINE + (length * math.sin(slant) if self.slanted else 0) + GAP
-        self.reach = length * (math.cos(slant) if self.slanted else 0.5)
-        """How far a name extends to the left of its column's centre."""
+        self.labels = labels(names, WIDTH)
+        length, self._style = widest(self.labels), dict[str, Any]()
+        self.depth, self.reach = LINE + GAP, length / 2
+        """`reach` is how far a name extends to the left of its column's centre."""
+        if length <= room_each - 3:
+            return
+        if length <= _LONGEST_SLANTED:
+            self._style = {"rotation": _SLANT, "ha": "right", "rotation_mode": "anchor"}
+            self.depth += length * math.sin(math.radians(_SLANT))
+            self.reach = length * math.cos(math.radians(_SLANT))
+        else:
+            self.labels = labels(names, _LONGEST_UPRIGHT, most=int(room_each / (LEADING + 1)) or 1)
+            self._style = {"rotation": 90, "multialignment": "right"}
+            self.depth, self.reach = widest(self.labels) + 2 * GAP, tallest(self.labels) / 2
 
     def draw(self, ax: Axes, positions: Sequence[float]) -> None:
         _refuse_other_names(ax, "x", self.labels)
-        slant: dict[str, Any] = {"rotation": _SLANT, "ha": "right", "rotation_mode": "anchor"}
-        ax.set_xticks(
-            positions, self.labels, **lettered(*self.labels), **slant if self.slanted else {}
-        )
+        ax.set_xticks(positions, self.labels, **lettered(*self.labels), **self._style)
+
+
+def row_height(names: Sequence[str], least: float = ROW) -> float:
+    return max(least, tallest(names) + GAP)
 
 
 def strip_axes(ax: Axes, grid: bool = False) -> None:
@@ -89,7 +124,7 @@ def name_rows(ax: Axes, names: Sequence[str]) -> None:
     """One row for each, from the top down."""
     _refuse_other_names(ax, "y", names)
     ax.set_ylim(len(names) - 0.5, -0.5)
-    ax.set_yticks(range(len(names)), names, **lettered(*names))
+    ax.set_yticks(range(len(names)), names, va="center", **lettered(*names))
 
 
 def name_axis(ax: Axes, axis: Direction, name: str, room: float) -> None:

@@ -9,10 +9,10 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 from numpy.typing import NDArray
 
-from ..._base.messages import say
+from ..._base.messages import say, say_number
 from . import frame
-from .frame import GAP, LINE, WIDTH, Columns, Frame
-from .lettering import labels, lettered, number, widest, width
+from .frame import GAP, LINE, WIDTH, Columns, Frame, Scaled
+from .lettering import MOST_LINES, labels, lettered, number, widest, width
 
 MOST_COLUMNS = 8
 MOST_ROWS = 12
@@ -24,7 +24,7 @@ _LEAST_REACH = 10.0
 
 
 @dataclass(frozen=True)
-class Heat:
+class Heat(Scaled):
     rows: Sequence[str]
     columns: Sequence[str]
     values: NDArray[np.float64]
@@ -36,6 +36,10 @@ class Heat:
     signed: bool = False
     colour_all: bool = False
     """Or else only the bold cells, so that luck does not catch the eye."""
+
+    @property
+    def needs(self) -> tuple[float, ...]:
+        return (max(_LEAST_REACH, float(np.nanmax(np.abs(self.values - self.centre)))),)
 
     @property
     def frame(self) -> Frame:
@@ -57,7 +61,7 @@ class Heat:
 
     def draw(self, ax: Axes) -> None:
         frame.strip_axes(ax)
-        reach = max(_LEAST_REACH, np.nanmax(np.abs(self.values - self.centre)))
+        [reach] = self.extent
         plain = ~(self.bold | self.colour_all | np.isnan(self.values))
         ax.pcolormesh(
             np.arange(len(self.columns) + 1) - 0.5,
@@ -82,12 +86,15 @@ class Heat:
     def _figure(self, value: float) -> str:
         """With a decimal if the cell has room for it."""
         fine, rough = (number(value, digits, self.signed) for digits in (1, 0))
+        if self.centre:  # These are win rates.
+            fine, rough = (say_number(value / 100, spec).rstrip("%") for spec in (".1%", ".0%"))
         return fine if width(fine) + 4 <= self._cell_width else rough
 
     @cached_property
     def _rows(self) -> list[str]:
         title = LINE + GAP if self.row_title else 0
-        return labels(self.rows, min(130, WIDTH - title - 2 * GAP - len(self.columns) * 28))
+        room = min(130, WIDTH - title - 2 * GAP - len(self.columns) * 28)
+        return labels(self.rows, room, MOST_LINES)
 
     @cached_property
     def _left(self) -> float:
@@ -103,7 +110,9 @@ class Heat:
 
     @property
     def _height(self) -> float:
-        return max(_CELL * len(self.rows), 110 if self.row_title else 0)
+        return max(
+            frame.row_height(self._rows, _CELL) * len(self.rows), 110 if self.row_title else 0
+        )
 
     @cached_property
     def _columns(self) -> Columns:

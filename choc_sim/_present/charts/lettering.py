@@ -1,6 +1,8 @@
 """Puts users' names on a chart as they are, in the room that there is. Lengths are in points."""
 
 import re
+import unicodedata
+import warnings
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
@@ -12,13 +14,18 @@ from matplotlib import get_data_path, rcParams
 from matplotlib.font_manager import fontManager
 from matplotlib.ft2font import FT2Font, LoadFlags
 
-from ..._base.messages import say_number
+from ..._base.messages import say, say_number
 from ..._base.names import printable
 
 SIZE = 10.0
+LEADING = 12.5
+"""From one line of a name to the next."""
+MOST_LINES = 4
 FONT = "DejaVu Sans"
 # It ships with Matplotlib and has a box for every letter. Naming it avoids a warning for each.
 _LAST_RESORT = "Last Resort High-Efficiency"
+_WORDS, _PARTS = re.compile(r"[^ ]+ *| +"), re.compile(r"[^_]+_*|_+")
+_warned_of: set[str] = set()
 _NOT_XML = re.compile("[\ufffe\uffff]")
 
 
@@ -35,9 +42,23 @@ def lettered(*texts: str, size: float = SIZE) -> dict[str, Any]:
     }
 
 
+def warn_of_missing_letters(texts: Iterable[str]) -> None:
+    """Once for each letter that no installed font has, and that a PNG would show as a box."""
+    letters = {letter for text in texts for letter in text if not letter.isascii()} - _warned_of
+    visible = (letter for letter in letters if unicodedata.category(letter) not in ("Cf", "Mn"))
+    if missing := sorted(letter for letter in visible if _family_with(letter) == _LAST_RESORT):
+        _warned_of.update(missing)
+        message = say(
+            "No installed font has {letters}, so the plot shows boxes in their place. Install one "
+            "that does, such as a Noto font, or use the report's SVG files.",
+            letters=" ".join(missing),
+        )
+        warnings.warn(message, stacklevel=4)
+
+
 def for_legend(name: str) -> str:
     """A label that a legend neither hides for its leading "_" nor reads as mathematics."""
-    escaped = name.replace("$", r"\$")
+    escaped = name.replace("$", r"\$").replace("\n", " ")
     return f"\N{ZERO WIDTH SPACE}{escaped}" if name.startswith("_") else escaped
 
 
@@ -48,11 +69,15 @@ def number(value: float, digits: int, signed: bool = False) -> str:
 
 
 def width(text: str, size: float = SIZE) -> float:
-    return sum(map(_advance, text)) * size
+    return max(sum(map(_advance, line)) for line in text.split("\n")) * size
 
 
 def widest(texts: Iterable[str]) -> float:
     return max(map(width, texts), default=0)
+
+
+def tallest(texts: Iterable[str]) -> float:
+    return max((text.count("\n") + 1 for text in texts), default=1) * LEADING
 
 
 def shortened(name: str, room: float, size: float = SIZE) -> str:
@@ -67,17 +92,43 @@ def shortened(name: str, room: float, size: float = SIZE) -> str:
     return f"{text[0]}…"
 
 
-def labels(names: Sequence[str], room: float) -> list[str]:
-    """The names, shortened so that they can still be told apart."""
-    short = [shortened(name, room) for name in names]
+def wrapped(name: str, room: float, most: int = MOST_LINES) -> str:
+    """The name on as many lines as it needs. Only if it needs too many does it lose its middle."""
+    for share in 1, 0.9, 0.8, 0.65, 0.5:
+        lines = _broken(shortened(name, room * most * share), room)
+        if len(lines) <= most:
+            return "\n".join(lines)
+    return shortened(name, room)
+
+
+def labels(names: Sequence[str], room: float, most: int = 1) -> list[str]:
+    """Each on at most so many lines, and if shortened, so that they can still be told apart."""
+    short = [wrapped(name, room, most) for name in names]
     if len(set(short)) < len(set(names)):
         shared = len(commonprefix(list(names)))  # noqa: RUF071 - these are not paths
-        short = [shortened(f"…{name[shared:]}" if shared else name, room) for name in names]
+        short = [wrapped(f"…{name[shared:]}" if shared else name, room, most) for name in names]
     counts, ranks = Counter(short), {name: rank for rank, name in enumerate(sorted(names), 1)}
     return [
-        label if counts[label] == 1 else shortened(f"{name} #{ranks[name]}", room)
+        label if counts[label] == 1 else wrapped(f"{name} #{ranks[name]}", room, most)
         for label, name in zip(short, names, strict=True)
     ]
+
+
+def _broken(text: str, room: float) -> list[str]:
+    """Between words, or else after an underscore, or else anywhere."""
+    pieces = _WORDS.findall(text)
+    for split in _PARTS.findall, list:
+        pieces = [
+            part
+            for piece in pieces
+            for part in ([piece] if width(piece.rstrip()) <= room else split(piece))
+        ]
+    lines = [""]
+    for piece in pieces:
+        if lines[-1] and width((lines[-1] + piece).rstrip()) > room:
+            lines.append("")
+        lines[-1] += piece
+    return [line.rstrip() for line in lines]
 
 
 @cache

@@ -12,23 +12,23 @@ from ..._base.messages import say, to_say
 from ..._base.names import as_toml
 from ..._play.plan import Variant
 from ..._play.variants import BASELINE
-from ..charts.bars import NAME_ROOM, Bar, Intervals, Kind
+from ..answer_figure import POINTS, WIN_RATE, variant_label
+from ..charts.bars import Bar, Intervals
 from ..charts.curves import STYLES, Curve, Curves, Scale, spread
 from ..charts.heat import MOST_COLUMNS, MOST_ROWS, Heat
-from ..charts.lettering import widest
 from ..drawing import Drawing
+from ..quantities import Quantity
 from .chosen_games import (
     NOT_PLAYED,
-    POINTS,
     RATE_COLUMNS,
     TABLE_OF,
-    WIN_RATE,
     ChosenGames,
     Contender,
     against_zero,
     grid,
     in_points,
     known,
+    largest,
     margin_note,
 )
 from .registry import Among, Placement, Plotter, Topic, Where, plot, reported
@@ -103,18 +103,20 @@ class AcrossVariants(Plotter):
         even = np.full(len(line), 100 / games.tournament.players)
         fair = even if of == "strategy" else figures[0].mean(axis=0)
         named, background = _most_uneven(curves, fair)
+        name = games.run.words.path(path)
         if _is_numeric(games, path):
-            scale = Scale.of_numbers(path, [variant.swept[path] for variant in line])
+            scale = Scale.of_numbers(name, [variant.swept[path] for variant in line])
         else:
-            scale = Scale.of_names(path, [_value(variant, path) for variant in line])
+            scale = Scale.of_names(name, [_value(variant, path) for variant in line])
         grey = say("The {some} that stray furthest are named; the rest are grey.", some=len(named))
         thinned = say("{some} of {all:,} values are drawn.", some=len(line), all=len(every))
         return games.drawing(
-            say(_SWEEP_TITLES[of], path=path),
+            say(_SWEEP_TITLES[of], path=name),
             Curves(scale, named, background, say(WIN_RATE), fair),
             grey if background else "",
             thinned if len(line) < len(every) else "",
-            setting=_held(games, [path]),
+            games.note_on_mirrors if of == "character" else "",
+            setting=games.setting(path),
             every_bot=games.exact or of == "strategy",
         )
 
@@ -156,11 +158,13 @@ class AcrossVariants(Plotter):
             not np.isnan(gaps).all(), say("its games are not all played, or mostly not won")
         )
         thinned = say("{some} of {all:,} combinations are drawn.", some=gaps.size, all=cells)
+        across, down = map(games.run.words.path, paths)
         return games.drawing(
-            say("Character gap over two paths, in points"),
+            say("Character gap over two swept values, in points"),
             Heat(rows, columns, gaps, gaps == np.nanmin(gaps), 0, down, across, colour_all=True),
             thinned if gaps.size < cells else "",
-            setting=_held(games, paths),
+            games.note_on_mirrors,
+            setting=games.setting(*paths),
         )
 
     @plot(
@@ -170,7 +174,7 @@ class AcrossVariants(Plotter):
             "characters",
             to_say(
                 "How far each named variant moves each character's win rate, in games with the "
-                "same dice and deals. Bold figures have a 95% interval that leaves out 0; the "
+                "same luck. Bold figures have a 95% interval that leaves out 0; the "
                 "others may be luck."
             ),
         )
@@ -190,8 +194,8 @@ class AcrossVariants(Plotter):
         figures = grid(table, axes, "delta", "delta_low", "delta_high")
         games.require(not np.isnan(figures).all(), say(NOT_PLAYED))
         sizes = np.nan_to_num(np.abs(figures[0]))
-        rows = _largest(sizes.max(axis=1), MOST_ROWS)
-        columns = _largest(sizes.max(axis=0), MOST_COLUMNS)
+        rows = largest(sizes.max(axis=1), MOST_ROWS)
+        columns = largest(sizes.max(axis=0), MOST_COLUMNS)
         values, lows, highs = figures[:, rows][:, :, columns]
         families, characters = [named[at].family for at in rows], [names[at] for at in columns]
         some_variants = say(
@@ -206,7 +210,8 @@ class AcrossVariants(Plotter):
             margin_note(values, lows, highs),
             some_variants if len(rows) < len(named) else "",
             some_characters if len(columns) < len(names) else "",
-            setting=say("against {variant}", variant=named[0].compared_to),
+            games.note_on_mirrors,
+            setting=say("against {variant}", variant=games.run.words.variant(named[0].compared_to)),
         )
 
     @plot(
@@ -248,7 +253,7 @@ class AcrossVariants(Plotter):
             "summary",
             to_say(
                 "How far the first seat's win rate is above a fair share, fairest variant first. "
-                "Bars are 95% intervals: ▲ and ▼ clear 0, and ○ may be luck. The best of many "
+                "Bars are 95% intervals, and ○ may be luck. The best of many "
                 "variants looks a little better than it is."
             ),
             order=2,
@@ -263,37 +268,23 @@ class AcrossVariants(Plotter):
         return _smallest(games, say("First seat's edge by variant"), rows, "difference")
 
 
-def _smallest(games: ChosenGames, title: str, rows: Iterable[Bar], kind: Kind) -> Drawing:
+def _smallest(games: ChosenGames, title: str, rows: Iterable[Bar], kind: Quantity) -> Drawing:
     """The variants closest to 0, and the chosen one to compare them with."""
-    variants, own = {v.name: v for v in games.run.plan.variants}, games.variant.name
-    games.require(len(variants) > 1, say("the experiment has one variant"))
+    games.require(len(games.run.plan.variants) > 1, say("the experiment has one variant"))
     ranked = sorted(rows, key=lambda row: abs(row.value))
-    kept = [row for at, row in enumerate(ranked) if at < MOST_ROWS or row.name == own]
-    names, setting = [row.name for row in kept], say("over all variants")
-    if (paths := games.moving_paths) and widest(names) > NAME_ROOM - 12:
-        names = [_without_paths(variants[name], paths) for name in names]
-        setting = say("by {paths}", paths=", ".join(paths))
     kept = [
-        row._replace(name=f"* {name}" if row.name == own else name)
-        for row, name in zip(kept, names, strict=True)
+        row._replace(name=variant_label(games.run, row.name))
+        for at, row in enumerate(ranked)
+        if at < MOST_ROWS or row.name == games.variant.name
     ]
-    notes = []
-    if any(row.name == own for row in ranked):
-        notes.append(say("* marks the reference, {variant}.", variant=own))
-    if len(paths) > 1:
-        notes.append(say("The first is {variant}.", variant=ranked[0].name))
+    notes = [games.note_on_mirrors] if kind == "distance" else []
     if len(ranked) > MOST_ROWS:
         notes.append(
             say("The {some} smallest of {all:,} are drawn.", some=MOST_ROWS, all=len(ranked))
         )
     tolerance = games.run.plan.tolerance * 100 if kind == "distance" else 0
     chart = Intervals(kept, say(POINTS), 0, tolerance, kind)
-    return games.drawing(title, chart, *notes, setting=setting)
-
-
-def _largest(sizes: Floats, most: int) -> list[int]:
-    """The positions of the largest, in their own order."""
-    return sorted(np.argsort(-sizes, kind="stable")[:most])
+    return games.drawing(title, chart, *notes, setting=say("over all variants"))
 
 
 def _most_uneven(curves: list[Curve], fair: Floats) -> tuple[list[Curve], list[Curve]]:
@@ -318,14 +309,6 @@ def _along(games: ChosenGames, paths: Sequence[str]) -> list[Variant]:
     return found
 
 
-def _held(games: ChosenGames, paths: Sequence[str]) -> str:
-    """Says what stays fixed while these paths move."""
-    own = games.variant
-    held = [f"{path}={_value(own, path)}" for path in own.swept if path not in paths]
-    parts = held if held and own.family == BASELINE else [own.family, *held]
-    return say("at {variant}", variant=", ".join(parts))
-
-
 def _is_numeric(games: ChosenGames, path: str) -> bool:
     return all(type(variant.swept[path]) in (int, float) for variant in games.run.plan.variants)
 
@@ -333,9 +316,3 @@ def _is_numeric(games: ChosenGames, path: str) -> bool:
 def _value(variant: Variant, path: str) -> str:
     value = variant.swept[path]
     return value if isinstance(value, str) else as_toml(value)
-
-
-def _without_paths(variant: Variant, paths: list[str]) -> str:
-    """Its name without the paths, which would leave no room for their values."""
-    family = [] if variant.family == BASELINE else [variant.family]
-    return ", ".join([*family, *(_value(variant, path) for path in paths)])

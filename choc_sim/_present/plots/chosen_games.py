@@ -2,28 +2,44 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, TypeVar
 
 import numpy as np
 import pandas as pd
 
+from ..._analysis.answers import UNFAIR
+from ..._analysis.cards import DEAD, FINE, OVERPOWERED
+from ..._analysis.changes import HARMLESS, MATTERS
 from ..._analysis.estimates import Floats
-from ..._analysis.verdicts import mostly_won
+from ..._analysis.verdicts import BALANCED, TOO_STRONG, TOO_WEAK, UNDECIDED, mostly_won
 from ..._base.errors import InputError
 from ..._base.messages import say, to_say
 from ..._base.names import nearest, shown, spelling
 from ..._play.plan import Tournament, Variant
-from ..analysed_run import AnalysedRun
+from ..analysed_run import WITHOUT_MIRRORS, AnalysedRun
 from ..charts.bars import Bar, Mark
 from ..charts.frame import Chart
 from ..drawing import Drawing
 
+Item = TypeVar("Item")
 Contender = Literal["character", "seat", "strategy"]
 TABLE_OF = {"character": "characters", "seat": "seats", "strategy": "strategies"}
 RATE_COLUMNS = ("win_rate", "ci_low", "ci_high")
 
-WIN_RATE = to_say("win rate, %")
-POINTS = to_say("points of win rate")
+MARKS = {
+    **dict.fromkeys([TOO_STRONG, OVERPOWERED], Mark.HIGH),
+    **dict.fromkeys([TOO_WEAK, DEAD], Mark.LOW),
+    **dict.fromkeys([BALANCED, FINE, HARMLESS], Mark.FAIR),
+    **dict.fromkeys([UNFAIR, MATTERS], Mark.PLAIN),
+    UNDECIDED: Mark.UNSURE,
+}
+_ONLY_ENDS = {
+    "characters": to_say(
+        "Of {count:,} characters, only the top {half} and the bottom {half} are drawn."
+    ),
+    "cards": to_say("Of {count:,} cards, only the top {half} and the bottom {half} are drawn."),
+    "bots": to_say("Of {count:,} bots, only the top {half} and the bottom {half} are drawn."),
+}
 NOT_PLAYED = to_say("its games are not all played yet")
 
 
@@ -52,6 +68,10 @@ class ChosenGames:
         return say("{bot} in {tournament}", bot=self.strategy, tournament=self.tournament.name)
 
     @property
+    def note_on_mirrors(self) -> str:
+        return say(WITHOUT_MIRRORS) if self.run.leaves_out_mirrors(self.tournament.name) else ""
+
+    @property
     def moving_paths(self) -> list[str]:
         """The swept paths that take several values."""
         variants, own = self.run.plan.variants, self.variant.swept
@@ -66,7 +86,7 @@ class ChosenGames:
         }
         for column in across:
             del wanted[column]
-        rows = self.run.tables[table]
+        rows = self.run.judged(table)
         for column, name in wanted.items():
             rows = rows[rows[column] == name]
         return rows
@@ -100,13 +120,17 @@ class ChosenGames:
 
     def require(self, condition: object, reason: str) -> None:
         if not condition:
-            raise NothingToDrawError(
-                say(
-                    "Nothing to plot for {tournament}: {reason}.",
-                    tournament=shown(self.tournament.name),
-                    reason=reason,
-                )
-            )
+            raise self.refusal(reason)
+
+    def refusal(self, reason: str) -> NothingToDrawError:
+        name = shown(self.tournament.name)
+        return NothingToDrawError(
+            say("Nothing to plot for {tournament}: {reason}.", tournament=name, reason=reason)
+        )
+
+    def setting(self, *moving: str) -> str:
+        """Says what stays fixed while these paths move."""
+        return say("with {variant}", variant=self.run.words.variant(self.variant.name, but=moving))
 
     def drawing(
         self, title: str, chart: Chart, *notes: str, setting: str = "", every_bot: bool = False
@@ -123,7 +147,7 @@ class ChosenGames:
             title,
             chart,
             subject,
-            setting=setting or say("at {variant}", variant=self.variant.name),
+            setting=setting or self.setting(),
             caveat=", ".join(caveats),
             note=" ".join(filter(None, notes)),
         )
@@ -184,8 +208,20 @@ def grid(table: pd.DataFrame, axes: Mapping[str, Sequence[str]], *columns: str) 
 
 
 def against_zero(row: Bar) -> Bar:
-    sign = Mark.HIGH if row.low > 0 else Mark.LOW if row.high < 0 else Mark.UNSURE
-    return row._replace(mark=sign)
+    return row._replace(mark=Mark.PLAIN if row.low > 0 or row.high < 0 else Mark.UNSURE)
+
+
+def ends(ranked: Sequence[Item], most: int, of: str) -> tuple[list[Item], str]:
+    """All of them; or else the top and the bottom, with the note that says so."""
+    if len(ranked) <= most:
+        return list(ranked), ""
+    half = most // 2
+    return [*ranked[:half], *ranked[-half:]], say(_ONLY_ENDS[of], count=len(ranked), half=half)
+
+
+def largest(sizes: Floats, most: int) -> list[int]:
+    """The positions of the largest, in their own order."""
+    return sorted(np.argsort(-sizes, kind="stable")[:most])
 
 
 def margin_note(values: Floats, lows: Floats, highs: Floats) -> str:

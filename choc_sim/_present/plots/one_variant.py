@@ -1,32 +1,28 @@
 """The figures on one variant: who wins, with which cards and damage, and in how many turns."""
 
-from collections.abc import Iterable, Sequence
-from typing import TypeVar
+from collections.abc import Iterable
 
 import numpy as np
 
-from ..._analysis.verdicts import BALANCED, TOO_STRONG, TOO_WEAK
 from ..._base.messages import say, say_count, to_say
+from ..answer_figure import POINTS, WIN_RATE
 from ..charts.bars import Bar, Histogram, Intervals, Mark, Stacks
 from ..charts.heat import MOST_COLUMNS, Heat
 from ..drawing import Drawing
 from .chosen_games import (
+    MARKS,
     NOT_PLAYED,
-    POINTS,
     RATE_COLUMNS,
-    WIN_RATE,
     ChosenGames,
     against_zero,
+    ends,
     grid,
     in_points,
     margin_note,
 )
 from .registry import MANY_PANELS, Among, Placement, Plotter, Topic, plot
 
-Item = TypeVar("Item")
-
 _MOST_BARS = 24
-_MARKS = {TOO_STRONG: Mark.HIGH, TOO_WEAK: Mark.LOW, BALANCED: Mark.PLAIN}
 # The parts of the damage figure, by the `kind` of a row of `actions`.
 _SOURCES_OF_EVERY_GAME = {
     "series": to_say("dice"),
@@ -35,11 +31,6 @@ _SOURCES_OF_EVERY_GAME = {
     "defence": to_say("counters"),
 }
 _SOURCES = _SOURCES_OF_EVERY_GAME | {"ability": to_say("abilities"), "token": to_say("tokens")}
-_SOME_CHARACTERS = to_say(
-    "Of {count:,} characters, only the top {half} and the bottom {half} are drawn."
-)
-_SOME_CARDS = to_say("Of {count:,} cards, only the top {half} and the bottom {half} are drawn.")
-_SOME_BOTS = to_say("Of {count:,} bots, only the top {half} and the bottom {half} are drawn.")
 
 
 class OneVariant(Plotter):
@@ -50,8 +41,8 @@ class OneVariant(Plotter):
             "characters",
             to_say(
                 "Bars are 95% intervals, the dashed line is a fair share, and the grey band is the "
-                "tolerance. ▲ is surely too strong, ▼ surely too weak and ● surely balanced; ○ has "
-                "no verdict. A verdict allows for the number of comparisons, so it takes more than "
+                "tolerance. ▲ is surely too strong, ▼ surely too weak and ● surely balanced; ○ is "
+                "undecided. A verdict allows for the number of comparisons, so it takes more than "
                 "a bar that clears the band."
             ),
             panels=MANY_PANELS,
@@ -63,16 +54,18 @@ class OneVariant(Plotter):
         table, judged = games.win_rates("character"), games.rows("verdicts")
         verdicts = dict(zip(judged["character"], judged["verdict"], strict=True))
         rows = [
-            row._replace(mark=_MARKS.get(verdicts.get(row.name, ""), Mark.UNSURE))
+            row._replace(mark=MARKS.get(verdicts.get(row.name, ""), Mark.PLAIN))
             for row in in_points(table["name"], table, *RATE_COLUMNS)
         ]
-        kept, note = _ends(rows if games.exact else _ranked(rows), _MOST_BARS, _SOME_CHARACTERS)
+        kept, note = ends(rows if games.exact else _ranked(rows), _MOST_BARS, "characters")
         tolerance = games.run.plan.tolerance * 100 if verdicts else 0
         mirrored = games.tournament.only_mirrors and not games.exact
         return games.drawing(
             say("Win rate by character"),
             Intervals(kept, say(WIN_RATE), table["win_rate"].mean() * 100, tolerance),
             note,
+            games.note_on_mirrors,
+            *_challenge(games),
             say("Seats are fixed here, so there is no verdict.") if games.exact else "",
             say("Each meets only itself here, so there is no verdict.") if mirrored else "",
             every_bot=games.exact,
@@ -97,7 +90,7 @@ class OneVariant(Plotter):
         games.require(games.tournament.players == 2, say("match-ups are for duels"))
         table = games.played("head_to_head")
         ranked = table.groupby("character")["win_rate"].mean().sort_values(ascending=False).index
-        rows, note = _ends(list(ranked), MOST_COLUMNS, _SOME_CHARACTERS)
+        rows, note = ends(list(ranked), MOST_COLUMNS, "characters")
         opponents = set(table["opponent"])
         # In a partial run, or with exact seats, an opponent may have no row of its own.
         columns = [name for name in [*rows, *sorted(opponents - set(ranked))] if name in opponents]
@@ -117,9 +110,9 @@ class OneVariant(Plotter):
             Among.EVERY_BOT,
             "cards",
             to_say(
-                "What a player loses when every copy of the card does nothing in that player's "
-                "hand, so a common card is worth more than a rare one like it. Bars are 95% "
-                "intervals: ▲ and ▼ clear 0, and ○ may be luck."
+                "What a player loses when the card does nothing in that player's hand, divided by "
+                "its copies. Bars are 95% intervals. Beside the deck's typical card, ▲ is "
+                "overpowered, ▼ dead and ● fine; ○ is undecided."
             ),
             only=lambda games: games.run.plan.card_worth,
         ),
@@ -130,29 +123,38 @@ class OneVariant(Plotter):
             to_say(
                 "How much more often a player wins with the card in the opening hand than without. "
                 "This compares it with the rest of the deck, so a useful card can fall below 0. "
-                "Bars are 95% intervals: ▲ and ▼ clear 0, and ○ may be luck."
+                "Bars are 95% intervals, and ○ may be luck."
             ),
             only=lambda games: not games.run.plan.card_worth,
         ),
     )
     @staticmethod
     def cards(games: ChosenGames) -> Drawing:
-        """Each card's worth if that was measured, or else its opening lift."""
+        """The worth of a copy of each card if that was measured, or else its opening lift."""
         games.require(games.variant.rules.game.hand_size, say("these games have no cards"))
-        worth = games.run.plan.card_worth
-        measure = "worth" if worth else "opening_lift"
-        deck = games.played("cards")
+        worth, deck = games.run.plan.card_worth, games.played("cards")
+        measure = "worth_per_copy" if worth else "opening_lift"
+        if games.run.plan.has_old_blanks:  # It has no verdicts, and no worths for a copy.
+            columns = {measure + end: deck[f"worth{end}"] for end in ("", "_low", "_high")}
+            deck = deck.assign(**{name: total / deck["copies"] for name, total in columns.items()})
         table = deck.dropna(subset=measure)
         games.require(len(table), say("no card could be measured"))
         rows = in_points(table["card"], table, measure, f"{measure}_low", f"{measure}_high")
-        kept, note = _ends(_ranked(map(against_zero, rows)), _MOST_BARS, _SOME_CARDS)
+        verdicts = dict(zip(table["card"], table["verdict"], strict=True)) if worth else {}
+        marked = (
+            row._replace(mark=MARKS[verdicts[row.name]])
+            if verdicts.get(row.name)
+            else against_zero(row)
+            for row in rows
+        )
+        kept, note = ends(_ranked(marked), _MOST_BARS, "cards")
         missing = int((deck["copies"] > 0).sum()) - len(table)
         unmeasured = say_count(
             "{count} more could not be measured.", "{count} more could not be measured.", missing
         )
         return games.drawing(
-            say("Worth of each card") if worth else say("Opening lift of each card"),
-            Intervals(kept, say(POINTS), 0, kind="difference"),
+            say("Worth of one copy of each card") if worth else say("Opening lift of each card"),
+            Intervals(kept, say(POINTS), 0, kind="worth" if worth else "difference"),
             note,
             unmeasured if missing else "",
         )
@@ -163,24 +165,28 @@ class OneVariant(Plotter):
             Among.EVERY_BOT,
             "actions",
             to_say(
-                "The damage that each character deals in a game, after blocks and shields, in the "
-                "order of the key. The total is on the right. Longer games mean more damage, so it "
-                "is not strength."
+                "The life that each character really takes from the others in a game, in the order "
+                "of the key. The total is on the right. This says how it wins, and not how often."
             ),
         )
     )
     @staticmethod
     def damage(games: ChosenGames) -> Drawing:
-        """Each character's damage from dice, cards, its power, counters, abilities and tokens."""
-        totals = games.played("actions").groupby(["character", "kind"])["damage_per_game"].sum()
+        """The life that each character takes with dice, cards, its power, counters and the rest."""
+        actions = games.played("actions")
+        is_counted = actions["life_taken_per_game"].notna().all()
+        measure = "life_taken_per_game" if is_counted else "damage_per_game"
+        totals = actions.groupby(["character", "kind"])[measure].sum()
         by_kind = totals.unstack()
         kinds = [kind for kind in _SOURCES if kind in _SOURCES_OF_EVERY_GAME or kind in by_kind]
         by_kind = by_kind.reindex(columns=kinds).fillna(0)
         ranked = by_kind.sum(axis=1).sort_values(ascending=False).index
-        names, note = _ends(list(ranked), _MOST_BARS, _SOME_CHARACTERS)
+        names, note = ends(list(ranked), _MOST_BARS, "characters")
         parts = [say(_SOURCES[kind]) for kind in kinds]
-        chart = Stacks(names, parts, by_kind.loc[names].to_numpy(), say("damage per game"))
-        return games.drawing(say("Damage by source"), chart, note)
+        unit = say("life taken per game") if is_counted else say("damage per game")
+        overkill = say("These games were stored by an older release, so overkill is included.")
+        chart = Stacks(names, parts, by_kind.loc[names].to_numpy(), unit)
+        return games.drawing(say("Damage by source"), chart, note, "" if is_counted else overkill)
 
     @plot(
         Placement(
@@ -242,7 +248,7 @@ class OneVariant(Plotter):
         """Each bot's win rate, in a tournament where bots meet."""
         table = games.win_rates("strategy")
         rows = _ranked(in_points(table["name"], table, *RATE_COLUMNS))
-        kept, note = _ends(rows, _MOST_BARS, _SOME_BOTS)
+        kept, note = ends(rows, _MOST_BARS, "bots")
         return games.drawing(
             say("Win rate by bot"),
             Intervals(kept, say(WIN_RATE), 100 / games.tournament.players),
@@ -252,13 +258,20 @@ class OneVariant(Plotter):
         )
 
 
+def _challenge(games: ChosenGames) -> list[str]:
+    """How far the bot behind the verdicts can be beaten, if that was measured."""
+    if not games.run.plan.exploitability:
+        return []
+    table = games.rows("exploitability")
+    gains = in_points(table["strategy"], table, "gain", "gain_low", "gain_high")
+    return [
+        say(
+            "A trained challenger gains {points} points on this bot.",
+            points=gain.figure("difference"),
+        )
+        for gain in gains
+    ]
+
+
 def _ranked(rows: Iterable[Bar]) -> list[Bar]:
     return sorted(rows, key=lambda row: -row.value)
-
-
-def _ends(ranked: Sequence[Item], most: int, note: str) -> tuple[list[Item], str]:
-    """All of them; or else the top and the bottom, with the note that says so."""
-    if len(ranked) <= most:
-        return list(ranked), ""
-    half = most // 2
-    return [*ranked[:half], *ranked[-half:]], say(note, count=len(ranked), half=half)

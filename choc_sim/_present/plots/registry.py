@@ -12,11 +12,13 @@ from functools import partial
 from typing import Protocol, TypedDict, TypeVar, Unpack, cast
 
 from matplotlib.axes import Axes
+from matplotlib.text import Text
 
 from ..._base.errors import InputError
 from ..._base.messages import say, to_say
 from ..._base.names import nearest
 from ..analysed_run import AnalysedRun
+from ..charts.lettering import warn_of_missing_letters
 from ..drawing import Drawing
 from .chosen_games import ChosenGames, NothingToDrawError, choose_games
 
@@ -32,11 +34,14 @@ class Topic(Enum):
     SWEEP = to_say("Sweep"), to_say("What does the sweep change?")
     VARIANTS = to_say("Variants"), to_say("Did a change help?")
     CHARACTERS = to_say("Characters"), to_say("Who is too strong?")
+    CAUSES = to_say("Causes"), to_say("Why is it strong?")
+    PRICES = to_say("Prices"), to_say("What is one more worth?")
     MATCH_UPS = to_say("Match-ups"), to_say("Who beats whom?")
+    PICKS = to_say("Picks"), to_say("What will people pick?")
     CARDS = to_say("Cards"), to_say("Which cards matter?")
     DAMAGE = to_say("Damage"), to_say("Where does the damage come from?")
     SEATS = to_say("Seats"), to_say("Does going first win?")
-    GAME_LENGTH = to_say("Game length"), to_say("How long is a game?")
+    GAME_LENGTH = to_say("Length and luck"), to_say("How long is a game, and how open?")
     BOTS = to_say("Bots"), to_say("Which bot is better?")
 
 
@@ -124,13 +129,15 @@ class Plotter:
             advice = nearest(name, Where.__annotations__)
             raise InputError(say("A plot takes no {name}. {advice}", name=name, advice=advice))
         drawing = self._first(draw, where)
-        if ax is not None:
-            drawing.draw(ax)
-            return ax
-        # Only pyplot's figures show themselves in Jupyter, and on plt.show().
-        from matplotlib import pyplot
+        if ax is None:
+            # Only pyplot's figures show themselves in Jupyter, and on plt.show().
+            from matplotlib import pyplot
 
-        return drawing.fill(pyplot.figure(dpi=120, layout="none"))
+            ax = drawing.fill(pyplot.figure(dpi=120, layout="none"))
+        else:
+            drawing.draw(ax)
+        warn_of_missing_letters(text.get_text() for text in ax.findobj(Text))
+        return ax
 
     def _first(self, draw: Draw, where: Where) -> Drawing:
         refusals = []
