@@ -25,7 +25,7 @@ from .._game.language.effects import Token
 from .._game.tables.components import Card, Face, Power, Series
 from .._game.tally import CHARACTER_ABILITY, FIRST_TOKEN
 from .moves import Move
-from .shown_dice import rolls_leading_to
+from .shown_dice import Throw, rolls_leading_to
 
 
 @dataclass(frozen=True, repr=False)
@@ -129,12 +129,22 @@ _DETAILS = ("gain", "lose", "theft", *_WOUNDS)
 
 
 class Narrator:
-    """Tells one game from its events. `luck` gives the dice that are shown, and nothing else."""
+    """Tells one game from its events, as far as it has gone.
+
+    `luck` gives the dice that are shown, unless a "dice" event has its own `throws`. With
+    `seen_by`, it tells only what that seat may know.
+    """
 
     def __init__(
-        self, lineup: ReadyLineup, strategies: Sequence[str], events: Sequence[Event], luck: Random
+        self,
+        lineup: ReadyLineup,
+        strategies: Sequence[str],
+        events: Sequence[Event],
+        luck: Random,
+        seen_by: int | None = None,
     ) -> None:
         self._lineup, self._strategies, self._luck = lineup, strategies, luck
+        self._open_hands = range(len(strategies)) if seen_by is None else [seen_by]
         self._rules = lineup.rules
         self._cards, self._tokens = list(self._rules.cards), list(self._rules.tokens)
         self._characters = [seat.character for seat in lineup.seats]
@@ -148,6 +158,8 @@ class Narrator:
         """The set-up and each turn, from the position before it to the one after."""
         self.positions: list[Position] = [part[-1].position for part in self._parts]
         """After the set-up, then after each turn."""
+        if ends[-1] < len(events) - 1:
+            self._parts.append(events[ends[-1] :])
         # Of the turn that is being told.
         self._attacker = self._defender = self._victim = NONE
         self._life: list[int] = []
@@ -158,14 +170,15 @@ class Narrator:
         yield tuple(self._set_up(set_up))
         for number, turn in enumerate(turns, start=1):
             yield tuple(self._turn(number, turn))
-        yield (self._ending(len(turns), self.positions[-1]),)
+        if len(self.positions) == len(self._parts):
+            yield (self._ending(len(turns), self.positions[-1]),)
 
     def _set_up(self, events: Sequence[Event]) -> Iterator[str]:
         dealt = events[0].position
         yield say("Set-up")
         for seat, hand in enumerate(dealt.hands):
             yield say(
-                _SEATED_WITH_CARDS if hand else _SEATED,
+                _SEATED_WITH_CARDS if hand and seat in self._open_hands else _SEATED,
                 seat=seat + 1,
                 character=self._characters[seat].name,
                 strategy=self._strategies[seat],
@@ -176,10 +189,10 @@ class Narrator:
         yield say("The pool has {mana} mana", mana=dealt.pool)
         if lines := list(self._lines(events)):
             yield from lines
-            yield from self._standings(dealt, events[-1].position)
+            yield from self._standings(events)
 
     def _turn(self, number: int, events: Sequence[Event]) -> Iterator[str]:
-        before, start, after = events[0].position, events[1], events[-1].position
+        start = events[1]
         self._attacker, self._defender = start.seat, start.defender
         self._victim = next((event.seat for event in events if event.kind == "victim"), NONE)
         yield say(
@@ -189,15 +202,15 @@ class Narrator:
             defender=self._names[start.defender],
         )
         yield from self._lines(events if self._rules.has_abilities else self._in_brief(events))
-        yield from self._standings(before, after)
+        yield from self._standings(events)
 
     def _in_brief(self, events: Sequence[Event]) -> list[Event]:
         """With no draw by a player who is then eliminated, and the defender eliminated first."""
         out = [event for event in events if event.kind == "eliminated"]
         out.sort(key=lambda event: event.seat != self._defender)
-        stays = events[-1].position.in_game
+        gone = {event.seat for event in out}
         told = (event for event in events if event.kind not in (*_DETAILS, "eliminated"))
-        return [event for event in told if event.kind != "draw" or stays[event.seat]] + out
+        return [event for event in told if event.kind != "draw" or event.seat not in gone] + out
 
     def _ending(self, turns: int, end: Position) -> str:
         if len(end.seats_in_game) > 1:
@@ -306,14 +319,8 @@ class Narrator:
                 yield say("{player} is eliminated", player=self._names[event.seat])
 
     def _rolls(self, event: Event) -> Iterator[str]:
-        player, seat = self._names[self._attacker], self._lineup.seats[self._attacker]
-        rolls, wilds = ways_to_roll(self._rules, self._lineup.structure)[event.way]
-        if (worths := event.details.get("worths")) is None:
-            aim = seat.habits.aims[event.aim]
-            worths, rolls = aim.worths(seat.character), rolls_used(aim, rolls)
-        plan = plan_dice(seat.character, worths, rolls, wilds)
-        claim = NOTHING if event.series == NONE else event.series
-        first, *later = rolls_leading_to(claim, plan, self._luck)
+        player, throws = self._names[self._attacker], event.details.get("throws")
+        first, *later = throws or imagined_throws(self._lineup, self._attacker, event, self._luck)
         yield say("{player} rolls {dice}", player=player, dice=_faces(first.dice))
         for kept, dice, turned in later:
             fields = {"player": player, "dice": _faces(dice)}
@@ -367,10 +374,10 @@ class Narrator:
                 return [say("stays on the table")]
             case _ if card.does and not card.amount:
                 return []
-            case "steal":
+            case "steal" if self._victim != NONE:
                 victim = self._names[self._victim]
                 return [say("steal {amount} from {victim}", amount=card.amount, victim=victim)]
-            case "attack" | "heal" | "mana" | "drain":
+            case "attack" | "heal" | "mana" | "drain" | "steal":
                 key = "damage" if card.kind == "attack" else card.kind
                 return [say(_PRINTED[key], amount=card.amount)]
         return []
@@ -389,6 +396,10 @@ class Narrator:
                 hand.remove(card)
             return say("{player} discards {cards}", player=player, cards=listed)
         hand += cards
+        if seat not in self._open_hands:
+            return say_count(
+                "{player} draws a card", "{player} draws {count} cards", len(cards), player=player
+            )
         held = self._listed(sorted(hand))
         return say(
             "{player} draws {cards}, and holds {hand}", player=player, cards=listed, hand=held
@@ -425,7 +436,12 @@ class Narrator:
         elif self._life[seat] and not before:
             yield say("{player} is back on its feet", player=self._names[seat])
 
-    def _standings(self, before: Position, after: Position) -> Iterator[str]:
+    def _standings(self, events: Sequence[Event]) -> Iterator[str]:
+        """None for a part that is still under way."""
+        if "position" not in events[-1].details:
+            return
+        before, after = events[0].position, events[-1].position
+
         def counts(old: Sequence[int], new: Sequence[int], seats: Iterable[int]) -> str:
             return ", ".join(f"{self._names[at]} {_count(old[at], new[at])}" for at in seats)
 
@@ -445,6 +461,17 @@ class Narrator:
 
     def _listed(self, cards: Iterable[int]) -> str:
         return ", ".join(self._cards[card] for card in cards)
+
+
+def imagined_throws(lineup: ReadyLineup, attacker: int, event: Event, luck: Random) -> list[Throw]:
+    """Rolls that lead to the series of a bot's "dice" event, kept as its aim keeps them."""
+    seat = lineup.seats[attacker]
+    rolls, wilds = ways_to_roll(lineup.rules, lineup.structure)[event.way]
+    if (worths := event.details.get("worths")) is None:
+        aim = seat.habits.aims[event.aim]
+        worths, rolls = aim.worths(seat.character), rolls_used(aim, rolls)
+    plan = plan_dice(seat.character, worths, rolls, wilds)
+    return rolls_leading_to(NOTHING if event.series == NONE else event.series, plan, luck)
 
 
 def _deed(player: str, event: Event) -> Iterator[str]:
