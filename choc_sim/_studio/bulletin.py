@@ -1,0 +1,35 @@
+"""All that pages show, in named parts. A page asks for what is new, and waits for it."""
+
+import asyncio
+from contextlib import suppress
+from typing import Any
+
+
+class Bulletin:
+    def __init__(self) -> None:
+        self._serial = 0
+        self._parts: dict[str, tuple[int, Any]] = {}
+        self._posted = asyncio.Event()
+
+    def __getitem__(self, part: str) -> Any:
+        return self._parts.get(part, (0, None))[1]
+
+    def post(self, part: str, content: Any) -> None:
+        if content != self[part]:
+            self._serial += 1
+            self._parts[part] = self._serial, content
+            self.wake()
+
+    def wake(self) -> None:
+        """Let every page that waits go."""
+        self._posted.set()
+        self._posted = asyncio.Event()
+
+    def since(self, serial: int) -> dict[str, Any]:
+        parts = {part: content for part, (at, content) in self._parts.items() if at > serial}
+        return {"serial": self._serial, "parts": parts}
+
+    async def wait(self, serial: int, seconds: float) -> None:
+        if serial == self._serial:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._posted.wait(), seconds)

@@ -1,0 +1,1 @@
+"""The figures beside the editor. Start with `gauge.py`."""
