@@ -50,14 +50,23 @@ class Course(NamedTuple):
 
     rounds: int
     rate: float
-    """It holds for half of the rounds, and then falls to nothing."""
+    """In the first round. It falls to nothing."""
     waypoints: int = 32_768
     """In a round. Counted so, long games take no longer to learn from."""
     most_games: int = _MOST_GAMES
     readings: int = 1
     """How many times a round's games are learnt from."""
-    blind_rounds: int = 0
-    """The first are played by the defaults, which beat a network that knows nothing."""
+    is_first: bool = False
+    """Whether it starts from nothing."""
+
+    def rate_in(self, number: int) -> float:
+        """A later course must end calmly, or its few games would drown what was known."""
+        left = 1 - number / self.rounds
+        return self.rate * (min(1, 2 * left) if self.is_first else left * left * left)
+
+    def looks_ahead_in(self, number: int) -> bool:
+        """Until the network knows a little, the defaults play better."""
+        return not self.is_first or number >= self.rounds // 4
 
 
 class _Round(Record):
@@ -86,13 +95,13 @@ def practise(
     blocks = 1
     for number in range(course.rounds):
         practice: Any = blank(_Round.dtype(SIZES))
-        practice["is_looking"] = number >= course.blind_rounds
+        practice["is_looking"] = course.looks_ahead_in(number)
         weights, outcomes = learner.known.weights(), list[NDArray[np.int32]]()
         games = range(number * _MOST_GAMES, number * _MOST_GAMES + blocks * BLOCK)
         for outlook in islice(seatings, a_round):
             practice["first_player"] = sum(map(len, outcomes))
             outcomes.append(_play(kernel, outlook, weights, games, practice, memories))
-        used, rate = practice["used"].item(), course.rate * min(1, 2 - 2 * number / course.rounds)
+        used, rate = practice["used"].item(), course.rate_in(number)
         for _ in range(course.readings):
             learner.learn(memories[:used], np.concatenate(outcomes), CERTAIN // players, rate)
         enough = round(blocks * course.waypoints / max(used, 1))

@@ -36,7 +36,7 @@ POLISH = 0.1
 
 _ROUNDS = {2: 200, 3: 400, 4: 500}
 """Of the grounding, by the number of players."""
-_GROUNDING_RATE, _POLISHING_RATE = 0.035, 0.06
+_GROUNDING_RATE, _POLISHING_RATE = 0.035, 0.1
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,7 @@ def grounding(lineup: ReadyLineup, seed: int) -> Knowledge:
 def _grounded(subject: _Subject) -> Knowledge:
     def build() -> dict[str, NDArray[Any]]:
         rounds = _ROUNDS[len(subject.names)]
-        return _learn(subject, Course(rounds, _GROUNDING_RATE, blind_rounds=rounds // 4))._asdict()
+        return _learn(subject, Course(rounds, _GROUNDING_RATE, is_first=True))._asdict()
 
     # `cached` holds a lock meanwhile, so another worker waits for this one and does not repeat it.
     return Knowledge(**cached("expert's grounding", subject.key, build))
