@@ -11,7 +11,7 @@ from .._base.mistakes import dotted
 from .._base.names import as_toml, fold
 from .charts.bars import Bar, Intervals, Mark
 from .charts.before_after import BeforeAfter, Track
-from .charts.frame import Chart
+from .charts.frame import Chart, on_one_scale
 from .comparison_wording import CARD_TITLES, Wording
 from .document import Chapter, Exhibit, write_document
 from .drawing import Drawing
@@ -110,10 +110,11 @@ class _Figures:
     def _changes(
         self, title: str, bars_of: Callable[[Outcome], list[Bar]], unit: str
     ) -> list[Drawing]:
+        shown = [(outcome, bars) for outcome in self.shown if (bars := bars_of(outcome))]
+        charts = on_one_scale([Intervals(bars, unit, 0, kind="difference") for _, bars in shown])
         return [
-            self._drawing(title, Intervals(bars, unit, line=0, kind="difference"), outcome)
-            for outcome in self.shown
-            if (bars := bars_of(outcome))
+            self._drawing(title, chart, outcome)
+            for chart, (outcome, _) in zip(charts, shown, strict=True)
         ]
 
     def _length(self) -> Drawing:

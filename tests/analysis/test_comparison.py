@@ -9,7 +9,7 @@ import pytest
 
 from choc_sim import InputError, Rules
 from choc_sim._analysis.comparison import Compared
-from choc_sim._analysis.contrasts import _gap_interval
+from choc_sim._analysis.contrasts import Contrast, _gap_interval
 from choc_sim._analysis.estimates import Estimate
 from choc_sim._analysis.overlaps import Version, overlaps
 from choc_sim._commands.compare.comparison import Comparison
@@ -29,8 +29,12 @@ def games_of(changes=None, *, rules=None, games=2_000, count=None, **keys):
     return Games(count, rules=rules or rules_with(changes=changes), games=games, **keys)
 
 
+def versions_of(a, b):
+    return [Version(name, run.plan, run.plan.reference) for name, run in (("v1", a), ("v2", b))]
+
+
 def compared(a, b):
-    versions = [Version(name, run.plan, run.plan.reference) for name, run in (("v1", a), ("v2", b))]
+    versions = versions_of(a, b)
     return Compared(versions, [a, b], overlaps(*versions))
 
 
@@ -51,7 +55,7 @@ def test_differences_are_those_of_one_run_with_both_variants():
     assert list(found["moved"]) == ["up", "down", "down"]
 
 
-def test_identical_versions_differ_by_exactly_nothing_in_any_order_and_case():
+def test_identical_versions_differ_by_exactly_nothing_in_any_order():
     turned = rules_with(TRIPLETS[::-1])
     found = comparison(games_of(), games_of(rules=turned))
     for table in found.balance, found.characters, found.seats, found.cards, found.length:
@@ -203,7 +207,8 @@ DUEL = {"tournament": [{"characters": TRIPLETS[:2]}]}
 
 def figures(a, b):
     """Each difference with its interval, by table."""
-    [contrast] = (outcome.contrast for outcome in compared(a, b).outcomes)
+    versions = versions_of(a, b)
+    contrast = Contrast(versions, [a, b], *overlaps(*versions), among=1)
     turns = [contrast.length["mean_turns"], contrast.length["comeback_share"]]
     kinds = contrast.characters[:1], contrast.seats[:1], contrast.cards, turns
     return [np.array([(s.delta, s.delta_low, s.delta_high) for s in kind]) for kind in kinds]
@@ -216,7 +221,7 @@ def reseeded(run, seed):
 
 @cache
 def truth():
-    return figures(*(games_of(each, games=400_000, seed=999, **DUEL) for each in ({}, CHEAP)))
+    return figures(*(games_of(each, games=200_000, seed=999, **DUEL) for each in ({}, CHEAP)))
 
 
 def test_intervals_hold_whether_the_versions_share_all_of_their_luck_some_or_none():

@@ -15,12 +15,10 @@ from ..._base.names import as_toml
 from ..._base.writing import write_all
 from ..._play.folder import writing_in
 from ..._present.comparison_wording import Wording
-from ..._present.findings import Finding, Kind
+from ..._present.findings import Finding
 from ..._present.spreadsheets import Sheet, csv_bytes
 from ..._version import __version__
 from .folder import RECORD, TABLES, refuse_to_replace
-
-_KINDS: dict[str, Kind] = {"helped": "helped", "undecided": "undecided"}
 
 
 class Comparison:
@@ -36,7 +34,7 @@ class Comparison:
         self.verdict: str = lead.verdict
         """One of "helped", "hurt", "mixed", "no change" and "undecided"."""
         self.answer = Finding(
-            _KINDS.get(lead.verdict, "no_help"),
+            "answer",
             self._wording.answer,
             variant=compared.after.name,
             tournament=lead.contrast.tournament.name,

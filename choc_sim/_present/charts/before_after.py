@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 
 from ..._base.messages import say
 from . import frame
-from .frame import GAP, LINE, ROW, WIDTH, Frame
+from .frame import GAP, LINE, WIDTH, Frame
 from .lettering import labels, lettered, number, widest
 
 
@@ -40,7 +40,9 @@ class BeforeAfter:
     @property
     def frame(self) -> Frame:
         left, right = widest(self._names) + GAP, widest(self._figures) + 2 * GAP
-        return Frame(ROW * max(len(self.rows), 2.5), left, right, 2 * LINE + GAP)
+        return Frame(
+            frame.row_height(self._names) * max(len(self.rows), 2.5), left, right, 2 * LINE + GAP
+        )
 
     @property
     def description(self) -> str:
