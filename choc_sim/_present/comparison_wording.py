@@ -395,7 +395,8 @@ class Wording:
         return "\n\n".join(filter(None, parts))
 
     def html(self, tables: Iterable[str]) -> str:
-        frames = ", ".join(f"<code>.{name}</code>" for name in tables)
+        attributes = ", ".join(f"<code>.{name}</code>" for name in tables)
+        frames = say("As DataFrames: {tables}", tables=attributes)
         return plain_html(
             tagged("h3", [self.title])
             + f"<p>{tagged('b', [self.answer])}</p>"
@@ -404,7 +405,7 @@ class Wording:
             + html_table(self._glance())
             + f"<ul>{tagged('li', self.findings)}</ul>"
             + tagged("p", [*self.notes, *self.caveats])
-            + f"<p>{say('As DataFrames: {tables}', tables=frames)}</p>"
+            + f"<p>{frames}</p>"
         )
 
     def _first_changes(self) -> list[str]:
