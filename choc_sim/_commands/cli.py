@@ -15,7 +15,7 @@ from typer.core import TyperArgument, TyperGroup, TyperOption
 
 from .._base.errors import InputError
 from .._base.languages import in_language, language_of
-from .._base.messages import say, to_say
+from .._base.messages import language, say, to_say
 from .._base.names import printable
 from .._version import __version__
 
@@ -36,11 +36,11 @@ class _Program(TyperGroup):
         chosen = dict(pairwise(words)).get("--lang")
         subject = next(filter(os.path.lexists, words[1:]), None)
         try:
-            language = in_language(chosen, language_of(subject))
+            speaking = in_language(chosen, language_of(subject))
         except InputError as error:
             echo(say("Error: {error}", error=error), err=True)
             sys.exit(BAD_INPUT)
-        with language:
+        with speaking:
             self._word_the_help()
             return super().main(args, *others, **settings)
 
@@ -229,7 +229,8 @@ def init(
         printable(f'"{folder / name}"') for name in ("rules.toml", "experiments/power_cost.toml")
     )
     echo("\n" + say("Enter your game in {rules}, then:", rules=rules))
-    echo(f"  choc-sim check {rules}\n  choc-sim run {experiment}")
+    flag = "" if language() == "en" else f" --lang {language()}"
+    echo(f"  choc-sim check {rules}{flag}\n  choc-sim run {experiment}")
     echo(say('To work in rules.xlsx instead, write rules = "../rules.xlsx" in the experiment.'))
 
 

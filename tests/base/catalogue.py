@@ -9,6 +9,7 @@ from babel.messages.pofile import read_po, write_po
 
 import choc_sim
 from choc_sim._base.languages import CATALOGUES
+from choc_sim._commands.init import passages
 
 PACKAGE = Path(choc_sim.__file__).parent
 
@@ -27,7 +28,7 @@ def messages():
     files = {}
     for file, _, message, *_ in found:
         files.setdefault(message, file)
-    return files
+    return files | passages()
 
 
 def translations(code):
