@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from ._base.cache import cached
     from ._base.compiling import compiled
     from ._base.errors import BotError, InputError
+    from ._commands.compare.command import compare
+    from ._commands.compare.comparison import Comparison
     from ._commands.replay import replay
     from ._commands.results import Results
     from ._commands.run import load, run
@@ -32,6 +34,7 @@ __all__ = [
     "Aim",
     "BotError",
     "Character",
+    "Comparison",
     "Experiment",
     "InputError",
     "Replay",
@@ -44,6 +47,7 @@ __all__ = [
     "__version__",
     "cached",
     "check_strategy",
+    "compare",
     "compiled",
     "load",
     "replay",
@@ -57,6 +61,7 @@ _HOMES = {
     "Aim": "._game.aim",
     "BotError": "._base.errors",
     "Character": "._game.rules",
+    "Comparison": "._commands.compare.comparison",
     "Experiment": "._play.experiment",
     "InputError": "._base.errors",
     "Replay": "._present.transcript",
@@ -69,6 +74,7 @@ _HOMES = {
     "View": "._engine.view",
     "cached": "._base.cache",
     "check_strategy": "._play.bots.conformance",
+    "compare": "._commands.compare.command",
     "compiled": "._base.compiling",
     "load": "._commands.run",
     "replay": "._commands.replay",

@@ -109,6 +109,10 @@ Lang = Annotated[
     Option(metavar="CODE", help=to_say("The language of messages and reports: en or fr.")),
 ]
 Quiet = Annotated[bool, Option("--quiet", help=to_say("Show no progress."))]
+VariantOfRun = Annotated[
+    str | None,
+    Option(metavar="NAME", help=to_say("Which variant of that run.  [default: its reference]")),
+]
 NameInTables = Annotated[str | None, Option(metavar="NAME", help=to_say("As in the tables."))]
 
 
@@ -165,6 +169,48 @@ def run(
         quiet=quiet,
     )
     _show(results, folder)
+
+
+@app.command(
+    help=to_say(
+        "Tell what changed between two versions of a game, and whether it helped.\n\n"
+        "Two runs are compared on the games that they have. Otherwise both versions play every "
+        "duel, with the same luck. If that is cut short, the same command carries on."
+    )
+)
+def compare(
+    a: Annotated[
+        Path,
+        Argument(metavar="A", help=to_say("The earlier version: a rules file, or a run's folder.")),
+    ],
+    b: Annotated[
+        Path | None,
+        Argument(metavar="B", help=to_say("The later one. Leave it out for a variant of A.")),
+    ] = None,
+    out: Annotated[
+        Path | None,
+        Option(metavar="DIR", help=to_say("The output folder.  [default: results/A_vs_B]")),
+    ] = None,
+    variant_a: VariantOfRun = None,
+    variant_b: VariantOfRun = None,
+    jobs: Jobs = None,
+    games: Annotated[
+        str | None, Option(metavar="N", help=to_say("Games per line-up.  [default: 5000]"))
+    ] = None,
+    seed: Annotated[int | None, Option(metavar="N", help=to_say("The seed.  [default: 1]"))] = None,
+    fresh: Fresh = False,
+    cluster: Cluster = None,
+    quiet: Quiet = False,
+    lang: Lang = None,
+) -> None:
+    from .compare.command import Pair
+
+    pair = Pair(a, b, variant_a, variant_b)
+    folder = out or pair.default_folder()
+    comparison = pair.compare(folder, cast(int | None, games), seed, jobs, fresh, cluster, quiet)
+    echo(f"{comparison}\n")
+    echo(say("Tables: {folder}", folder=folder))
+    echo(say("Report: {file}", file=folder / "report.html"))
 
 
 @app.command(help=to_say("Rebuild tables and report from stored results, playing nothing."))
@@ -388,8 +434,10 @@ def _output_folder(out: Path | None, command: "Command", file: Path) -> Path:
 
 
 def _show(results: "Results", folder: Path) -> None:
+    from .._present.report_workbook import report_workbook_path
     from .._present.terminal import print_summary
 
     print_summary(results._analysed)
     echo("\n" + say("Tables: {folder}", folder=folder))
     echo(say("Report: {file}", file=folder / "report.html"))
+    echo(say("Workbook: {file}", file=report_workbook_path(folder)))

@@ -14,6 +14,7 @@ from .._play.experiment import Experiment, experiment_of
 from .._play.played import Played
 from .._present.analysed_run import AnalysedRun, run_json
 from .._present.findings import Finding
+from .._present.report_workbook import report_workbook, report_workbook_path
 from .._present.spreadsheets import Sheet, csv_bytes, workbook_bytes
 from .._present.terminal import glance_text
 from .._present.wording.telling import findings_of
@@ -164,7 +165,7 @@ class Results:
         return Plots(self._analysed)
 
     def save(self, folder: str | PathLike[str]) -> None:
-        """Write the CSV files, run.json, results.xlsx and the report, each replaced whole."""
+        """Write the CSV files, run.json, both workbooks and the report, each replaced whole."""
         from .._present.report import write_report
 
         folder = Path(folder)
@@ -178,6 +179,7 @@ class Results:
         yield folder / "run.json", run_json(self._analysed)
         sheets = (Sheet(name, table) for name, table in self.tables.items())
         yield folder / "results.xlsx", workbook_bytes(sheets)
+        yield report_workbook_path(folder), report_workbook(self._analysed)
 
     def __repr__(self) -> str:
         return glance_text(self._analysed)

@@ -268,7 +268,7 @@ def test_tables_are_the_same_in_any_language():
 
 @pytest.mark.parametrize(
     "command",
-    ["", "run", "report", "replay", "init", "check", "convert", "solve", "tune", "playtests"],
+    ["", *(command.callback.__name__ for command in app.registered_commands)],
 )
 def test_no_english_is_left_in_the_help_but_typers_own(command):
     with speaking(Cyrillic()):
