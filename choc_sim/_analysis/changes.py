@@ -29,6 +29,7 @@ def choice(evidence: Evidence, contest: Contest) -> facts.Choice | None:
         return Option(name, float(contest.gaps[at]), turns[name])
 
     best, second = [*ranked, evidence.at][:2]
+    behind = [at for at in ranked[2:3] if _is_fairer(evidence, contest, second, at)]
     return facts.Choice(
         evidence.setting(contest, best),
         contest.of,
@@ -38,6 +39,7 @@ def choice(evidence: Evidence, contest: Contest) -> facts.Choice | None:
         helps=evidence.at not in ranked or _is_fairer(evidence, contest, best, evidence.at),
         runner_up=option(second),
         is_close=second in ranked and not _is_fairer(evidence, contest, best, second),
+        third=option(behind[0]) if behind else None,
     )
 
 

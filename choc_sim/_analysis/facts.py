@@ -245,6 +245,8 @@ class Choice:
     runner_up: Option
     is_close: bool
     """Whether the runner-up may be as good."""
+    third: Option | None
+    """The next variant, if it is surely less fair than both the best and the runner-up."""
     repeats_reference: bool = True
     """False where the sentence before it has just given the reference's gap."""
 

@@ -83,6 +83,12 @@ class AnalysedRun:
             return ""
         return say("{where}, unless said otherwise:", where=self.words.where(self.scope))
 
+    @property
+    def bots_in_order(self) -> list[str]:
+        """The one that the findings rest on, and then the rest from the strongest down."""
+        leader = self.scope.strategy if self.scope else None
+        return sorted(self.strongest_first, key=lambda name: name != leader)
+
     @cached_property
     def words(self) -> Phrases:
         return Phrases(self.plan)

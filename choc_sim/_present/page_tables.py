@@ -155,8 +155,8 @@ _TABLES = {
 def _table(
     run: AnalysedRun, title: str, file: str, rows: pd.DataFrame, columns: Mapping[str, Column]
 ) -> Table:
-    """The strongest bot first. A column with nothing in it is left out."""
-    ranks = {name: rank for rank, name in enumerate(run.strongest_first)}
+    """The leading bot first. A column with nothing in it is left out."""
+    ranks = {name: rank for rank, name in enumerate(run.bots_in_order)}
     kept = rows.sort_values("strategy", key=lambda bots: bots.map(ranks), kind="stable")
     records = kept.head(_MOST_ROWS).to_dict("records")
     games = {say("bot"): _name("strategy")}

@@ -108,7 +108,8 @@ def _repeats(exhibit: Exhibit, answer: Drawing | None) -> bool:
 
 
 def _candidates(run: AnalysedRun) -> dict[Among, list[ChosenGames]]:
-    every = choose_games(run)
+    rank = run.bots_in_order.index
+    every = sorted(choose_games(run), key=lambda g: (g.exact, g.mixed, rank(g.strategy)))
     # A bot's games against other bots stand in only where it has none against itself.
     alone = {(g.strategy, g.tournament.players) for g in every if not g.mixed and not g.exact}
     bots = [

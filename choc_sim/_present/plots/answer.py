@@ -12,7 +12,7 @@ from ..drawing import Drawing
 from .chosen_games import MARKS, NOT_PLAYED, ChosenGames, choose_games
 from .registry import Plotter
 
-_SIGNS = {Mark.HIGH: "▲", Mark.LOW: "▼", Mark.FAIR: "●", Mark.UNSURE: "○", Mark.PLAIN: "■"}
+_SIGNS = {Mark.HIGH: "▲", Mark.LOW: "▼", Mark.FAIR: "●", Mark.UNSURE: "○"}
 _INTERVALS = to_say("Bars are 95% intervals.")
 _INTERVALS_AND_BAND = to_say("Bars are 95% intervals, and the grey band is your tolerance.")
 
@@ -55,7 +55,9 @@ def _required(games: ChosenGames) -> Drawing:
 
 
 def _key(figure: AnswerFigure) -> str:
-    verdicts = dict.fromkeys(line.verdict for line in figure.lines if line.verdict)
+    verdicts = dict.fromkeys(
+        line.verdict for line in figure.lines if MARKS.get(line.verdict) in _SIGNS
+    )
     marks = [f"{_SIGNS[MARKS[each]]}\N{NO-BREAK SPACE}{say(VERDICTS[each])}" for each in verdicts]
     bars = (
         ""

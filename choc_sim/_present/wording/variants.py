@@ -70,7 +70,22 @@ def _choice(fact: facts.Choice, words: Phrases) -> Statement:
             "nothing is fairer to {who} than {best}: {within}, against {before} with "
             "{reference}, the next best, and {length}"
         )
+    elif runner_up == reference and fact.third:
+        fields |= {
+            "reference": marked(fields["reference"]),
+            "within": say(_WITHIN[fact.between], gap=fields["before"]),
+            "third": words.variant(fact.third.variant),
+            "gap": points(fact.third.gap),
+            "length": say(
+                "a game lasts {one:.1f} or {other:.1f} turns", one=reference.turns, other=best.turns
+            ),
+        }
+        message = to_say(
+            "{reference} and {best} tie as the fairest for {who}: {within}, against {gap} with "
+            "{third}, the next best, and {length}"
+        )
     else:
+        fields["reference"] = marked(fields["reference"])
         fields["within"] = say(_WITHIN[fact.between], gap=fields["before"])
         fields["after"] = points(best.gap)
         message = to_say(
