@@ -17,7 +17,7 @@ from .findings import Finding
 from .summary_tables import summary_tables
 
 WIDTH, _WIDEST = 80, 100
-MOST_LINES = 40
+MOST_LINES = 39
 """With what a command prints before and after it, the summary then fits 45 lines."""
 _SHORTEST_BAR, _LONGEST_BAR = 8, 24
 _LONGEST_NAME = 28

@@ -65,7 +65,7 @@ def test_early_in_a_partial_run_the_line_ups_are_shown():
 def fits_a_screen(results):
     """With the lines that the command line prints around it."""
     lines = repr(results).splitlines()
-    return len(lines) + 5 <= 45 and max(map(cell_len, lines)) <= 80
+    return len(lines) + 6 <= 45 and max(map(cell_len, lines)) <= 80
 
 
 @pytest.mark.parametrize("name", CASES)
