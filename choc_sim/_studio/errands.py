@@ -165,7 +165,7 @@ def report(rules: Rules, folder: Path, jobs: int | None) -> dict[str, Any]:
         results = Results(played, folder)
         with writing_in(folder):
             results.save(folder)
-    return {"answer": results.findings[0].text, "folder": str(folder)}
+    return {"answer": results.answer.text, "folder": str(folder)}
 
 
 class _Telling(Progress):

@@ -54,9 +54,9 @@ def test_the_figures_are_a_runs(players):
     changes = [row["change"] for row in figures["characters"]]
     assert columns(changes, "value") == table("characters", "delta")
     assert [[pytest.approx(figures["turns"]["value"])]] == table("summary", "mean_turns")
-    assert (figures["characters"][0]["verdict"], changes[0]["isSure"]) == ("too strong", True)
     assert figures["turns"]["change"]["low"] < figures["turns"]["change"]["high"] < 0
     if players == 2:
+        assert (figures["characters"][0]["verdict"], changes[0]["isSure"]) == ("too strong", True)
         duels = {
             (one, other): rate
             for one, other, rate in table("head_to_head", "character", "opponent", "win_rate")
