@@ -1,4 +1,4 @@
-"""The built-in bots, one to a file. They use the public API alone, as a user's bot does.
+"""The built-in bots, one to a file. Only the expert and the challenger use private code.
 
 Stored games know a built-in bot by its `PLAY_VERSION`. Raise it whenever the bot would play the
 same seed otherwise, so that its old games are played anew and never pooled with the new ones. A bot
