@@ -113,6 +113,9 @@ VariantOfRun = Annotated[
     str | None,
     Option(metavar="NAME", help=to_say("Which variant of that run.  [default: its reference]")),
 ]
+Full = Annotated[
+    bool, Option("--full", help=to_say("Print every table and finding, not one screen."))
+]
 NameInTables = Annotated[str | None, Option(metavar="NAME", help=to_say("As in the tables."))]
 
 
@@ -151,6 +154,7 @@ def run(
     fresh: Fresh = False,
     cluster: Cluster = None,
     quiet: Quiet = False,
+    full: Full = False,
     lang: Lang = None,
 ) -> None:
     from .run import run
@@ -168,7 +172,7 @@ def run(
         cluster=cluster,
         quiet=quiet,
     )
-    _show(results, folder)
+    _show(results, folder, full)
 
 
 @app.command(
@@ -214,10 +218,10 @@ def compare(
 
 
 @app.command(help=to_say("Rebuild tables and report from stored results, playing nothing."))
-def report(folder: RunFolder, lang: Lang = None) -> None:
+def report(folder: RunFolder, full: Full = False, lang: Lang = None) -> None:
     from .run import rebuild
 
-    _show(rebuild(folder), folder)
+    _show(rebuild(folder), folder, full)
 
 
 @app.command(
@@ -433,11 +437,11 @@ def _output_folder(out: Path | None, command: "Command", file: Path) -> Path:
     return out or default_folder(command, file)
 
 
-def _show(results: "Results", folder: Path) -> None:
+def _show(results: "Results", folder: Path, full: bool) -> None:
     from .._present.report_workbook import report_workbook_path
     from .._present.terminal import print_summary
 
-    print_summary(results._analysed)
+    print_summary(results._analysed, full=full)
     echo("\n" + say("Tables: {folder}", folder=folder))
     echo(say("Report: {file}", file=folder / "report.html"))
     echo(say("Workbook: {file}", file=report_workbook_path(folder)))

@@ -229,7 +229,7 @@ def english(text, *own):
 def read(page):
     """What a page shows or reads aloud, but for code."""
     labels = re.findall('aria-label="(.*?)"', page)
-    shown = re.sub(r"(?s)<(style|pre|code)\b.*?</\1>|<.*?>", " ", page)
+    shown = re.sub(r"(?s)<(style|script|pre|code)\b.*?</\1>|<.*?>", " ", page)
     return html.unescape(" ".join([shown, *labels]))
 
 

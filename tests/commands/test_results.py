@@ -60,3 +60,12 @@ def test_quiet_shows_the_results_without_the_progress(name, text, tmp_path):
     assert loud.stderr
     assert (quiet.exit_code, quiet.stderr) == (0, "")
     assert "duel" in quiet.stdout
+
+
+def test_full_adds_the_tables_to_the_one_screen(file):
+    out = file.parent / "out"
+    brief = command("run", file, "--out", out, "--games", 20, "--jobs", 1).stdout
+    full = command("report", out, "--full").stdout
+    assert len(brief.splitlines()) <= 45
+    for table in "Characters at", "Win rate in % by variant", "Cards at":
+        assert (table in brief, table in full) == (False, True)

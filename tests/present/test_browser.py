@@ -69,6 +69,23 @@ def test_it_is_legible_on_a_phone_and_a_desktop_with_no_other_file(page, report_
     assert sorted(shown) == sorted({finding.text for finding in [*told, *run.beside_answer]})
 
 
+def test_a_click_sorts_a_table_and_it_reads_without_the_script(browser, page, report_of):
+    def column(of, number):
+        return of.locator(f"#cards tbody td:nth-child({number})").all_inner_texts()
+
+    page.goto(report_of("plain").as_uri())
+    unsorted = column(page, 2)
+    page.locator("#cards").get_by_role("button", name="card").click()
+    assert column(page, 2) == sorted(unsorted) != unsorted
+    for descending in True, False:
+        page.locator("#cards").get_by_role("button", name="opening lift").click()
+        lifts = [float(cell.split()[0]) for cell in column(page, 4)]
+        assert lifts == sorted(lifts, reverse=descending)
+    with browser.new_page(java_script_enabled=False) as plain:
+        plain.goto(report_of("plain").as_uri())
+        assert (column(plain, 2), plain.locator("button").count()) == (unsorted, 0)
+
+
 def test_the_check_of_legibility_finds_each_fault(page):
     page.set_content(
         '<svg width="100" viewBox="0 0 100 50"><text transform="" y="45" font-size="5">tiny</text>'
@@ -96,7 +113,7 @@ def test_every_figure_has_a_caption_and_alt_text(page, report_of):
 def test_names_stay_text(page, report_of):
     page.goto(report_of("awkward names").as_uri())
     assert page.title() == page.locator("h1").inner_text() == KEYS["awkward names"]["title"]
-    assert (page.locator("script").count(), page.locator("i").count()) == (0, 0)
+    assert (page.locator("script").count(), page.locator("i").count()) == (1, 0)
     drawn = page.locator("#characters svg text").all_text_contents()
     assert set(AWKWARD[:4]) <= set(drawn)
     assert sorted(text[-1] for text in drawn if text.endswith((" A", " B"))) == ["A", "B"]
