@@ -68,7 +68,7 @@ def in_own_language(
 
     @wraps(method)
     def spoken(self: Owner, /, *arguments: Arguments.args, **keywords: Arguments.kwargs) -> Result:
-        with in_language(self.language):
+        with in_language(self.language if self.language in LANGUAGES else None):
             return method(self, *arguments, **keywords)
 
     return spoken

@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from .._analysis.analysis import Analysis
+from .._base.languages import in_own_language
+from .._base.messages import language
 from .._base.writing import write_all
 from .._play.experiment import Experiment, experiment_of
 from .._play.played import Played
@@ -59,6 +61,8 @@ class Results:
         tables = analysis.tables
         self._played = played  # A replay finds its game in the tallies.
         self._out, self._home = out and out.absolute(), home and home.absolute()
+        self.language = language()
+        """That of its findings, figures and reports."""
         self.seed = played.plan.seed
         self.title = played.plan.title
         self.partial = played.partial
@@ -120,6 +124,7 @@ class Results:
         """The experiment that was played, with the `games` and `seed` that it was run with."""
         return experiment_of(self._played.plan, self.rules, self._out, self._home)
 
+    @in_own_language
     def games(
         self,
         limit: int | None = 100_000,
@@ -140,6 +145,7 @@ class Results:
 
         return Sample(self._played, self._out, bots, limit, variant, tournament, lineup).games()
 
+    @in_own_language
     def decisions(
         self,
         limit: int | None = 10_000,
@@ -162,8 +168,9 @@ class Results:
         """The report's figures one at a time, as in `results.plot.sweep()`."""
         from .._present.plots import Plots
 
-        return Plots(self._analysed)
+        return Plots(self._analysed, self.language)
 
+    @in_own_language
     def save(self, folder: str | PathLike[str]) -> None:
         """Write the CSV files, run.json, both workbooks and the report, each replaced whole."""
         from .._present.report import write_report
@@ -181,9 +188,11 @@ class Results:
         yield folder / "results.xlsx", workbook_bytes(sheets)
         yield report_workbook_path(folder), report_workbook(self._analysed)
 
+    @in_own_language
     def __repr__(self) -> str:
         return glance_text(self._analysed)
 
+    @in_own_language
     def _repr_html_(self) -> str:
         from .._present.notebook import glance_html
 

@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 
 from .._base.messages import say
 from .._base.names import printable
-from .charts.frame import GAP, INK, LINE, WIDTH, Chart, size_of
+from .charts.frame import GAP, INK, LINE, WIDTH, Chart, localise_ticks, size_of
 from .charts.lettering import FONT, lettered, width, wrapped
 
 _HEADING_ROOM = WIDTH - 2 * GAP
@@ -60,12 +60,14 @@ class Drawing:
             (frame.left / WIDTH, frame.bottom / height, across / WIDTH, frame.height / height)
         )
         self.chart.draw(ax)
+        localise_ticks(ax)
         self._head(ax, (WIDTH / 2 - frame.left) / across, _HEADING_ROOM)
         return ax
 
     def draw(self, ax: Axes) -> None:
         """Draw on axes that someone else has laid out."""
         self.chart.draw(ax)
+        localise_ticks(ax)
         self._head(ax, 0.5, size_of(ax)[0] + 2 * LINE)
 
     def _head(self, ax: Axes, middle: float, room: float) -> None:

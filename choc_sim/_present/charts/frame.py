@@ -10,11 +10,11 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple, Protocol
 
 from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import MaxNLocator, ScalarFormatter
 from matplotlib.transforms import Transform, offset_copy
 
 from ..._base.errors import InputError
-from ..._base.messages import say
+from ..._base.messages import say, say_number
 from .lettering import LEADING, SIZE, labels, lettered, shortened, tallest, widest
 
 # So narrow that a phone shows the text at full size. A wide page sets charts side by side.
@@ -150,6 +150,14 @@ def round_ticks(low: float, high: float, most: int, whole: bool = False) -> list
     """Round values between the limits. Matplotlib would also build ticks that it then hides."""
     ticks = MaxNLocator(most, steps=[1, 2, 5, 10], integer=whole).tick_values(low, high)
     return [tick for tick in ticks if low <= tick <= high]
+
+
+def localise_ticks(ax: Axes) -> None:
+    """Matplotlib words its ticks when it draws, which may be long after the language was chosen."""
+    point = say_number(0.5, ".1f")[1]
+    for axis in (ax.xaxis, ax.yaxis) if point != "." else ():
+        if isinstance(axis.get_major_formatter(), ScalarFormatter):
+            axis.set_major_formatter(lambda tick, _: f"{tick:zg}".replace(".", point))
 
 
 def beside(ax: Axes, distance: float, base: Transform | None = None) -> Transform:

@@ -15,6 +15,7 @@ from matplotlib.axes import Axes
 from matplotlib.text import Text
 
 from ..._base.errors import InputError
+from ..._base.languages import in_own_language
 from ..._base.messages import say, to_say
 from ..._base.names import nearest
 from ..analysed_run import AnalysedRun
@@ -117,9 +118,10 @@ def plot(*places: Placement) -> Callable[[Draw], Plot]:
 
 
 class Plotter:
-    def __init__(self, run: AnalysedRun) -> None:
-        self._run = run
+    def __init__(self, run: AnalysedRun, language: str) -> None:
+        self._run, self.language = run, language
 
+    @in_own_language
     def _plot(self, draw: Draw, ax: Axes | None, where: Where) -> Axes:
         if ax is not None and not isinstance(ax, Axes):
             kind = type(ax).__name__
