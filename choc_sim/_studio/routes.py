@@ -31,6 +31,7 @@ from .measuring.gauge import Measurer
 from .phrases import PHRASES
 from .playing.match import Move
 from .session import Settings, Studio
+from .worker import reason_of
 
 MOST_BYTES = 200_000
 """In one request."""
@@ -191,8 +192,8 @@ def _endpoint(
         try:
             result = command(*arguments)
             result = await result if isawaitable(result) else result
-        except (InputError, OSError) as error:
-            return _refusal(409, str(error), offersCopy=isinstance(error, LossError))
+        except Exception as error:
+            return _refusal(409, reason_of(error), offersCopy=isinstance(error, LossError))
         return JSONResponse(studio.bulletin.since(_after(request)) | {"result": result})
 
     return endpoint

@@ -81,6 +81,11 @@ def test_a_renamed_token_is_renamed_in_every_sentence():
     assert draft.renamed_since(start) == {("tokens", "ward"): "égide"}
 
 
+def test_a_copied_token_speaks_of_itself():
+    copy = edited(draft_of(MARSH), "copy", "tokens", "mud").rules.tokens["mud_2"]
+    assert copy.on.turn_start == "lose 1 roll, lose 1 mud_2"
+
+
 @pytest.mark.parametrize(
     ("table", "old", "new", "said"),
     [
@@ -163,6 +168,7 @@ def test_a_talent_joins_those_of_its_moment():
         ("deal di", "en", ["dice_damage", "die"]),
         ("l'adversaire ", "fr", ["gagne", "perd"]),
         ("gagne 2 v", "fr", ["vie"]),
+        ("inflige d6", "fr", ["d6"]),
         ("gain gain ", "en", []),
     ],
 )

@@ -62,7 +62,8 @@ class Document:
         if draft != self.draft:
             if self._undone or not (continues and self._earlier):
                 self._earlier.append(self.draft)
-            self.draft, self._undone = draft, []
+            self._undone = []
+        self.draft = draft  # Equal drafts may still differ in their order.
 
     def undo(self) -> None:
         if self._earlier:

@@ -80,7 +80,7 @@ class Copy(_Edit):
 
     def applied(self, draft: Draft) -> Draft:
         thing = draft.keys[self.table][self.id]
-        return _with_new(draft, self.table, thing["name"], _whatever_its_name(self.table, thing))
+        return _with_new(draft, self.table, thing["name"], thing)
 
 
 class Rename(_Edit):
@@ -96,8 +96,7 @@ class Rename(_Edit):
         if self.table == "tokens":
             tokens = [token["name"] for token in things.values()]
             draft = Draft(_reworded(draft.keys, tokens, things[self.id]["name"], name))
-        thing = _whatever_its_name(self.table, draft.keys[self.table][self.id])
-        return draft.with_value((self.table, self.id), thing | {"name": name})
+        return draft.with_value((self.table, self.id), _called(name, self.table, things[self.id]))
 
 
 class Remove(_Edit):
@@ -138,12 +137,13 @@ class Cook(_Edit):
         recipe = RECIPES[self.recipe]
         if recipe.table == "game":
             return _with_talent(draft, ("game",), recipe.keys)
-        if self.id is None:
-            return _with_new(draft, recipe.table, recipe.name, recipe.keys)
-        place = recipe.table, self.id
+        place = recipe.table, self.id or ""
         if recipe.table == "characters":
             return _with_talent(draft, place, recipe.keys)
-        return draft.with_value(place, {"name": draft.at(place)["name"]} | recipe.keys)
+        if not self.id:
+            return _with_new(draft, recipe.table, recipe.name, recipe.keys)
+        thing = recipe.keys | {"name": recipe.name}
+        return draft.with_value(place, _called(draft.at(place)["name"], recipe.table, thing))
 
 
 Edit = Annotated[Set | Add | Copy | Rename | Remove | OwnSeries | Cook, Field(discriminator="do")]
@@ -170,10 +170,17 @@ def _with_new(draft: Draft, table: Table, name: str, keys: Keys) -> Draft:
     if len(names) >= _MOST[table]:
         raise InputError(say("There is no room for more: the limit is {most}.", most=_MOST[table]))
     free = next(each for each in _numbered(table, name) if not _twin(table, each, names))
-    thing = _NEW[table][1] | keys if table == "characters" else keys
-    return draft.with_value(
-        (table, new_id()), _whatever_its_name(table, {"name": name} | thing) | {"name": free}
-    )
+    return draft.with_value((table, new_id()), _called(free, table, keys | {"name": name}))
+
+
+def _called(name: str, table: Table, thing: Keys) -> Keys:
+    """A series states the pattern that its name gave it. A token goes on speaking of itself."""
+    old = thing["name"]
+    if table == "series" and old in PATTERNS and not thing.keys() & {"pattern", "needs"}:
+        thing = thing | {"pattern": old}
+    if table == "tokens" and name != old:
+        thing = _reworded(thing, [old], old, name)
+    return thing | {"name": name}
 
 
 def _numbered(table: Table, name: str) -> Iterator[str]:
@@ -195,12 +202,6 @@ def _valid_name(table: Table, typed: str) -> str:
         return token_name(name) if table == "tokens" else name
     except ValueError as error:
         raise InputError(str(error)) from None
-
-
-def _whatever_its_name(table: Table, thing: Keys) -> Keys:
-    """A series states the pattern that it took from its name."""
-    is_implied = table == "series" and not thing.keys() & {"pattern", "needs"}
-    return thing | {"pattern": thing["name"]} if is_implied and thing["name"] in PATTERNS else thing
 
 
 def _reworded(value: Any, tokens: list[str], old: str, new: str, key: str = "") -> Any:

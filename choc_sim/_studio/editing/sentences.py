@@ -38,7 +38,7 @@ _MEANINGS = {
     "turn": to_say("the number of the turn"),
     "seat": to_say("the owner's seat"),
     "players": to_say("the number of players left"),
-    "d6": to_say("a throw of one die"),
+    "d6": to_say("what a new throw of a die shows"),
     "die": to_say("the latest throw"),
 }
 _HELD, _OF_DICE = ("life", "mana", "cards"), ("rolls", "wilds")

@@ -3,7 +3,7 @@
 import { linkTo } from "./address.js";
 import { h } from "./dom.js";
 import { act, idOf, isAhead, page, parts, redraw } from "./store.js";
-import { button, select } from "./widgets.js";
+import { button, clipped, select } from "./widgets.js";
 import {
   decimal,
   percent,
@@ -209,7 +209,7 @@ function line(row, at, written, verdict) {
   return h(
     "tr",
     { key: subject, "data-verdict": row.verdict },
-    h("th", { scope: "row", title: subject }, subject),
+    h("th", { scope: "row" }, clipped(subject)),
     h(
       "td",
       { title: interval },
@@ -279,8 +279,7 @@ function matchups({ characters, matchups: cells, fairShare }) {
     );
   };
   /** @param {"row" | "col"} scope */
-  const label = (scope) => (/** @type {string} */ name) =>
-    h("th", { scope, title: name }, h("span", {}, name));
+  const label = (scope) => (/** @type {string} */ name) => h("th", { scope }, clipped(name));
   return h(
     "table.grid",
     { class: isDense && "dense" },

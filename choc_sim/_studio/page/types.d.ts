@@ -113,6 +113,7 @@ export interface Seat {
   standing: number[];
   power: Printed & { cost: number };
   defence: Printed[];
+  talents: Record<string, string>;
   board: (Thing & Printed)[];
   face: number | null;
   dice: number[] | null;

@@ -42,6 +42,8 @@ const ICONS = {
   locked: `${PADLOCK}M8.5 11V8a3.5 3.5 0 0 1 7 0v3`,
   unlocked: `${PADLOCK}M8.5 11V7a3.5 3.5 0 0 1 6.8-1`,
 };
+const LONG_NAME = 14;
+const KEPT_AT_THE_END = 3;
 /** By face: which of the nine spots of a die have a pip. */
 const PIPS = ["4", "26", "246", "0268", "02468", "023568"];
 
@@ -51,6 +53,20 @@ export function icon(name) {
     "svg.icon",
     { viewBox: "0 0 24 24", "aria-hidden": true, "data-icon": name },
     h("path", { d: ICONS[name] }),
+  );
+}
+
+/**
+ * A name on one line. If it is too long, it loses its middle, since long names often start alike.
+ * @param {string} name
+ */
+export function clipped(name) {
+  const letters = Array.from(name);
+  const end = letters.length > LONG_NAME ? letters.splice(-KEPT_AT_THE_END) : [];
+  return h(
+    "span.clipped",
+    { title: name },
+    [letters, end].map((part) => h("span", {}, part.join(""))),
   );
 }
 
@@ -93,7 +109,7 @@ export function select(label, choices, chosen, choose) {
   /** @param {On<HTMLSelectElement>} event */
   const onchange = (event) => choose(choices[event.currentTarget.selectedIndex][0]);
   const options = choices.map(([choice, words]) =>
-    h("option", { key: choice, selected: choice === chosen }, words),
+    h("option", { key: choice, value: String(choice), selected: choice === chosen }, words),
   );
   return h("select", { "aria-label": label, onchange }, options);
 }

@@ -54,6 +54,7 @@ def _seat(match: Match, seat: int, events: Sequence[Event]) -> dict[str, Any]:
         "standing": now.standing[seat],
         "power": _printed(character.power) | {"cost": character.power_cost},
         "defence": list(map(_printed, character.defence)),
+        "talents": character.on.model_dump(exclude_none=True),
         "board": [{"name": name} | _printed(series) for name, series in character.series.items()],
         "face": _last_face(events, seat),
         "dice": rolled[-1].throws[-1].dice if rolled else None,

@@ -4,7 +4,7 @@ import { linkTo, openCharacter } from "../address.js";
 import { h } from "../dom.js";
 import { edit, parts, valueAt } from "../store.js";
 import { AMOUNTS, exampleOf, hue } from "../terms.js";
-import { addMenu, die, iconButton } from "../widgets.js";
+import { addMenu, clipped, die, iconButton } from "../widgets.js";
 import { say } from "../words.js";
 import { numberField } from "./fields.js";
 import { payoutFields } from "./tables.js";
@@ -19,11 +19,7 @@ export function characters() {
     const isWrong = parts.document.mistakes.some(({ place }) => place[1] === id);
     const href = linkTo(["characters", id]);
     const looks = { style: hue(at), class: isWrong && "wrong" };
-    return h(
-      "a",
-      { key: id, href, title: name, "aria-current": id === open, ...looks },
-      h("span", {}, name),
-    );
+    return h("a", { key: id, href, "aria-current": id === open, ...looks }, clipped(name));
   });
   return [
     h(

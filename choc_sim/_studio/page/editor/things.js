@@ -19,6 +19,7 @@ const KEYS = {
   does: [say("Ability"), "spark"],
   approximate: [say("What could not be entered"), "book"],
 };
+const WHOLE_LINES = ["unblockable", "does", "approximate"];
 /** @type {Record<string, Value>} */
 const FIRST_VALUES = { block_percent: 50, unblockable: true, does: "", approximate: "" };
 
@@ -47,7 +48,11 @@ export function heading(table, id) {
  */
 export function effectFields(place, optional, fixed = null) {
   const has = (/** @type {string} */ key) => valueAt([...place, key]) !== undefined;
-  const fields = optional.filter(has).map((key) => fieldOf([...place, key], ...KEYS[key]));
+  const [numbers, lines] = [false, true].map((isLine) =>
+    optional
+      .filter((key) => has(key) && WHOLE_LINES.includes(key) === isLine)
+      .map((key) => fieldOf([...place, key], ...KEYS[key])),
+  );
   const menu = addMenu(
     say("Add an effect"),
     optional
@@ -56,9 +61,9 @@ export function effectFields(place, optional, fixed = null) {
         [icon(KEYS[key][1]), KEYS[key][0]],
         () => begin([...place, key], FIRST_VALUES[key] ?? 1),
       ]),
-    Boolean(fixed) || fields.length > 0,
+    Boolean(fixed) || optional.some(has),
   );
-  return h("div.fields", {}, fixed, fields, menu, mistakesIn(place));
+  return h("div.fields", {}, fixed, numbers, menu, lines, mistakesIn(place));
 }
 
 /**

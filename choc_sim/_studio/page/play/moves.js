@@ -207,7 +207,7 @@ function claims(game, legal, { metAsRolled }) {
   const board = game.seats[game.person].board.map((series, at) => {
     const needsWild = legal.includes(at) && !metAsRolled.includes(at);
     const label = [
-      h("b", {}, series.name),
+      h("b", {}, series.name.replaceAll("_", " ")),
       exampleOf(series),
       effectsOf(series),
       needsWild && h("small", {}, say("with a wild")),

@@ -2,7 +2,7 @@
 
 import { h } from "../dom.js";
 import { parts } from "../store.js";
-import { amount, effectsOf, hue } from "../terms.js";
+import { amount, effectsOf, hue, MOMENTS } from "../terms.js";
 import { button, die, icon } from "../widgets.js";
 import { say, whole } from "../words.js";
 import { decision, hand, request } from "./moves.js";
@@ -77,6 +77,9 @@ function player(game, seat, at) {
       {},
       h("small", {}, say("Power, for {cost} mana", { cost: power.cost })),
       effectsOf(power),
+    ),
+    Object.entries(seat.talents).map(([moment, sentence]) =>
+      h("p", {}, h("small", {}, MOMENTS[moment]), h("q", { title: sentence }, sentence)),
     ),
     h("ol.defence", { "aria-label": say("Defence die") }, faces),
     h(
