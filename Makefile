@@ -26,10 +26,10 @@ wheel-test: .venv/dev
 	.venv/wheel/env/bin/python -m pip install --quiet --prefer-binary .venv/wheel/*.whl
 	trial=$$(mktemp -d) && trap 'rm -rf "$$trial"' EXIT && cd "$$trial" \
 		&& "$(CURDIR)/.venv/wheel/env/bin/choc-sim" init . \
-		&& "$(CURDIR)/.venv/wheel/env/bin/choc-sim" run experiments/power_cost.toml --games 20 \
-		&& test -s results/power_cost/characters.csv
+		&& "$(CURDIR)/.venv/wheel/env/bin/choc-sim" run experiments/skill.toml --games 20 \
+		&& test -s results/skill/characters.csv
 
-bench: .venv/peers
+bench: .venv/dev .venv/peers
 	$(BIN)/python -m benchmarks
 
 ifneq ($(or $(WANTED),none),$(PRESENT))
