@@ -1,6 +1,7 @@
-"""The further games that a run calls for once it has been played: challenges, and cards to mend."""
+"""The further games that a run calls for once it has been played: challenges, causes and cures."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 
 import numpy as np
@@ -10,12 +11,14 @@ from .._game.language.words import numbers_in
 from .._game.tables.components import KINDS_WITHOUT_AMOUNT, KINDS_WITHOUT_COST, Card
 from .._play.plan import Lineup, Probe
 from .._play.played import Played
-from .._play.probes import is_playable
-from .._play.questions import Challenge, Retouch
+from .._play.probes import cause_probes, is_playable
+from .._play.questions import Challenge, Exchange, Retouch
+from .analysis import Analysis
 from .cards import DEAD, NEAR_ENOUGH, OVERPOWERED, CardJudge
 from .pools import Layout
 from .ranking import strongest_first
 from .totals import PooledTallies
+from .verdicts import TOO_STRONG, TOO_WEAK
 
 _TRIED_AT_ONCE, _MOST_TRIED = 2, 8
 
@@ -29,6 +32,8 @@ def follow_ups(played: Played) -> list[Probe]:
         strategy = min(layout.strategies, key=ranked.index)
         if plan.exploitability:
             probes += _challenges(played, layout, strategy)
+        if plan.outliers_only:
+            probes += _exchanges(played, layout, strategy)
         if plan.card_worth:
             probes += _retouches(played, layout, strategy)
     return probes
@@ -42,6 +47,19 @@ def _challenges(played: Played, layout: Layout, strategy: str) -> Iterator[Probe
         lineups = {Lineup(lineup.characters, team): None for lineup in tournament.lineups}
         for seat in None, *range(tournament.players):
             yield Probe(plan.reference.name, tournament.name, Challenge(seat), tuple(lineups))
+
+
+def _exchanges(played: Played, layout: Layout, strategy: str) -> Iterator[Probe]:
+    variant, tournament = played.plan.reference, layout.tournament
+    if any(isinstance(probe.question, Exchange) for probe in played.plan.probes):
+        return
+    verdicts = Analysis(played).tables["verdicts"]
+    ranked = verdicts[verdicts["strategy"] == strategy].sort_values("edge")
+    weak, strong = (
+        ranked.loc[ranked["verdict"] == each, "character"] for each in (TOO_WEAK, TOO_STRONG)
+    )
+    for probe in cause_probes(variant, tournament, {*weak[:1], *strong[-1:]}):
+        yield replace(probe, lineups=tuple(at for at in probe.lineups if strategy in at.strategies))
 
 
 def _retouches(played: Played, layout: Layout, strategy: str) -> Iterator[Probe]:

@@ -64,7 +64,10 @@ def _causes(probed: Probed) -> _Records:
     for exchange, probe in probed.asking(Exchange):
         probes[exchange.character, exchange.part].append(probe)
     losses = {subject: _figures(-probed.gains(each)) for subject, each in probes.items()}
+    measured = {(each[0].lineups[0].strategies[0], name) for (name, _), each in probes.items()}
     for pool, (strategy, character) in enumerate(probed.layout.without_mirrors.keys):
+        if probed.plan.outliers_only and (strategy, character) not in measured:
+            continue
         for part in PARTS:
             # A part that all the characters share is known to give no edge.
             figures = losses[character, part][pool] if (character, part) in losses else [0] * 3

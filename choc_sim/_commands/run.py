@@ -90,7 +90,7 @@ def run(
 def play_out(plan: Plan, runner: Runner) -> Played:
     """The plan's games, and then those that their outcome calls for."""
     played = runner.play(plan, _is_precise)
-    if plan.card_worth or plan.exploitability:
+    if plan.card_worth or plan.exploitability or plan.outliers_only:
         from .._analysis.follow_ups import follow_ups
 
         while probes := follow_ups(played):

@@ -135,6 +135,9 @@ class Outline:
     `objects` names the bots that are given as Python objects, whose keys have no strategy.
     """
 
+    outliers_only = False
+    """As in `Plan`."""
+
     def __init__(
         self,
         source: Input,
@@ -356,7 +359,9 @@ def usual_question(rules: Rules, path: Path | None = None) -> Outline:
         "tournament": [{"strategies": ["expert", "greedy"], **alone}],
     }
     source = Input(str(path), text=" ", folder=path.expanduser().parent) if path else Input("Rules")
-    return Outline(source, ExperimentFile(**{key: at for key, at in keys.items() if at}), rules)
+    outline = Outline(source, ExperimentFile(**{key: at for key, at in keys.items() if at}), rules)
+    outline.outliers_only = True  # The expert would learn each pair again for each part.
+    return outline
 
 
 def is_rules_file(keys: Mapping[str, Any]) -> bool:

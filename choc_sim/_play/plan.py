@@ -22,6 +22,9 @@ from .bots.built_in import built_in_of
 from .bots.code import path_in_bot
 from .questions import Question, question_from_json, question_to_json
 
+# The plans of release 1.0.0 have none of these.
+_LATER_KEYS = {"focus", "prices", "causes", "outliers_only", "exploitability"}
+
 
 class Lineup(NamedTuple):
     """Who sits where, in playing order. Strategies are keys of `Variant.bots`."""
@@ -126,6 +129,8 @@ class Plan:
     """What the answer is to be about, if the experiment says."""
     prices: bool = False
     causes: bool = False
+    outliers_only: bool = False
+    """Whether causes are measured only for the strongest and the weakest, if they prove off."""
     exploitability: bool = False
     probes: tuple[Probe, ...] = ()
     """Some are added as the run goes, since they depend on what it finds."""
@@ -304,8 +309,7 @@ def plan_from_json(data: Mapping[str, Any]) -> Plan:
         experiment=data["experiment"],
         source=data["source"],
         probes=probes,
-        # Release 1.0.0 had none of these.
-        **{key: data[key] for key in data.keys() & {"focus", "prices", "causes", "exploitability"}},
+        **{key: data[key] for key in data.keys() & _LATER_KEYS},
         package_version=data["package_version"],
         engine_version=data["engine_version"],
     )

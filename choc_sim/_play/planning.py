@@ -87,8 +87,9 @@ def make_plan(
         focus=outline.file.focus,
         prices=outline.file.prices,
         causes=outline.file.causes,
+        outliers_only=outline.outliers_only,
         exploitability=outline.file.exploitability,
-        probes=tuple(_probes(outline, variants, tournaments)),
+        probes=() if outline.outliers_only else tuple(_probes(outline, variants, tournaments)),
     )
 
 

@@ -1,7 +1,7 @@
 """The further games that `prices` and `causes` ask for. They are known before any is played."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import suppress
 
 from .._base.errors import InputError
@@ -31,7 +31,9 @@ def price_probes(variant: Variant, tournament: Tournament) -> Iterator[Probe]:
             yield Probe(variant.name, tournament.name, price, tuple(reached))
 
 
-def cause_probes(variant: Variant, tournament: Tournament) -> Iterator[Probe]:
+def cause_probes(
+    variant: Variant, tournament: Tournament, only: Container[str] | None = None
+) -> Iterator[Probe]:
     """In each line-up, a character takes the part of the one that it attacks first.
 
     Over all seatings, it takes each other character's equally often. An equal part needs no games.
@@ -39,7 +41,8 @@ def cause_probes(variant: Variant, tournament: Tournament) -> Iterator[Probe]:
     lineups: dict[tuple[str, str], list[Lineup]] = defaultdict(list)
     for at, seat in tournament.seats_against_others:
         cast = tournament.lineups[at].characters
-        lineups[cast[seat], cast[(seat + 1) % len(cast)]].append(tournament.lineups[at])
+        if only is None or cast[seat] in only:
+            lineups[cast[seat], cast[(seat + 1) % len(cast)]].append(tournament.lineups[at])
     for (character, donor), met in lineups.items():
         for exchange in (Exchange(character, part, donor) for part in PARTS):
             exchanged = rules_asked_about(exchange, variant.rules).character(character)

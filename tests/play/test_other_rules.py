@@ -9,6 +9,8 @@ import choc_sim
 from choc_sim import Experiment, InputError, Rules
 from choc_sim._game.rules import DEFAULT_FILE
 from choc_sim._play.planning import make_plan, question_of
+from choc_sim._play.units import Worker
+from tests.engine.translating import built_in
 
 SHIPPED = DEFAULT_FILE.read_text(encoding="utf-8")
 PAIR = {"characters": ["brute", "healer"]}
@@ -87,8 +89,15 @@ def test_rules_alone_ask_who_is_too_strong_and_why():
         assert list(plan.reference.bots) == ["expert", "greedy"]
 
 
-def test_a_game_of_one_character_can_be_run_alone():
-    rules = Rules.default().only(["brute"])
-    results = choc_sim.run(rules, games=10, jobs=1)
-    assert results.verdicts.empty
-    assert results.experiment.rules == rules
+@pytest.mark.parametrize("lives", [{}, {"brute": 80, "rogue": 30}])
+def test_rules_alone_are_asked_why_only_of_the_furthest_off(lives, monkeypatch):
+    """Greedy plays in the expert's place, which would have to prepare every exchange."""
+    monkeypatch.setattr(Worker, "_strategy", lambda worker, bot: built_in("greedy"))
+    changes = {f"characters.{name}.start_life": life for name, life in lives.items()}
+    rules = Rules.default().only(["brute", "healer", "rogue"] if lives else ["brute"])
+    results = choc_sim.run(rules.changed(changes), games=300, jobs=1, out="out")
+    assert results.experiment.rules == results.rules
+    assert choc_sim.load("out").causes.equals(results.causes)
+    measured = results.causes.groupby(["strategy", "character"]).size().to_dict()
+    assert measured == {("expert", name): 5 for name in lives}
+    assert ("owes its edge to its starting life" in results.answer.text) == bool(lives)
