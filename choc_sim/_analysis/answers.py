@@ -1,9 +1,7 @@
 """The answer to the question that an experiment asks: two facts, a next step and a figure."""
 
-import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -11,20 +9,21 @@ import pandas as pd
 from .._play.experiment_file import Focus
 from . import facts
 from .cards import FINE
-from .changes import HARMLESS, MATTERS, Moves, agreement_on, choice, fairest_first
+from .changes import HARMLESS, MATTERS, Moves, agreement_on, choice
 from .conclusions import Conclusions, usual_turns
 from .evidence import Evidence, furthest_first
 from .facts import Answer, Fact, Figure, Measure, Row, Step
+from .figures import MOST_ROWS, Figures, with_ends
 from .focus import inferred_focus, varied_in
+from .next_steps import NextSteps
 from .skill import POOR_PLAYERS, SOUND_PLAYERS
-from .verdicts import BALANCED, TOO_STRONG, TOO_WEAK, UNDECIDED, Contest
+from .verdicts import TOO_STRONG, TOO_WEAK, UNDECIDED, Contest
 
-UNFAIR = "unfair"
-"""The verdict on a variant in which somebody is too strong or too weak."""
-MOST_ROWS = 12
-_BEST_PLAYERS = "expert", "optimal", "challenger"
-# A price holds for small changes only.
-_MOST_CHANGE_OF_LIFE = 0.25
+_RATE = "win_rate", "ci_low", "ci_high"
+_LIFT = "opening_lift", "opening_lift_low", "opening_lift_high"
+_WORTH = "worth_per_copy", "worth_per_copy_low", "worth_per_copy_high"
+# Steps that change no rule, which any strategy's games may call for.
+_NO_ADVICE = "more_turns", "unmix", "rotate"
 
 
 def answer_of(evidence: Evidence, conclusions: Conclusions) -> Answer | None:
@@ -36,7 +35,7 @@ class _Answering:
     def __init__(self, evidence: Evidence, conclusions: Conclusions) -> None:
         self._evidence, self._conclusions, self._plan = evidence, conclusions, evidence.plan
         self._varied = varied_in(self._plan)
-        self._positions = {variant.name: at for at, variant in enumerate(self._plan.variants)}
+        self._figures, self._steps = Figures(evidence), NextSteps(evidence, conclusions)
 
     def answer(self) -> Answer | None:
         leader = self._evidence.leader
@@ -78,90 +77,30 @@ class _Answering:
         verdict = evidence.verdict(leader, evidence.at)
         more: list[Fact] = []
         if isinstance(verdict, facts.Unfair):
-            causes = self._of_furthest(leader, conclusions.causes(leader))
+            causes = conclusions.causes_of_furthest(leader)
             champions = (f for f in conclusions.picks(leader) if isinstance(f, facts.Champion))
-            more, step = [*causes, *champions], self._remedy(leader)
+            more, step = [*causes, *champions], self._steps.remedy(leader)
         elif isinstance(verdict, facts.Undecided):
-            step = self._to_decide(leader, verdict)
+            step = self._steps.to_decide(leader, verdict)
         else:
             seats = evidence.beside(leader, "seat")
             on_seats = conclusions.seat_verdict(seats)
             is_unfair = isinstance(on_seats, facts.Unfair)
             more = [on_seats] if seats.even and not isinstance(on_seats, facts.Undecided) else []
-            step = self._help_for_seats(seats) if more and is_unfair else self._when_fair(leader)
+            step = (
+                self._steps.help_for_seats(seats)
+                if more and is_unfair
+                else self._steps.when_fair(leader)
+            )
         return Answer(
             "characters",
             verdict.setting,
             (verdict, *more[:1]),
             step,
-            self._standings(leader),
+            self._figures.standings(leader),
             evidence.agreement_in(leader, "character", evidence.opinion),
             covers=tuple(conclusions.character_verdicts(leader)),
         )
-
-    def _furthest(self, contest: Contest) -> str:
-        """Of those that are surely off a fair share."""
-        opinion = self._evidence.opinion(contest).items()
-        return next(name for name, (verdict, _) in opinion if verdict in (TOO_STRONG, TOO_WEAK))
-
-    def _of_furthest(self, contest: Contest, causes: Iterable[facts.Cause]) -> list[facts.Cause]:
-        return [cause for cause in causes if cause.character == self._furthest(contest)]
-
-    def _remedy(self, contest: Contest) -> Step:
-        """For the character that is furthest off, from the most that was measured."""
-        evidence, name = self._evidence, self._furthest(contest)
-        edge = contest.edges.value[evidence.at, contest.names.index(name)]
-        life, prices = (
-            evidence.variant.rules.character(name).start_life,
-            evidence.rows("prices", contest),
-        )
-        of_life = prices[(prices["path"] == f"characters.{name}.start_life")]
-        for price in of_life.loc[of_life["in_life"].notna(), "points"]:
-            if 0 < abs(change := round(-edge / price)) <= _MOST_CHANGE_OF_LIFE * life:
-                return Step("set_life", (name,), number=life + change)
-        for cause in self._of_furthest(contest, self._conclusions.causes(contest)):
-            part = next(iter(cause.because))
-            return Step("weaken" if cause.strong else "strengthen", (name,), part=part)
-        return Step("tune" if self._plan.causes else "measure_causes")
-
-    def _when_fair(self, contest: Contest, *variants: str) -> Step:
-        if self._evidence.variant.bots[contest.strategy].strategy not in _BEST_PLAYERS:
-            return Step("confirm", variants=variants) if variants else Step("check_with_expert")
-        return Step("adopt" if variants else "playtest", variants=variants)
-
-    def _to_decide(self, contest: Contest, verdict: facts.Undecided) -> Step:
-        if verdict.too_few == "learnings":
-            return Step("wider_tolerance")
-        if verdict.too_few == "games":
-            return self._more_games(contest)
-        return Step("unmix" if contest.layout.mixed else "more_turns")
-
-    def _more_games(self, contest: Contest) -> Step:
-        """Enough for margins of half the tolerance, and at least to halve them; a round number."""
-        wanted = max(self._plan.tolerance, 0.01) / 2
-        factor = max(4, (self._evidence.margin(contest) / wanted) ** 2)
-        games = self._evidence.rows("matchups", contest)["games"].min() * factor
-        unit = 10 ** int(math.log10(games))
-        return Step("more_games", number=math.ceil(games / unit) * unit)
-
-    def _standings(self, contest: Contest) -> Figure:
-        """Each character or seat in the reference variant."""
-        at = self._evidence.at
-        rows = [self._standing(contest, at, each) for each in range(len(contest.names))]
-        fair = float(contest.rates.value[at].mean())
-        if contest.of == "seat":
-            return Figure("seats", tuple(rows), fair)
-        return _with_ends(Figure("characters", tuple(rows), fair))
-
-    def _standing(self, contest: Contest, variant: int, at: int) -> Row:
-        rate = contest.rates[variant, [at]]
-        low, high = rate.rate_interval(np.array(len(contest.layout.tournament.lineups) == 1))
-        row = Row(
-            Measure(rate.value[0], low[0], high[0]), self._evidence.verdicts(contest, variant)[at]
-        )
-        if contest.of == "seat":
-            return row._replace(seat=int(contest.names[at]))
-        return row._replace(name=contest.names[at])
 
     def _table_sizes(self, leader: Contest) -> Answer | None:
         """Where one strategy leads at several."""
@@ -178,20 +117,20 @@ class _Answering:
         ]
         unfair = [each for each, verdict in verdicts if isinstance(verdict, facts.Unfair)]
         unsure = [
-            self._to_decide(each, v) for each, v in verdicts if isinstance(v, facts.Undecided)
+            self._steps.to_decide(each, v) for each, v in verdicts if isinstance(v, facts.Undecided)
         ]
         if not unfair:
-            step = unsure[0] if unsure else self._when_fair(leader)
+            step = unsure[0] if unsure else self._steps.when_fair(leader)
+        elif unfair[0].of == "character":
+            step = self._steps.remedy(unfair[0])
         else:
-            step = (self._remedy if unfair[0].of == "character" else self._help_for_seats)(
-                unfair[0]
-            )
+            step = self._steps.help_for_seats(unfair[0])
         return Answer(
             "characters" if leader.of == "character" else "seats",
             evidence.setting(leader),
             tuple(map(self._by_size, groups)),
             step,
-            Figure("edges", tuple(self._widest_edge(each) for each, _ in verdicts)),
+            Figure("edges", tuple(self._figures.widest_edge(each) for each, _ in verdicts)),
             evidence.agreement_in(leader, leader.of, evidence.opinion),
             covers=tuple(self._conclusions.seats()) if groups[-1][0].of == "seat" else (),
         )
@@ -211,19 +150,11 @@ class _Answering:
             evidence.setting(first), first.of, tuple(furthest), balanced, unfair
         )
 
-    def _widest_edge(self, contest: Contest) -> Row:
-        variant = self._evidence.at
-        at = furthest_first(contest, variant)[0]
-        edge = contest.edges[variant, [at]]
-        measure = Measure(edge.value[0], *(end[0] for end in edge.difference_interval()))
-        return self._standing(contest, variant, at)._replace(
-            measure=measure, players=contest.players
-        )
-
     # Variants
 
     def _fairest_for_characters(self, leader: Contest, found: facts.Choice) -> Answer:
-        evidence, chosen = self._evidence, self._positions[found.chosen]
+        evidence = self._evidence
+        chosen = evidence.positions[found.chosen]
         verdict, known = evidence.verdict(leader, chosen), np.flatnonzero(leader.known)
         verdicts = evidence.judges["character"].verdicts(leader)[known]
         is_hopeless = ((verdicts == TOO_STRONG) | (verdicts == TOO_WEAK)).any(axis=1).all()
@@ -232,67 +163,11 @@ class _Answering:
             "characters",
             verdict.setting,
             (found, facts.Enough(verdict.setting, verdict, len(known) if is_hopeless else 0)),
-            self._after_choosing(leader, found),
-            self._gaps(leader, found),
+            self._steps.after_choosing(leader, found),
+            self._figures.gaps(leader, found),
             agreement_on(evidence, leader, chosen),
             covers=tuple(covers),
         )
-
-    def _after_choosing(self, contest: Contest, found: facts.Choice) -> Step:
-        verdict = self._evidence.verdict(contest, self._positions[found.chosen])
-        if isinstance(verdict, facts.Balanced):
-            return self._when_fair(contest, found.chosen)
-        if isinstance(verdict, facts.Undecided):
-            return self._to_decide(contest, verdict)
-        if not (found.helps or self._evidence.has_enough_games(contest)):
-            return self._more_games(contest)
-        if found.helps and not found.is_close and self._is_at_an_end(found.chosen):
-            return Step("extend_sweep", variants=(found.chosen,))
-        action: facts.Action = "adopt_and_tune" if contest.of == "character" else "other_remedy"
-        return Step(action, variants=(found.chosen,))
-
-    def _is_at_an_end(self, variant: str) -> bool:
-        """Whether a sweep over one number stops at it, and could go on."""
-        if len(self._plan.swept_paths) != 1:
-            return False
-        [path] = self._plan.swept_paths
-        values = [each.swept[path] for each in self._plan.variants]
-        own = values[self._positions[variant]]
-        return (
-            all(type(each) is int for each in values)
-            and own in (min(values), max(values))
-            and own > 1
-        )
-
-    def _gaps(self, contest: Contest, found: facts.Choice) -> Figure:
-        """The intervals hold all at once, so they stay honest for the best of many."""
-        evidence, ranked = self._evidence, fairest_first(self._evidence, contest)
-        kept = sorted(ranked, key=lambda at: at != evidence.at)[:MOST_ROWS]
-        rows = []
-        for at in (
-            self._in_order(kept) if len(kept) == len(ranked) else sorted(kept, key=ranked.index)
-        ):
-            low, high = contest.edges[at].difference_interval(
-                evidence.judges[contest.of].comparisons
-            )
-            least, most = max(0, np.maximum(low, -high).max()), np.maximum(high, -low).max()
-            verdict = _ON_VARIANT[type(evidence.verdict(contest, at))]
-            name = self._plan.variants[at].name
-            rows.append(Row(Measure(contest.gaps[at], least, most), verdict, variant=name))
-        shows: Literal["seat_gaps", "character_gaps"]
-        shows = "seat_gaps" if contest.of == "seat" else "character_gaps"
-        return Figure(shows, tuple(rows), chosen=found.chosen, left_out=len(ranked) - len(rows))
-
-    def _in_order(self, variants: Iterable[int]) -> list[int]:
-        """That of the plan, but with swept numbers rising."""
-        families = list(dict.fromkeys(variant.family for variant in self._plan.variants))
-
-        def place(at: int) -> tuple[int, list[float], int]:
-            variant = self._plan.variants[at]
-            numbers = [value for value in variant.swept.values() if type(value) in (int, float)]
-            return families.index(variant.family), numbers, at
-
-        return sorted(variants, key=place)
 
     def _readings(self, leader: Contest) -> Answer | None:
         """A reading is not the designer's to choose, so the question is which ones matter."""
@@ -308,7 +183,7 @@ class _Answering:
         found: list[Fact] = [facts.Readings(setting, large, len(judged))]
         if unsure or (matter and harmless):
             found.append(facts.OtherReadings(setting, harmless, unsure))
-        step = self._more_games(leader) if unsure else Step("any_reading")
+        step = self._steps.more_games(leader) if unsure else Step("any_reading")
         rows = [
             Row(measure, verdict, move.character, variant=move.setting.variant)
             for move, measure, verdict in judged[:MOST_ROWS]
@@ -323,25 +198,6 @@ class _Answering:
             covers=(*moves.largest(), *filter(None, [choice(evidence, leader)])),
         )
 
-    def _swing(
-        self,
-        contest: Contest,
-        of: Literal["turns", "worth", "lift", "wins", "seat"],
-        rows: Iterable[Row],
-        subject: str = "",
-        line: float = 0,
-    ) -> tuple[facts.Swing, Figure] | None:
-        """One figure over the variants, if it is known in several."""
-        known = {self._positions[r.variant]: r for r in rows if not np.isnan(r.measure.value)}
-        if len(known) < 2:
-            return None
-        ordered = [known[at] for at in self._in_order(known)]
-        ranked = sorted(ordered, key=lambda row: row.measure.value)
-        lowest, highest = ((row.variant, row.measure.value) for row in (ranked[0], ranked[-1]))
-        figure = Figure(of, tuple(ordered), line, subject)
-        swing = facts.Swing(self._evidence.setting(contest), of, subject, lowest, highest)
-        return swing, figure if len(ordered) <= MOST_ROWS else _with_ends(figure)
-
     # Seats
 
     def _seats(self, _: Contest) -> Answer | None:
@@ -353,40 +209,24 @@ class _Answering:
         if found:
             return Answer(
                 "seats",
-                evidence.setting(leader, self._positions[found.chosen]),
+                evidence.setting(leader, evidence.positions[found.chosen]),
                 (verdict, replace(found, repeats_reference=False)),
-                self._after_choosing(leader, found),
-                self._first_seat(leader, found) or self._gaps(leader, found),
-                agreement_on(evidence, leader, self._positions[found.chosen]),
+                self._steps.after_choosing(leader, found),
+                self._figures.first_seat(leader, found) or self._figures.gaps(leader, found),
+                agreement_on(evidence, leader, evidence.positions[found.chosen]),
                 covers=(found,),
             )
         if answer := self._table_sizes(leader):
             return answer
         if isinstance(verdict, facts.Undecided):
-            step = self._to_decide(leader, verdict)
+            step = self._steps.to_decide(leader, verdict)
         else:
             is_fair = isinstance(verdict, facts.Balanced)
-            step = self._when_fair(leader) if is_fair else self._help_for_seats(leader)
+            step = self._steps.when_fair(leader) if is_fair else self._steps.help_for_seats(leader)
         agreement = evidence.agreement_in(leader, "seat", evidence.opinion)
         return Answer(
-            "seats", verdict.setting, (verdict,), step, self._standings(leader), agreement
+            "seats", verdict.setting, (verdict,), step, self._figures.standings(leader), agreement
         )
-
-    def _help_for_seats(self, contest: Contest) -> Step:
-        worst = contest.rates.value[self._evidence.at].argmin()
-        return Step("sweep_mana", number=int(contest.names[worst]))
-
-    def _first_seat(self, contest: Contest, found: facts.Choice) -> Figure | None:
-        """In duels it tells more than the gap does: a remedy can go too far."""
-        ranked = fairest_first(self._evidence, contest)
-        if contest.players > 2 or len(ranked) > MOST_ROWS:
-            return None
-        rows = (
-            self._standing(contest, at, 0)._replace(seat=0, variant=self._plan.variants[at].name)
-            for at in self._in_order(ranked)
-        )
-        fair = float(contest.rates.value[self._positions[found.chosen]].mean())
-        return Figure("seat", tuple(rows), fair, chosen=found.chosen)
 
     def _seating(self, leader: Contest) -> Answer:
         """All that one exact line-up shows."""
@@ -400,7 +240,7 @@ class _Answering:
         rows = map(Row, _measures(own, *_RATE), [""] * len(own), own["character"], own["seat"])
         figure = Figure("seating", tuple(rows), own["win_rate"].mean())
         by_variant = _by_variant(table[table["seat"] == 1], *_RATE)
-        if swing := self._swing(leader, "seat", by_variant, line=figure.line):
+        if swing := self._figures.swing(leader, "seat", by_variant, line=figure.line):
             found, figure = [*found, swing[0]], swing[1]
         covers = self._conclusions.meetings()
         return Answer("seats", setting, tuple(found), Step("rotate"), figure, covers=tuple(covers))
@@ -419,28 +259,18 @@ class _Answering:
                 return None
             rows = map(Row, _measures(table, *_LIFT), [""] * len(table), table["card"])
             found = found or [facts.CardEffects(setting, {}, against_blank=False)]
-            figure = _with_ends(Figure("lifts", tuple(rows)))
+            figure = with_ends(Figure("lifts", tuple(rows)))
             return Answer("cards", setting, tuple(found), Step("measure_worth"), figure)
         rows = map(Row, _measures(judged, *_WORTH), judged["verdict"], judged["card"])
         return Answer(
             "cards",
             setting,
             tuple(fact for fact in found if not isinstance(fact, facts.Mends)),
-            self._for_cards(leader, found),
-            _with_ends(Figure("worths", tuple(rows))),
+            self._steps.for_cards(leader, found),
+            with_ends(Figure("worths", tuple(rows))),
             evidence.agreement_in(leader, "card", conclusions.opinion_on_cards),
             covers=tuple(found),
         )
-
-    def _for_cards(self, contest: Contest, found: list[Fact]) -> Step:
-        match found:
-            case [*_, facts.Mends(mends=mends)]:
-                return Step("mend_cards", mends=mends)
-            case [facts.CardVerdicts() as verdicts, *_] if verdicts.overpowered or verdicts.dead:
-                return Step("redesign_cards", (*verdicts.overpowered, *verdicts.dead))
-            case [facts.CardVerdicts() as verdicts, *_] if verdicts.undecided:
-                return self._more_games(contest)
-        return self._when_fair(contest)
 
     def _one_card(self, leader: Contest) -> Answer | None:
         """The only card that the variants change, in each of them."""
@@ -450,15 +280,15 @@ class _Answering:
         if self._plan.card_worth and not self._plan.has_old_blanks:
             judged = zip(_by_variant(table, *_WORTH), table["verdict"], strict=True)
             rows = [row._replace(verdict=verdict) for row, verdict in judged]
-            swing = self._swing(leader, "worth", rows, card)
+            swing = self._figures.swing(leader, "worth", rows, card)
             fine = tuple(row.variant for row in rows if row.verdict == FINE)
             step = (
                 Step("keep_card_fine", (card,), fine) if fine else Step("redesign_cards", (card,))
             )
             if not fine and any(row.verdict == UNDECIDED for row in rows):
-                step = self._more_games(leader)
+                step = self._steps.more_games(leader)
         else:
-            swing = self._swing(leader, "lift", _by_variant(table, *_LIFT), card)
+            swing = self._figures.swing(leader, "lift", _by_variant(table, *_LIFT), card)
             step = Step("measure_worth")
         return swing and self._with_fairest("cards", leader, swing, step)
 
@@ -481,7 +311,7 @@ class _Answering:
             Row(Measure(means[name], *usual_turns(each)), variant=str(name))
             for name, each in lengths.groupby("variant", sort=False)
         ]
-        if swing := self._swing(leader, "turns", rows):
+        if swing := self._figures.swing(leader, "turns", rows):
             return self._with_fairest("length", leader, swing, Step("choose_length"))
         found = tuple(self._conclusions.pace(leader))
         figure = Figure("turns", tuple(rows))
@@ -506,7 +336,7 @@ class _Answering:
         has_handicaps = any(isinstance(fact, facts.Handicaps) for fact in below)
         step = Step("vary_options") if has_handicaps else Step("trust_bot", (best,))
         if not all(bout.wins for bout in bouts):
-            step = self._more_games(self._contest(next(b for b in bouts if not b.wins)))
+            step = self._steps.more_games(self._contest(next(b for b in bouts if not b.wins)))
         elif best in evidence.weak:
             step = Step("use_expert", (best,))
         return Answer(
@@ -514,7 +344,7 @@ class _Answering:
             setting,
             (facts.BestBot(setting, tuple(bouts), beaten == everyone), *below),
             step,
-            _with_ends(Figure("rivals", tuple(rows), even)),
+            with_ends(Figure("rivals", tuple(rows), even)),
             covers=tuple(self._beside_the_point(best)),
         )
 
@@ -554,7 +384,8 @@ class _Answering:
         bout = next(varied, bout)
         contest = self._contest(bout)
         rows = _by_variant(self._evidence.rows("strategies", contest, every_variant=True), *_RATE)
-        if not (swing := self._swing(contest, "wins", rows, bout.strategy, 1 / bout.players)):
+        swing = self._figures.swing(contest, "wins", rows, bout.strategy, 1 / bout.players)
+        if not swing:
             return None
         step = Step("other_seed", variants=(swing[0].highest[0],))
         return Answer("skill", swing[0].setting, swing[:1], step, swing[1])
@@ -568,14 +399,6 @@ class _Answering:
         )
 
 
-_RATE = "win_rate", "ci_low", "ci_high"
-_LIFT = "opening_lift", "opening_lift_low", "opening_lift_high"
-_WORTH = "worth_per_copy", "worth_per_copy_low", "worth_per_copy_high"
-_ON_VARIANT = {facts.Unfair: UNFAIR, facts.Balanced: BALANCED, facts.Undecided: UNDECIDED}
-# Steps that change no rule, which any strategy's games may call for.
-_NO_ADVICE = "more_turns", "unmix", "rotate"
-
-
 def _measures(table: pd.DataFrame, *columns: str) -> list[Measure]:
     return [Measure(*row) for row in table[list(columns)].to_numpy().tolist()]
 
@@ -583,11 +406,3 @@ def _measures(table: pd.DataFrame, *columns: str) -> list[Measure]:
 def _by_variant(table: pd.DataFrame, *columns: str) -> list[Row]:
     named = zip(_measures(table, *columns), table["variant"], strict=True)
     return [Row(measure, variant=name) for measure, name in named]
-
-
-def _with_ends(figure: Figure) -> Figure:
-    """Highest first, and of many rows only the top and the bottom."""
-    rows = sorted(figure.rows, key=lambda row: -row.measure.value)
-    left_out = max(0, len(rows) - MOST_ROWS)
-    del rows[MOST_ROWS // 2 : MOST_ROWS // 2 + left_out]
-    return replace(figure, rows=tuple(rows), left_out=left_out)

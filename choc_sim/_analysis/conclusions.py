@@ -116,6 +116,10 @@ class Conclusions:
             if because:
                 yield facts.Cause(verdict.setting, name, sign > 0, because, despite)
 
+    def causes_of_furthest(self, contest: Contest) -> list[facts.Cause]:
+        furthest = self._evidence.furthest_off
+        return [cause for cause in self.causes(contest) if cause.character == furthest(contest)]
+
     def picks(self, contest: Contest) -> Iterator[Fact]:
         evidence, layout = self._evidence, contest.layout
         duels, count = evidence.details[layout].duels, len(layout.characters)

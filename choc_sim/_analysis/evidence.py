@@ -63,6 +63,7 @@ class Evidence:
     ) -> None:
         self.played, self.plan, self.tables, self.details = played, played.plan, tables, details
         self.judges = {"character": characters, "seat": seats}
+        self.positions = {variant.name: at for at, variant in enumerate(self.plan.variants)}
         self.references = references(self.plan)
         known = np.any([contest.known for contest in characters.contests], axis=0)
         self.at = min(range(len(known)), key=lambda at: (not known[at], self.references[at] != at))
@@ -166,6 +167,11 @@ class Evidence:
         verdicts, rates = self.verdicts(contest, self.at), contest.rates.value[self.at]
         order = furthest_first(contest, self.at)
         return {contest.names[at]: (verdicts[at], rates[at]) for at in order}
+
+    def furthest_off(self, contest: Contest) -> str:
+        """Of those that are surely off a fair share."""
+        opinion = self.opinion(contest).items()
+        return next(name for name, (verdict, _) in opinion if verdict in (TOO_STRONG, TOO_WEAK))
 
     def verdict(
         self, contest: Contest, variant: int

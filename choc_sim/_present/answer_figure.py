@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from .._analysis.answers import UNFAIR
 from .._analysis.cards import DEAD, FINE, OVERPOWERED
 from .._analysis.changes import HARMLESS, MATTERS
 from .._analysis.facts import Row
+from .._analysis.figures import UNFAIR
 from .._analysis.verdicts import BALANCED, TOO_STRONG, TOO_WEAK, UNDECIDED
 from .._base.messages import say, say_count, to_say
 from .analysed_run import WITHOUT_MIRRORS, AnalysedRun

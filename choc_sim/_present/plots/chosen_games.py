@@ -7,10 +7,10 @@ from typing import Literal, TypeVar
 import numpy as np
 import pandas as pd
 
-from ..._analysis.answers import UNFAIR
 from ..._analysis.cards import DEAD, FINE, OVERPOWERED
 from ..._analysis.changes import HARMLESS, MATTERS
 from ..._analysis.estimates import Floats
+from ..._analysis.figures import UNFAIR
 from ..._analysis.verdicts import BALANCED, TOO_STRONG, TOO_WEAK, UNDECIDED, mostly_won
 from ..._base.errors import InputError
 from ..._base.messages import say, to_say
