@@ -21,6 +21,7 @@ from .._game.workbooks.rules_file import RulesFile
 from .._game.workbooks.writing import rows_of
 from .._play.bots.bot import find_bot
 from .._play.experiment import Outline, experiment_sheet, is_rules_file
+from .._play.keys import lineups_of, schedule
 from .._play.plan import Plan
 from .._play.planning import make_plan
 
@@ -244,9 +245,8 @@ def _evenly_spaced(entries: Sequence[Entry], most: int) -> Sequence[Entry]:
 
 def _cost(plan: Plan, seconds: float) -> str:
     games = sum(
-        len(tournament.lineups) * tournament.games * (1 + len([*plan.blanks(variant, tournament)]))
-        for variant in plan.variants
-        for tournament in plan.tournaments
+        len(lineups_of(tournament, twist)) * tournament.games
+        for _, tournament, twist in schedule(plan)
     )
     fields = {"seed": plan.seed, "time": _duration(seconds)}
     if any(tournament.precision for tournament in plan.tournaments):

@@ -87,6 +87,9 @@ app = Typer(
 )
 
 ExperimentFile = Annotated[Path, Argument(metavar="FILE", help=to_say("An experiment file."))]
+RulesOrExperiment = Annotated[
+    Path, Argument(metavar="FILE", help=to_say("A rules or an experiment file."))
+]
 RunFolder = Annotated[Path, Argument(metavar="DIR", help=to_say("The output folder of a run."))]
 Out = Annotated[
     Path | None,
@@ -144,7 +147,7 @@ def _options(
     )
 )
 def run(
-    file: ExperimentFile,
+    file: RulesOrExperiment,
     out: Out = None,
     jobs: Jobs = None,
     games: Annotated[
@@ -280,7 +283,9 @@ def init(
     )
     echo("\n" + say("Enter your game in {rules}, then:", rules=rules))
     flag = "" if language() == "en" else f" --lang {language()}"
-    echo(f"  choc-sim check {rules}{flag}\n  choc-sim run {experiment}")
+    echo(
+        f"  choc-sim check {rules}{flag}\n  choc-sim run {rules}{flag}\n  choc-sim run {experiment}"
+    )
     echo(say('To work in rules.xlsx instead, write rules = "../rules.xlsx" in the experiment.'))
 
 
@@ -291,7 +296,7 @@ def init(
     )
 )
 def check(
-    file: Annotated[Path, Argument(metavar="FILE", help=to_say("A rules or an experiment file."))],
+    file: RulesOrExperiment,
     lang: Lang = None,
 ) -> None:
     from .check import check_file

@@ -28,6 +28,7 @@ def command(monkeypatch, capsys):
     return run
 
 
+@pytest.mark.usefixtures("hasty_expert")  # `tune` now checks its proposal under the expert.
 def test_a_program_that_uses_every_public_name_runs(capsys):
     runpy.run_path("every_name.py")
     assert "Every name works." in capsys.readouterr().out

@@ -136,7 +136,7 @@ def test_a_number_inside_an_ability_is_tuned_even_below_zero():
     assert tuning.met
     assert (changed, before) == (f"{path}.1", 6)
     assert tuning.rules.characters["brute"].on.attack == f"deal {after}"
-    assert "number 1 in brute's attack ability" in repr(tuning)
+    assert "brute's attack ability: deal N" in repr(tuning)
 
 
 def test_a_wide_range_takes_few_candidates():
