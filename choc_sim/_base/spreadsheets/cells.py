@@ -51,6 +51,9 @@ class Area(NamedTuple):
     def holds(self, position: Position) -> bool:
         return self.top <= position[0] <= self.bottom and self.left <= position[1] <= self.right
 
+    def up_to(self, last: Position) -> Self:
+        return self._replace(bottom=min(self.bottom, last[0]), right=min(self.right, last[1]))
+
 
 class Cell(NamedTuple):
     value: Value
@@ -118,14 +121,10 @@ class Sheet:
 
     def spread_merged(self) -> None:
         """Give merged cells the value that they show, as far as the sheet is filled."""
-        bottom, right = self.extent()
-        count = len(self.cells)
+        last, count = self.extent(), len(self.cells)
         for area in self.merged:
             if cell := self.cells.get((area.top, area.left)):
-                filled = area._replace(
-                    bottom=min(area.bottom, bottom), right=min(area.right, right)
-                )
-                for position in filled.positions():
+                for position in area.up_to(last).positions():
                     check_size(position, count := count + 1)
                     self.cells[position] = cell
 

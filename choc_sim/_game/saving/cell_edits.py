@@ -9,7 +9,7 @@ from ..._base.messages import say
 from ..._base.mistakes import Key
 from ..._base.spreadsheets.cells import Cell, Edit, Position, Value
 from ..workbooks import forms
-from ..workbooks.entries import Values, cell_value, names_in, restates_kind, values_of
+from ..workbooks.entries import Values, cell_value, folded, names_in, restates_kind, values_of
 from ..workbooks.layouts import CARDS, NAME, Column
 from ..workbooks.reading import COUNT, Record, Table
 from ..workbooks.terms import WORDS
@@ -38,9 +38,9 @@ class CellEdits:
         self, before: Mapping[Key, BaseModel], after: Mapping[Key, BaseModel], renamed: Renamed
     ) -> dict[Position, Edit]:
         """By their positions in the file."""
-        by_key = {_folded(record.key): record for record in self._table.records}
+        by_key = {folded(record.key): record for record in self._table.records}
         old_keys = surviving(list(before), list(after), renamed)
-        records = {key: by_key[_folded(old)] for key, old in old_keys.items()}
+        records = {key: by_key[folded(old)] for key, old in old_keys.items()}
         self.removed = _rows(self._table.records) - _rows(records.values())
         copies = self._rows_needed(after, records)
         rows = self._place(list(after), records, copies)
@@ -222,7 +222,3 @@ def _own_columns(table: Table) -> set[int]:
 
 def _rows(records: Iterable[Record]) -> set[int]:
     return {row for record in records for row in record.rows}
-
-
-def _folded(key: Key) -> Key:
-    return tuple(str(part).casefold() for part in key)

@@ -16,7 +16,7 @@ from ..._base.mistakes import Key
 from ..._base.names import fold, spelling
 from ..._base.toml_lexer import definitions, lexemes
 from ..workbooks import TABLES
-from ..workbooks.entries import values_of
+from ..workbooks.entries import folded, values_of
 from .renaming import Renamed, surviving
 
 Names = tuple[str, ...]
@@ -39,27 +39,27 @@ def edited_toml(
 ) -> str:
     """The text that says `before`, made to say `after`. Each has the top keys of some rules."""
     old_keys = surviving(_things(before), _things(after), renamed)
-    names = {_folded(old): str(new[-1]) for new, old in old_keys.items()}
-    gone = {_folded(key) for key in _things(before)} - names.keys()
+    names = {folded(old): str(new[-1]) for new, old in old_keys.items()}
+    gone = {folded(key) for key in _things(before)} - names.keys()
     text = text.removesuffix("\n") + "\n"
     removed = [each for each in _statements(text) if {each.key[:2], each.key[:4]} & gone]
     text = _spliced(text, ((each.start, each.end, "") for each in removed))
-    if braced := gone & {_folded(key) for key, _ in definitions(text)}:
+    if braced := gone & {folded(key) for key, _ in definitions(text)}:
         text = _without(text, braced)
-    changed = {_folded(old) for new, old in old_keys.items() if new[-1] != old[-1]}
+    changed = {folded(old) for new, old in old_keys.items() if new[-1] != old[-1]}
     text = _spliced(
         text,
         (
-            (word.start, word.start + len(word.text), tomlkit.key(names[_folded(key)]).as_string())
+            (word.start, word.start + len(word.text), tomlkit.key(names[folded(key)]).as_string())
             for key, word in definitions(text)
-            if word.in_key and _folded(key) in changed
+            if word.in_key and folded(key) in changed
         ),
     )
     document = tomlkit.parse(text)
     added = "".join(_edited(document, (), _carried_over(before, old_keys), after))
     text = document.as_string() + added
     for table in {key[:-1] for key in _things(after)}:
-        text = _in_order(text, [_folded(key) for key in _things(after) if key[:-1] == table])
+        text = _in_order(text, [folded(key) for key in _things(after) if key[:-1] == table])
     return text
 
 
@@ -98,10 +98,6 @@ def _carried_over(before: Mapping[str, Any], old_keys: Mapping[Key, Key]) -> dic
     return keys
 
 
-def _folded(key: Key) -> Key:
-    return tuple(fold(str(part)) for part in key)
-
-
 def _statements(text: str) -> Iterator[_Statement]:
     keys = {word.start: key for key, word in definitions(text) if word.in_key and not word.depth}
     start, key = 0, None
@@ -109,7 +105,7 @@ def _statements(text: str) -> Iterator[_Statement]:
         key = keys.get(word.start, key)
         if word.text == "\n" and not word.depth:
             if key:
-                yield _Statement(_folded(key), start, word.start + 1)
+                yield _Statement(folded(key), start, word.start + 1)
             start, key = word.start + 1, None
 
 
@@ -134,21 +130,17 @@ def _in_order(text: str, keys: Sequence[Key]) -> str:
     for old, new in zip(found, (key for key in keys if key in found), strict=True):
         if old != new:
             first, *others = found[old]
-            changes.append(
-                (
-                    first.start,
-                    first.end,
-                    "".join(text[each.start : each.end] for each in found[new]),
-                )
-            )
+            moved = "".join(text[each.start : each.end] for each in found[new])
+            changes.append((first.start, first.end, moved))
             changes += [(each.start, each.end, "") for each in others]
     return _spliced(text, changes)
 
 
 def _comments_start(text: str, start: int) -> int:
-    while start and text[(above := text.rfind("\n", 0, start - 1) + 1) : start].lstrip().startswith(
-        "#"
-    ):
+    while start:
+        above = text.rfind("\n", 0, start - 1) + 1
+        if not text[above:start].lstrip().startswith("#"):
+            break
         start = above
     return start
 

@@ -6,6 +6,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from ..._base.mistakes import Key
+from ..._base.names import fold
 from ..._base.spreadsheets.cells import Value
 from ..language.words import words_of
 from ..tables.components import KINDS_WITHOUT_AMOUNT, Card
@@ -37,6 +38,11 @@ def entries_of(rules: Rulebook, table: str) -> dict[Key, BaseModel]:
                 ("characters", owner, table, name): each for name, each in character.series.items()
             }
     return entries
+
+
+def folded(key: Key) -> Key:
+    """Equal for two spellings of one key."""
+    return tuple(fold(part) if isinstance(part, str) else part for part in key)
 
 
 def names_in(key: Key) -> Values:

@@ -258,8 +258,7 @@ class Table:
             ):
                 message = say(
                     "{name} is also in row {row}, where this cell differs. Make them alike, or "
-                    "give "
-                    "each its own name.",
+                    "give each its own name.",
                     name=shown(first.key[-1]),
                     row=first.rows[0],
                 )
@@ -283,8 +282,7 @@ class Table:
             elif len(counts) > 1:
                 message = say(
                     "{name} is in rows {rows}, so its copies could be counted in two ways. Keep "
-                    "one "
-                    "row with the whole count, or one row for each copy with a count of 1.",
+                    "one row with the whole count, or one row for each copy with a count of 1.",
                     name=shown(card.key[-1]),
                     rows=all_of(map(str, card.rows[:10])),
                 )
@@ -309,8 +307,7 @@ class Table:
             ):
                 message = say(
                     "if {header} holds the copies of each card, rename it {copies}. If each card "
-                    "has "
-                    "one copy, put # before its name.",
+                    "has one copy, put # before its name.",
                     header=self.header.name_of(at),
                     copies=self.title(COUNT),
                 )

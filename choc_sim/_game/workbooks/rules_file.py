@@ -20,7 +20,7 @@ from ..._base.spreadsheets.cells import Remark, Sheet, listing
 from ..._base.spreadsheets.headers import Header
 from . import TABLES
 from .advice import refusal, undeclared_tokens
-from .entries import KIND_AS_SENTENCE, nested
+from .entries import KIND_AS_SENTENCE, folded, nested
 from .layouts import LAYOUTS, NAME, OWNER, SHEETS, Column, Layout, is_header
 from .reading import Record, Table, header_for, loosely
 
@@ -309,16 +309,16 @@ class RulesFile:
             self._notes.append(Remark(table.sheet, None, message))
 
     def _follows_from_another(self, mistake: Mistake) -> bool:
-        key = _folded(mistake.key)
-        return any(key[: len(other)] == other[: len(key)] for other in map(_folded, self._doubtful))
+        key = folded(mistake.key)
+        return any(key[: len(other)] == other[: len(key)] for other in map(folded, self._doubtful))
 
     def _at_its_cell(self, mistake: Mistake) -> Remark | None:
-        key = _folded(mistake.key)
+        key = folded(mistake.key)
         holders = [
             (table, record)
             for table in self.tables.values()
             for record in table.records
-            if key[: len(record.key)] == _folded(record.key)
+            if key[: len(record.key)] == folded(record.key)
             and (record.key or key[0] not in TABLES)
         ]
         if holders:
@@ -340,10 +340,6 @@ def _resolved(path: str | os.PathLike[str]) -> Path:
 
 def _as_typed(path: Path) -> Path:
     return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
-
-
-def _folded(key: Key) -> Key:
-    return tuple(fold(part) if isinstance(part, str) else part for part in key)
 
 
 def _entry(table: str, record: Record) -> dict[str, Any]:

@@ -16,6 +16,8 @@ from .entries import cell_value, entries_of, names_in, values_of
 from .layouts import CHARACTERS, GAME, LAYOUTS, OWNER, Column, Layout
 from .terms import WORDS
 
+Row = dict[Column, Value | None]
+
 # Below the help and the headers. XlsxWriter counts from 0.
 _FIRST_ROW = 2
 _SPARE_ROWS = 200
@@ -50,18 +52,20 @@ def workbook_of(rules: Rulebook) -> bytes:
             page.set_landscape()
             page.fit_to_pages(1, 0)
             page.freeze_panes(_FIRST_ROW, 1)
-            (_write_settings if layout is GAME else _write_table)(
-                page, looks, layout, rows_of(rules, layout)
-            )
+            rows = rows_of(rules, layout)
+            if layout is GAME:
+                _write_settings(page, looks, rows[0])
+            else:
+                _write_table(page, looks, layout, rows)
     return content.getvalue()
 
 
-def rows_of(rules: Rulebook, layout: Layout) -> list[dict[Column, Value | None]]:
+def rows_of(rules: Rulebook, layout: Layout) -> list[Row]:
     """The cells of one sheet. The game's settings are spelt out even where they are the usual."""
     rows = []
     for key, entry in entries_of(rules, layout.key).items():
         values = names_in(key) | values_of(entry, stated=layout is not GAME)
-        rows.append(row := dict[Column, Value | None]())
+        rows.append(row := Row())
         holders = {path: layout.column(path) for path in values}
         for column in (column for column in layout.columns if column.help):
             paths = [path for path in values if holders[path] is column]
@@ -83,9 +87,8 @@ def workbook_with(sheets: Iterable[Sheet]) -> bytes:
             for column, cells in sheet.turned().rows.items():
                 width = _width(cell.text for cell in cells.values())
                 page.set_column(column - 1, column - 1, width, wrapped)
-            bottom, right = sheet.extent()
-            for area in sheet.merged:
-                filled = Area(area.top, area.left, min(area.bottom, bottom), min(area.right, right))
+            last = sheet.extent()
+            for filled in (area.up_to(last) for area in sheet.merged):
                 if filled[:2] != filled[2:]:
                     page.merge_range(*(side - 1 for side in filled), None)
             for (row, column), cell in sheet.cells.items():
@@ -101,9 +104,8 @@ def _workbook(content: BytesIO) -> Iterator[Any]:
 
     options = {"in_memory": True, "default_date_format": "yyyy-mm-dd", "remove_timezone": True}
     with Workbook(content, options) as book:
-        book.set_properties(
-            {"created": datetime(2000, 1, 1)}
-        )  # The same rules give the same bytes.
+        # The same rules give the same bytes.
+        book.set_properties({"created": datetime(2000, 1, 1)})
         yield book
 
 
@@ -114,18 +116,14 @@ def _put(page: Any, row: int, column: int, value: Value | None, look: Any) -> No
     )
 
 
-def _write_settings(
-    page: Any, looks: dict[str, Any], layout: Layout, rows: list[dict[Column, Value | None]]
-) -> None:
-    (settings,) = rows
+def _write_settings(page: Any, looks: dict[str, Any], settings: Row) -> None:
     page.set_column(0, 0, 24)
     page.set_column(1, 1, _width(map(str, settings.values())))
     page.set_column(2, 2, 70)
     opening = say(
         "These sheets are the rules of a game for choc-sim. Add rows, and any columns or sheets of "
         "your own. `choc-sim check` shows how the file is understood. An experiment plays it if "
-        "its "
-        "line rules = ... names this file."
+        "its line rules = ... names this file."
     )
     page.merge_range(0, 0, 0, 2, opening, looks["help"])
     page.set_row(0, 2 * _LINE_HEIGHT)
@@ -137,9 +135,7 @@ def _write_settings(
         _restrict(page, Area(row, 1, row, 1), column)
 
 
-def _write_table(
-    page: Any, looks: dict[str, Any], layout: Layout, rows: list[dict[Column, Value | None]]
-) -> None:
+def _write_table(page: Any, looks: dict[str, Any], layout: Layout, rows: list[Row]) -> None:
     columns = [column for column in layout.columns if column.help]
     last, help_lines = _FIRST_ROW + len(rows) + _SPARE_ROWS, 1
     for at, column in enumerate(columns):
