@@ -20,7 +20,6 @@ _DAMAGED = to_say(
 
 
 class Book(NamedTuple):
-    path: Path
     content: bytes
     format: Literal["csv", "xlsx", "ods"]
     sheets: list[Sheet]
@@ -42,22 +41,22 @@ def read_book(
                 found, limits.WORKBOOK_BYTES if is_workbook(found) else limits.CSV_BYTES
             )
         if is_workbook(found) or content.startswith(b"PK\x03\x04"):
-            return _workbook(name, found, content)
-        return Book(found, content, "csv", [CsvFile(content, is_header).sheet(name)])
+            return _workbook(name, content)
+        return Book(content, "csv", [CsvFile(content, is_header).sheet(name)])
 
 
-def _workbook(name: str, path: Path, content: bytes) -> Book:
+def _workbook(name: str, content: bytes) -> Book:
     try:
         with ZipFile(BytesIO(content)) as package:
             _check_unpacked_size(package)
             if "content.xml" in package.namelist():
                 from .ods import ods_sheets
 
-                book = Book(path, content, "ods", ods_sheets(name, package))
+                book = Book(content, "ods", ods_sheets(name, package))
             else:
                 from .xlsx import xlsx_sheets
 
-                book = Book(path, content, "xlsx", xlsx_sheets(name, package, content))
+                book = Book(content, "xlsx", xlsx_sheets(name, package, content))
     except (UnreadableError, ImportError, MemoryError):
         raise
     except Exception as error:  # On a damaged file, openpyxl raises errors of every kind.

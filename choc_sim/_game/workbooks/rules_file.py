@@ -318,8 +318,7 @@ class RulesFile:
             (table, record)
             for table in self.tables.values()
             for record in table.records
-            if key[: len(record.key)] == folded(record.key)
-            and (record.key or key[0] not in TABLES)
+            if key[: len(record.key)] == folded(record.key) and (record.key or key[0] not in TABLES)
         ]
         if holders:
             table, record = max(holders, key=lambda holder: len(holder[1].key))
