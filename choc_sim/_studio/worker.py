@@ -10,6 +10,7 @@ import signal
 import struct
 import sys
 import threading
+import time
 import traceback
 from collections.abc import Callable, Coroutine, Sequence
 from contextlib import suppress
@@ -24,10 +25,8 @@ from .._base.messages import language, say
 Result = TypeVar("Result")
 
 _ATTEMPTS = 3
-# Work that nobody wants any more may run on for about as long as a new process takes to start.
-_GRACE_SECONDS = 1.5
 _LENGTH = struct.Struct("<Q")
-_NICENESS = 3
+_NICENESS = 5
 _PROGRESS, _RETURNED, _RAISED = range(3)
 
 
@@ -44,6 +43,8 @@ class Worker:
         self._turn = asyncio.Lock()
         self._work: asyncio.Task[Any] | None = None
         self._is_closed = False
+        self._grace = 0.0
+        """How long unwanted work may run on: about what it would cost to replace the process."""
 
     async def call(
         self,
@@ -57,7 +58,7 @@ class Worker:
             for _ in range(_ATTEMPTS):
                 with suppress(_DiedError):
                     await self._ready()
-                    result: Result = await self._apart(self._ask(request, watch), _GRACE_SECONDS)
+                    result: Result = await self._apart(self._ask(request, watch), self._grace)
                     return result
         raise ChildProcessError(
             say("A worker process keeps dying. Memory may be running out: close other programs.")
@@ -92,6 +93,7 @@ class Worker:
         return task.result()
 
     async def _start(self) -> None:
+        began = time.monotonic()
         self._process = await asyncio.create_subprocess_exec(
             sys.executable,
             "-P",  # A designer's own random.py must not be imported.
@@ -100,9 +102,10 @@ class Worker:
             stdin=asyncio.subprocess.PIPE,
             stdout=asyncio.subprocess.PIPE,
             env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
-            start_new_session=True,
+            process_group=0,  # A terminal's Ctrl-C is for the server alone.
         )
         await self._ask(self._greeting)
+        self._grace = 2 * (time.monotonic() - began)  # A new one must load compiled code too.
 
     async def _ask(self, request: bytes, watch: Callable[..., object] | None = None) -> Any:
         assert self._process

@@ -2,15 +2,17 @@
 
 import asyncio
 import math
+import time
 from collections.abc import Callable, Iterable, Sequence
 
-from ..._play.keys import Matchup
+from ..._play.packing import PackedTally
 from ..._play.units import Assignment, Unit, play_unit
 from ..worker import Worker
 from .league import League, Shelf
 
-# An edit waits for at most one unit.
-_UNIT_SECONDS = 0.1
+# An edit waits for the work that is out.
+_SECONDS_AT_A_TIME = 0.05
+_NO_HURRY = 1e6
 _MOST_ASSIGNMENTS = 200
 _MODULES = "choc_sim._play.units", "choc_sim.strategies.expert"
 
@@ -32,9 +34,9 @@ class Crew:
             share = min(math.ceil(len(waiting) / len(workers)), _MOST_ASSIGNMENTS)
             await _all([asyncio.create_task(self._work(at, waiting, share)) for at in workers])
 
-    def teach(self, casts: Iterable[Matchup]) -> int:
-        """Begin the lessons that these need, and end any others. Returns how many there are."""
-        wanted = {matchup.key: matchup for matchup in casts if matchup not in self._shelf}
+    def teach(self, lessons: Iterable[Assignment]) -> int:
+        """Begin those that are needed, and end any others. Returns how many there are."""
+        wanted = {each.matchup.key: each for each in lessons if each.matchup not in self._shelf}
         for key, lesson in list(self._lessons.items()):
             if key not in wanted or lesson.done():
                 self._lessons.pop(key).cancel()
@@ -52,10 +54,10 @@ class Crew:
                 lesson.result()
         watch(0)
 
-    async def rehearse(self, casts: Iterable[Matchup]) -> None:
+    async def rehearse(self, lessons: Iterable[Assignment]) -> None:
         """Have the quick worker load what it will need after the next edit."""
-        for matchup in casts:
-            await self._quick.call(play_unit, Unit([Assignment(matchup, range(2))]))
+        for lesson in lessons:
+            await self._quick.call(_play_some, [lesson._replace(games=range(1))])
 
     async def close(self) -> None:
         self.teach([])
@@ -64,18 +66,26 @@ class Crew:
     async def _work(self, worker: Worker, waiting: list[Assignment], share: int) -> None:
         while taken := waiting[:share]:
             del waiting[:share]
-            tallies = await worker.call(play_unit, Unit(taken, _UNIT_SECONDS))
+            tallies = await worker.call(_play_some, taken)
             self._shelf.add(tallies)
-            matchup, games = taken[len(tallies) - 1]
-            rest = Assignment(matchup, range(tallies[-1].stop, games.stop))
-            waiting[:0] = [each for each in (rest, *taken[len(tallies) :]) if each.games]
+            waiting[:0] = taken[len(tallies) :]
 
-    async def _learn(self, matchup: Matchup) -> None:
+    async def _learn(self, lesson: Assignment) -> None:
         worker = await self._idle.get()
         try:
-            self._shelf.add(await worker.call(play_unit, Unit([Assignment(matchup, range(1))])))
+            self._shelf.add(await worker.call(_play_some, [lesson]))
         finally:
             self._idle.put_nowait(worker)
+
+
+def _play_some(assignments: Sequence[Assignment]) -> list[PackedTally]:
+    """In a worker, until its time is up. Each is played whole, which spares the expert's calls."""
+    deadline, tallies = time.monotonic() + _SECONDS_AT_A_TIME, []
+    for assignment in assignments:
+        tallies += play_unit(Unit([assignment], _NO_HURRY))
+        if time.monotonic() > deadline:
+            break
+    return tallies
 
 
 async def _all(tasks: Sequence[asyncio.Task[None]]) -> None:

@@ -29,9 +29,9 @@ Measurer = Literal["expert", "greedy"]
 Result = TypeVar("Result")
 
 PRECISION = 0.005
-_LOOK_FOR_PRICES = 1
+_LOOK_FOR_PRICES = 0
 # With more than these to play, the stand-in would take over a second, so greedy goes first.
-_QUICK_LINEUPS = 64
+_QUICK_LINEUPS = 32
 
 
 class Question(NamedTuple):
@@ -100,11 +100,11 @@ class Gauge:
         leagues = await asyncio.to_thread(_leagues, question)
         self._shelf.make_room([*leagues, *self._known.values()])
         # The saved rules come first, since the draft's lessons start from theirs.
-        casts = [cast for league in leagues[::-1] for cast in league.casts()]
-        if lessons := self._crew.teach(casts if question.bot == "expert" else []):
+        lessons = [lesson for league in leagues[::-1] for lesson in league.lessons()]
+        if count := self._crew.teach(lessons if question.bot == "expert" else []):
             guessing = asyncio.create_task(self._guess(question, leagues))
             try:
-                await self._crew.learn(lambda left: self._tell(learnt=1 - left / lessons))
+                await self._crew.learn(lambda left: self._tell(learnt=1 - left / count))
             finally:
                 guessing.cancel()
         await self._sharpen(question, leagues, "final")
@@ -114,9 +114,9 @@ class Gauge:
         return leagues[0]
 
     async def _remember(self, league: League) -> None:
-        lineups = [cast.lineup for cast in league.casts()]
+        lineups = [lesson.matchup.lineup for lesson in league.lessons()]
         await self._crew.rehearse(
-            league.played_by(stand_in(league), lineups).casts()[:_QUICK_LINEUPS]
+            league.played_by(stand_in(league), lineups).lessons()[:_QUICK_LINEUPS]
         )
         self._known[league.players] = league
 
@@ -134,7 +134,7 @@ class Gauge:
 
     def _known_for(self, question: Question, leagues: Sequence[League]) -> League | None:
         for known in (self._known.get(question.players), leagues[-1]):
-            is_learnt = known and all(cast in self._shelf for cast in known.casts())
+            is_learnt = known and all(each.matchup in self._shelf for each in known.lessons())
             if known and is_learnt and all(can_stand_in(known.rules, at.rules) for at in leagues):
                 return known
         return None

@@ -21,10 +21,11 @@ from ..._play.questions import rules_asked_about
 from ..._play.store import Store, StoredGames, missing
 from ..._play.units import Assignment
 
-LOOKS = 1, 6, 24, 36, 54, 81
+LOOKS = 1, 4, 6, 9, 14
 """The games at which figures are worked out, as multiples of the first look's."""
-# For each character. That gives its win rate within 2 points, and the third look within 0.5.
-_FIRST_GAMES = 2_500
+# For each character. That gives its win rate within 1 point, and the second look within 0.5.
+# Fewer would be little quicker: asking the expert costs much the same for any number of games.
+_FIRST_GAMES = 15_000
 _MOST_LINEUPS = 1_000
 _SPARE_LINEUPS = 1_000
 
@@ -66,12 +67,12 @@ class League:
         seats = len(self.plan.tournaments[0].lineups) * self.players / len(self.rules.characters)
         return math.ceil(_FIRST_GAMES / seats / REPLICATES) * REPLICATES * LOOKS[look]
 
-    def casts(self) -> list[Matchup]:
+    def lessons(self) -> list[Assignment]:
         """One seating of each set of characters. Once a bot has played it, it knows them all."""
         firsts: dict[tuple[str, ...], Matchup] = {}
         for matchup in self.matchups:
             firsts.setdefault(tuple(sorted(matchup.lineup.characters)), matchup)
-        return list(firsts.values())
+        return [Assignment(matchup, range(self.games(0))) for matchup in firsts.values()]
 
     def played_by(self, bot: Bot, lineups: Sequence[Lineup]) -> Self:
         """With another bot at some of its tables, under the same name."""
