@@ -14,7 +14,8 @@ from ..._base.mistakes import dotted
 from ..._base.names import as_toml
 from ..._base.writing import write_all
 from ..._play.folder import writing_in
-from ..._present.comparison_wording import Wording
+from ..._present.comparison.summary import summary_html, summary_text
+from ..._present.comparison.wording import Wording
 from ..._present.findings import Finding
 from ..._present.spreadsheets import Sheet, csv_bytes
 from ..._version import __version__
@@ -65,7 +66,7 @@ class Comparison:
     @in_own_language
     def save(self, folder: str | PathLike[str]) -> None:
         """Write the tables and the report. They replace only those of another comparison."""
-        from ..._present.comparison_report import write_report
+        from ..._present.comparison.report import write_report
 
         folder = Path(folder).expanduser()
         refuse_to_replace(folder)
@@ -79,11 +80,11 @@ class Comparison:
 
     @in_own_language
     def __repr__(self) -> str:
-        return self._wording.text()
+        return summary_text(self._wording)
 
     @in_own_language
     def _repr_html_(self) -> str:
-        return self._wording.html(TABLES)
+        return summary_html(self._wording, TABLES)
 
     def _record(self) -> bytes:
         versions = {"a": self._compared.before, "b": self._compared.after}

@@ -4,17 +4,18 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from math import nan
 from pathlib import Path
 
-from .._analysis.comparison import Outcome
-from .._analysis.contrasts import Gap, Shift
-from .._base.messages import say, say_count
-from .._base.mistakes import dotted
-from .._base.names import as_toml, fold
-from .charts.bars import Bar, Intervals, Mark
-from .charts.before_after import BeforeAfter, Track
-from .charts.frame import Chart, on_one_scale
-from .comparison_wording import CARD_TITLES, Wording
-from .document import Chapter, Exhibit, write_document
-from .drawing import Drawing
+from ..._analysis.comparison import Outcome
+from ..._analysis.contrasts import Gap, Shift
+from ..._base.messages import say, say_count
+from ..._base.mistakes import dotted
+from ..._base.names import as_toml, fold
+from ..charts.bars import Bar, Intervals, Mark
+from ..charts.before_after import BeforeAfter, Track
+from ..charts.frame import Chart, on_one_scale
+from ..document import Chapter, Exhibit, write_document
+from ..drawing import Drawing
+from .summary import CARD_TITLES, grids
+from .wording import Wording
 
 _MOST_PANELS, _MOST_ROWS = 6, 24
 
@@ -40,7 +41,7 @@ def write_report(wording: Wording, folder: Path) -> None:
             (words, dotted(difference.key), _entry(difference.after or difference.before))
             for words, difference in zip(wording.changes, compared.differences, strict=True)
         ],
-        sheets={wording.bot(each): list(wording.grids(each)) for each in figures.shown},
+        sheets={wording.bot(each): list(grids(wording, each)) for each in figures.shown},
     )
 
 

@@ -1,20 +1,15 @@
 """A comparison of two versions in words, for the terminal, a notebook and the report alike."""
 
-import textwrap
-from collections.abc import Iterable, Iterator, Sequence
-from math import isnan
+from collections.abc import Iterable, Iterator
 
-from .._analysis.comparison import Aspect, Compared, Outcome, Standing, Verdict
-from .._analysis.contrasts import Shift
-from .._analysis.verdicts import BALANCED, TOO_STRONG, TOO_WEAK, reservations
-from .._base.grids import Grid, as_text, html_table, plain_html, tagged
-from .._base.messages import all_of, say, say_count, say_number, say_rate, to_say
-from .._base.names import printable
-from .findings import listed, reservation
+from ..._analysis.comparison import Aspect, Compared, Outcome, Standing, Verdict
+from ..._analysis.contrasts import Shift
+from ..._analysis.verdicts import BALANCED, TOO_STRONG, TOO_WEAK, reservations
+from ..._base.messages import all_of, say, say_count, to_say
+from ..findings import listed, reservation
 
-_WIDTH = 80
 _SENTENCES_IN_ANSWER = 3
-_MOST_CHANGES, _MOST_CHARACTERS, _MOST_COLUMNS, _MOST_NAMED = 8, 10, 3, 3
+_MOST_NAMED = 3
 # Shares of the length before: a change that is worth a sentence, and a place in the answer.
 _LONGER, _MUCH_LONGER = 0.02, 0.1
 _NOTABLE_TIMEOUTS = 0.01
@@ -87,17 +82,6 @@ _NEWCOMERS = {
     TOO_STRONG: to_say("The new character {name} is too strong, winning {rate:.1%}."),
     TOO_WEAK: to_say("The new character {name} is too weak, winning {rate:.1%}."),
     BALANCED: to_say("The new character {name} is balanced, winning {rate:.1%}."),
-}
-_MEASURES = {
-    "mean_turns": to_say("turns"),
-    "lead_changes": to_say("lead changes"),
-    "comeback_share": to_say("comebacks, %"),
-    "draw_share": to_say("draws, %"),
-    "timeout_share": to_say("time-outs, %"),
-}
-CARD_TITLES = {
-    "opening_lift": to_say("Points of win rate from a card in the opening hand"),
-    "worth_per_copy": to_say("Points of win rate that one copy of a card is worth"),
 }
 
 
@@ -349,71 +333,6 @@ class Wording:
                 "for that, however many games are played, but those of cards and length do not."
             )
 
-    # Tables of text
-
-    def grids(self, outcome: Outcome) -> Iterator[Grid]:
-        """All the figures of one outcome."""
-        contrast = outcome.contrast
-        header = ["", self._a, self._b, say("change")]
-        for title, rows in (
-            (say("Win rate in %"), [*_character_rows(outcome), *_seat_rows(outcome)]),
-            (say(CARD_TITLES[contrast.card_measure]), _card_rows(outcome)),
-            (say("The course of a game"), _length_rows(outcome)),
-        ):
-            if rows:
-                yield Grid(title, header, rows)
-
-    def _glance(self) -> Grid:
-        """The leading outcome, beside the changes under other bots of its tournament."""
-        tournament = self._lead.contrast.tournament
-        shown = [each for each in self.compared.ranked if each.contrast.tournament is tournament]
-        del shown[_MOST_COLUMNS:]
-        rows = []
-        for rows_of in _character_rows, _seat_rows, _length_rows:
-            own, *others = map(rows_of, shown)
-            changes = [{row[0]: row[-1] for row in other} for other in others]
-            most = 1 if rows_of is _length_rows else _MOST_CHARACTERS
-            rows += [[*row, *(each.get(row[0], "") for each in changes)] for row in own[:most]]
-        header = ["", self._a, self._b, say("change"), *(s.contrast.strategy for s in shown[1:])]
-        notes = [say("A change has its 95% margin, and a * if it is sure.")]
-        if shown[1:]:
-            notes.append(say("The further columns are the changes under other bots."))
-        if len(self._lead.contrast.characters) > _MOST_CHARACTERS:
-            notes.append(say("(the {table} table has more)", table="characters"))
-        title = say("Under {bot}: win rates in %, and length", bot=self.bot(self._lead))
-        return Grid(title, header, rows, "\n".join(notes))
-
-    def text(self) -> str:
-        changes = "\n".join([say("What changed"), *_bullets(self._first_changes())])
-        parts = [
-            "\n".join([printable(self.title), _wrapped(self.answer)]),
-            changes if self.changes else "",
-            as_text([_right_aligned(self._glance())]),
-            "\n".join(_bullets(self.findings)),
-            "\n".join(map(_wrapped, [*self.notes, *self.caveats])),
-        ]
-        return "\n\n".join(filter(None, parts))
-
-    def html(self, tables: Iterable[str]) -> str:
-        attributes = ", ".join(f"<code>.{name}</code>" for name in tables)
-        frames = say("As DataFrames: {tables}", tables=attributes)
-        return plain_html(
-            tagged("h3", [self.title])
-            + f"<p>{tagged('b', [self.answer])}</p>"
-            + tagged("h4", [say("What changed")] * bool(self.changes))
-            + f"<ul>{tagged('li', self._first_changes())}</ul>"
-            + html_table(self._glance())
-            + f"<ul>{tagged('li', self.findings)}</ul>"
-            + tagged("p", [*self.notes, *self.caveats])
-            + f"<p>{frames}</p>"
-        )
-
-    def _first_changes(self) -> list[str]:
-        hidden = len(self.changes) - _MOST_CHANGES
-        if hidden <= 1:
-            return self.changes
-        return [*self.changes[:_MOST_CHANGES], say("and {hidden:,} more", hidden=hidden)]
-
 
 def _largest_moves(shifts: Iterable[Shift]) -> list[Shift]:
     # In a duel of two, rounding must not choose between a gain and the same loss.
@@ -423,73 +342,3 @@ def _largest_moves(shifts: Iterable[Shift]) -> list[Shift]:
 def _with_rates(standings: dict[str, Standing]) -> str:
     furthest = sorted(standings.items(), key=lambda each: -abs(each[1].edge))
     return listed(say("{name} ({rate:.1%})", name=name, rate=each.rate) for name, each in furthest)
-
-
-def _character_rows(outcome: Outcome) -> list[list[str]]:
-    shifts = sorted(outcome.contrast.characters, key=lambda s: (not s.is_new, -abs(s.delta)))
-    return [_rate_row(shift.subject, shift) for shift in shifts]
-
-
-def _seat_rows(outcome: Outcome) -> list[list[str]]:
-    seats = outcome.contrast.seats
-    return [_rate_row(say("seat {number}", number=shift.subject), shift) for shift in seats]
-
-
-def _card_rows(outcome: Outcome) -> list[list[str]]:
-    digits = 1 if outcome.contrast.card_measure == "opening_lift" else 2
-    return [_row(each.subject, each, 100, digits, "+") for each in outcome.contrast.cards]
-
-
-def _length_rows(outcome: Outcome) -> list[list[str]]:
-    return [
-        (_rate_row if name.endswith("share") else _row)(say(_MEASURES[name]), shift)
-        for name, shift in outcome.contrast.length.items()
-    ]
-
-
-def _rate_row(name: str, shift: Shift) -> list[str]:
-    before = "" if shift.is_new else say_rate(shift.before)
-    return [name, before, say_rate(shift.after), _change(shift, 100, 1)]
-
-
-def _row(name: str, shift: Shift, factor: int = 1, digits: int = 1, sign: str = "") -> list[str]:
-    values = (
-        "" if isnan(value) else say_number(value * factor, f"{sign}z.{digits}f")
-        for value in (shift.before, shift.after)
-    )
-    return [name, *values, _change(shift, factor, digits)]
-
-
-def _change(shift: Shift, factor: int, digits: int) -> str:
-    """Only a change that is known exactly shows no margin. A no-break space keeps them in line."""
-    if shift.is_new:
-        return say("new")
-    margin = factor * max(shift.delta - shift.delta_low, shift.delta_high - shift.delta)
-    value = say_number(shift.delta * factor, f"+z.{digits}f")
-    rounded = say_number(margin and max(margin, 10**-digits), f".{digits}f")
-    return f"{value} ±{rounded}" + ("*" if shift.moved else "\N{NO-BREAK SPACE}")
-
-
-def _right_aligned(grid: Grid) -> Grid:
-    lines = [list(map(printable, line)) for line in (grid.header, *grid.rows)]
-    widths = [0, *(max(map(len, column)) for column in list(zip(*lines, strict=True))[1:])]
-    header, *rows = (
-        [cell.replace("\N{NO-BREAK SPACE}", " ") for cell in map(str.rjust, line, widths)]
-        for line in lines
-    )
-    return grid._replace(header=header, rows=rows)
-
-
-def _bullets(texts: Sequence[str]) -> list[str]:
-    return [_wrapped(text, "- ") for text in texts]
-
-
-def _wrapped(text: str, bullet: str = "") -> str:
-    return textwrap.fill(
-        printable(text),
-        _WIDTH,
-        initial_indent=bullet,
-        subsequent_indent=" " * len(bullet),
-        break_long_words=False,
-        break_on_hyphens=False,
-    )
