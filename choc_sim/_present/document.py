@@ -1,13 +1,10 @@
-"""A page made from a template that extends base.html, and the image files of its figures."""
+"""A page made from a template that extends base.html, with its chapters and figures."""
 
 import base64
 import hashlib
 import re
-import unicodedata
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from itertools import count
-from os.path import lexists
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -18,10 +15,10 @@ from .._base.messages import say, translated, translated_count
 from .._base.names import printable
 from .._base.writing import write_all
 from .._version import ENGINE_VERSION, __version__
-from .drawing import Drawing, Image, render
+from .drawing import Drawing, render
 from .findings import Finding
+from .gallery import Gallery
 
-_LONGEST_NAME = 70
 _FOLDER = Path(__file__).with_name("templates")
 # A word in Hebrew, Arabic or another script that runs from the right, with any that follow it.
 _LETTERS = "[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\U00010800-\U00010fff\U0001e800-\U0001efff]"
@@ -143,55 +140,3 @@ def write_document(
     text = page(template, **context, chapters=chapters, embed=embed)
     write_all([*gallery.files.items(), (folder / "report.html", text.encode())])
     gallery.remove_stale()
-
-
-class Gallery:
-    """The image files in an output folder.
-
-    Each ends with a seal on its name and content. So the files of an earlier report can be told
-    from the user's own, and from those that the user has edited or renamed, which are left alone.
-    """
-
-    def __init__(self, folder: Path) -> None:
-        places = (folder / name for name in _numbered("figures"))
-        self._folder = next(place for place in places if place.is_dir() or not lexists(place))
-        self._stale = {path for path in self._folder.glob("*.svg") if _is_sealed(path)}
-        self.files: dict[Path, bytes] = {}
-
-    def add(self, image: Image) -> str:
-        """Put the image in `files`, and return its path from the output folder."""
-        stem = _slug(f"{image.drawing.title} {image.drawing.subject}")
-        paths = (self._folder / f"{name}.svg" for name in _numbered(stem))
-        unused = (path for path in paths if path not in self.files)
-        path = next(path for path in unused if path in self._stale or not lexists(path))
-        self.files[path] = image.file + _seal(path, image.file)
-        self._stale.discard(path)
-        return f"{self._folder.name}/{path.name}"
-
-    def remove_stale(self) -> None:
-        for path in self._stale:
-            with suppress(FileNotFoundError, PermissionError):  # It may be open in a viewer.
-                path.unlink()
-
-
-def _seal(path: Path, content: bytes) -> bytes:
-    digest = hashlib.sha256(ascii(path.name).encode() + content).hexdigest()
-    return f"<!-- choc-sim {digest[:16]} -->\n".encode()
-
-
-def _is_sealed(path: Path) -> bool:
-    try:
-        data = path.read_bytes()
-    except OSError:
-        return False
-    return data.endswith(_seal(path, data[: -len(_seal(path, b""))]))
-
-
-def _slug(text: str) -> str:
-    """A file name that every system accepts, and that a link needs no escapes for."""
-    plain = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode().lower()
-    return re.sub("[^a-z0-9]+", "-", plain)[:_LONGEST_NAME].strip("-")
-
-
-def _numbered(name: str) -> Iterator[str]:
-    return (name if number == 1 else f"{name}-{number}" for number in count(1))
