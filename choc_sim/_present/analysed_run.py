@@ -19,7 +19,8 @@ WITHOUT_MIRRORS = to_say("Games against itself are left out here, unlike in char
 # They change how the answer itself must be read, so they come before it.
 _WARNINGS = "partial", "timeouts"
 _BESIDE_THE_ANSWER = "agreement", "disagreement"
-_GAMES = ["variant", "tournament", "strategy"]
+GAME_COLUMNS = ["variant", "tournament", "strategy"]
+"""Those that say which games a row is about."""
 
 
 @dataclass(frozen=True)
@@ -107,6 +108,11 @@ class AnalysedRun:
         """A table as the verdicts see it, which is without any games against itself."""
         return self._without_mirrors.get(table, self.tables[table])
 
+    def at_reference(self, table: str) -> pd.DataFrame:
+        """Its rows on the variant that the findings describe."""
+        rows = self.judged(table)
+        return rows[rows["variant"] == self.reference]
+
     def leaves_out_mirrors(self, tournament: str) -> bool:
         return bool((self.against_others["tournament"] == tournament).any())
 
@@ -114,9 +120,9 @@ class AnalysedRun:
     def _without_mirrors(self) -> dict[str, pd.DataFrame]:
         if self.against_others.empty:
             return {}
-        rates = self.against_others.set_index([*_GAMES, "character"]).loc[:, "win_rate":]
-        edges = rates["win_rate"] - rates["win_rate"].groupby(_GAMES).transform("mean")
-        gaps = edges.abs().groupby(_GAMES).max().to_frame("character_gap")
+        rates = self.against_others.set_index([*GAME_COLUMNS, "character"]).loc[:, "win_rate":]
+        edges = rates["win_rate"] - rates["win_rate"].groupby(GAME_COLUMNS).transform("mean")
+        gaps = edges.abs().groupby(GAME_COLUMNS).max().to_frame("character_gap")
         tables = {}
         for name, figures in ("characters", rates), ("summary", gaps):
             table = self.tables[name].set_index(list(figures.index.names))
@@ -128,8 +134,7 @@ class AnalysedRun:
 def run_json(run: AnalysedRun) -> bytes:
     """What was played, with which rules, and by which version."""
     plan = run.plan
-    reference = next(variant for variant in plan.variants if variant.name == variant.compared_to)
-    rules = _rules(reference)
+    rules = _rules(plan.reference)
     record = {
         "title": plan.title,
         "seed": plan.seed,

@@ -7,7 +7,7 @@ import pandas as pd
 
 from .._analysis.skill import luck_in_lineups
 from .._base.messages import say, say_number, to_say
-from .analysed_run import WITHOUT_MIRRORS, AnalysedRun
+from .analysed_run import GAME_COLUMNS, WITHOUT_MIRRORS, AnalysedRun
 from .answer_figure import VERDICTS
 from .document import Cell, Table
 from .plots.registry import Topic
@@ -16,7 +16,6 @@ from .quantities import Quantity, signed, with_margin
 from .wording.phrases import Phrases
 
 _MOST_ROWS = 200
-_GAMES = ["variant", "tournament", "strategy"]
 _SOME_ROWS = to_say("These are the first {some} of {all:,} rows.")
 
 Record = Mapping[Any, Any]
@@ -47,7 +46,7 @@ def _variants(run: AnalysedRun) -> Table:
 
 def _characters(run: AnalysedRun) -> Table:
     verdicts = _at_reference(run, "verdicts")
-    shown = [*_GAMES, "character", "verdict", *verdicts.columns.intersection(["approximate"])]
+    shown = [*GAME_COLUMNS, "character", "verdict", *verdicts.columns.intersection(["approximate"])]
     rows = _at_reference(run, "characters").merge(verdicts[shown], how="left")
     columns = {
         say("character"): _name("character"),
@@ -119,7 +118,7 @@ def _pace(run: AnalysedRun) -> Table:
     mixed = set(run.tables["strategies"]["tournament"])
 
     def luck(row: Record) -> Cell:
-        own = matchups[(matchups[_GAMES] == [row[key] for key in _GAMES]).all(axis=1)]
+        own = matchups[(matchups[GAME_COLUMNS] == [row[key] for key in GAME_COLUMNS]).all(axis=1)]
         share = None if row["tournament"] in mixed else luck_in_lineups(own)
         return Cell("") if share is None else Cell(say_number(share, ".0%"), share)
 
@@ -172,9 +171,8 @@ def _table(
 def _at_reference(run: AnalysedRun, table: str) -> pd.DataFrame:
     """With no rows if it was not asked for."""
     if table not in run.tables:
-        return pd.DataFrame(columns=[*_GAMES, "path", "points_low", "points_high"], dtype=str)
-    rows = run.judged(table)
-    return rows[rows["variant"] == run.reference]
+        return pd.DataFrame(columns=[*GAME_COLUMNS, "path", "points_low", "points_high"], dtype=str)
+    return run.at_reference(table)
 
 
 def _name(column: str) -> Column:

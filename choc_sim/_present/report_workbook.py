@@ -10,23 +10,23 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from zipfile import BadZipFile, ZipFile
 
-from .._base.messages import say, say_number, to_say
+from .._analysis.cards import DEAD, FINE, OVERPOWERED
+from .._analysis.verdicts import BALANCED, TOO_STRONG, TOO_WEAK, UNDECIDED
+from .._base.messages import say, say_number
 from .._base.names import printable
 from .analysed_run import AnalysedRun
+from .answer_figure import VERDICTS
 from .spreadsheets import AUTHOR, WRITTEN, new_workbook
 from .workbook_pages import OF_VARIANTS, Block, Column, Kind, Page, is_set, pages_of
 
 _INK, _GREY, _PAPER, _RULE = "#1C2430", "#5A6472", "#F0F2F5", "#DFE2E7"
 _BLUE, _ORANGE, _GREEN, _PLAIN = "#0072B2", "#D55E00", "#009E73", "#9AA3B0"
 _PALE = {_BLUE: "#CFE6F5", _ORANGE: "#FBDCC4", _GREEN: "#D3EFE4", _PLAIN: _PAPER}
-_VERDICTS = {
-    "too strong": (to_say("too strong"), _ORANGE),
-    "overpowered": (to_say("overpowered"), _ORANGE),
-    "too weak": (to_say("too weak"), _BLUE),
-    "dead": (to_say("dead"), _BLUE),
-    "balanced": (to_say("balanced"), _GREEN),
-    "fine": (to_say("fine"), _GREEN),
-    "undecided": (to_say("undecided"), _PLAIN),
+_COLOURS = {
+    **dict.fromkeys([TOO_STRONG, OVERPOWERED], _ORANGE),
+    **dict.fromkeys([TOO_WEAK, DEAD], _BLUE),
+    **dict.fromkeys([BALANCED, FINE], _GREEN),
+    UNDECIDED: _PLAIN,
 }
 # What a value is multiplied by, and its format. A spreadsheet shows it in the reader's locale.
 _NUMBERS: dict[Kind, tuple[int, str]] = {
@@ -181,9 +181,8 @@ class _Writer:
         if not is_set(value):
             sheet.write_blank(row, at, None, self._format(**rule))
         elif kind == "verdict":
-            words, colour = _VERDICTS[value]
-            look = self._format(bg_color=_PALE[colour], indent=1, **rule)
-            sheet.write_string(row, at, say(words), look)
+            look = self._format(bg_color=_PALE[_COLOURS[value]], indent=1, **rule)
+            sheet.write_string(row, at, say(VERDICTS[value]), look)
         elif kind == "text":
             sheet.write_string(row, at, printable(value), self._format(indent=int(at > 0), **rule))
         else:
@@ -209,7 +208,7 @@ class _Writer:
             "gap": 50 if is_lying else 10,
         }
         if verdicts := block.columns.get("verdict"):
-            colours = (_VERDICTS[v][1] if is_set(v) else _PLAIN for v in verdicts.values)
+            colours = (_COLOURS[v] if is_set(v) else _PLAIN for v in verdicts.values)
             series["points"] = [{"fill": {"color": colour}} for colour in colours]
         if ends:
             below, above = (_address(sheet, first, last, at) for at in (margins, margins + 1))
@@ -267,7 +266,7 @@ def _widths(blocks: Sequence[Block]) -> Iterator[int]:
 def _texts(column: Column) -> list[str]:
     values = filter(is_set, column.values)
     if column.kind == "verdict":
-        return [say(_VERDICTS[value][0]) for value in values]
+        return [say(VERDICTS[value]) for value in values]
     return list(values) if column.kind == "text" else []
 
 

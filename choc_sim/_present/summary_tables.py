@@ -33,7 +33,7 @@ class BotInTournament(NamedTuple):
 
 
 def summary_tables(run: AnalysedRun) -> Iterator[Grid]:
-    summary = _at_reference(run, "summary")
+    summary = run.at_reference("summary")
     judged = set(run.tables["verdicts"]["tournament"].unique())
     settings = sorted(
         map(BotInTournament, summary["tournament"], summary["strategy"]),
@@ -46,11 +46,6 @@ def summary_tables(run: AnalysedRun) -> Iterator[Grid]:
     if len(run.plan.variants) > 1:
         yield from (_variants(run, setting) for setting in settings[:MOST_SWEEPS])
     yield from _cards(run, settings)
-
-
-def _at_reference(run: AnalysedRun, table: str) -> pd.DataFrame:
-    rows = run.judged(table)
-    return rows[rows["variant"] == run.reference]
 
 
 def _lineups(run: AnalysedRun) -> Iterator[Grid]:
@@ -68,7 +63,7 @@ def _lineups(run: AnalysedRun) -> Iterator[Grid]:
 
 
 def _characters(run: AnalysedRun, settings: list[BotInTournament]) -> Grid:
-    table, verdicts = _at_reference(run, "characters"), _at_reference(run, "verdicts")
+    table, verdicts = run.at_reference("characters"), run.at_reference("verdicts")
     columns, marked = [], set()
     for setting in settings[:MOST_COLUMNS]:
         judged = setting.of(verdicts)
@@ -95,7 +90,7 @@ def _characters(run: AnalysedRun, settings: list[BotInTournament]) -> Grid:
 
 def _cards(run: AnalysedRun, settings: list[BotInTournament]) -> Iterator[Grid]:
     measure = "worth" if run.plan.card_worth else "opening_lift"
-    table = _at_reference(run, "cards").dropna(subset=measure)
+    table = run.at_reference("cards").dropna(subset=measure)
     ranked = table.sort_values(measure, ascending=False, kind="stable")
     columns = [
         {
