@@ -68,7 +68,7 @@ def find_outcome(task: Task, runner: Runner, progress: SearchProgress) -> Outcom
         progress.announce(too_tight[0])
         progress.part(0, 1)
         start = confirm(trials, task.space.start, fresh_seed(task.plan.seed, 0), progress)
-        ways = [compare(trials, start, progress)]
+        ways = [measure_changes(trials, start, progress)]
     else:
         ways = _ways(task, trials, search, progress)
     checker, played = Checker(task, runner, progress, trials.spent), progress.games
@@ -114,7 +114,7 @@ def _ways(task: Task, trials: Trials, search: Search, progress: SearchProgress) 
             confirmed = confirmed_best(trials, search, task.plan.seed, number, progress)
             if not confirmed or (ways and confirmed.judged.verdict != MET):
                 break
-            ways.append(compare(trials, confirmed, progress))
+            ways.append(measure_changes(trials, confirmed, progress))
         except OutOfGamesError:  # The budget is sure to pay for the first way alone.
             search.out_of_games = True
             break
@@ -151,13 +151,13 @@ def confirmed_best(
 
 def confirm(trials: Trials, point: Point, seed: int, progress: SearchProgress) -> Confirmation:
     progress.step(say("Confirming on a fresh seed"), 0.6)
-    # What `compare` needs at the least.
+    # What `measure_changes` needs at the least.
     limit = trials.budget - (len(point) + 1) * trials.price(0)
     # A second look even if all is clear, for figures worth quoting.
     return Confirmation(point, seed, judge(trials, point, seed, limit, range(1, LOOKS)))
 
 
-def compare(trials: Trials, confirmed: Confirmation, progress: SearchProgress) -> Way:
+def measure_changes(trials: Trials, confirmed: Confirmation, progress: SearchProgress) -> Way:
     """Play the original rules, and the confirmed ones without each change in turn."""
     progress.step(say("Measuring what each change contributes"), 1)
     space, point = trials.space, confirmed.point
