@@ -19,7 +19,7 @@ from .._present.findings import Finding
 from .._present.report_workbook import report_workbook, report_workbook_path
 from .._present.spreadsheets import Sheet, csv_bytes, workbook_bytes
 from .._present.terminal import glance_text
-from .._present.wording.telling import findings_of
+from .._present.wording.run_findings import findings_of
 
 if TYPE_CHECKING:
     from .._engine.strategy import Strategy

@@ -20,24 +20,24 @@ _ON_CARDS = "cards", "suggestion"
 
 def findings_of(analysis: Analysis) -> tuple[Finding, list[Finding]]:
     """The answer, and all the findings with it. With no games to go on, a warning stands for it."""
-    teller, answer = _Teller(analysis), analysis.answer
+    writer, answer = _Writer(analysis), analysis.answer
     if answer is None:
-        found = [caveat(fact, teller.words) for fact in analysis.caveats]
+        found = [caveat(fact, writer.words) for fact in analysis.caveats]
         return next(each for each in found if each.kind == "partial"), found
-    told, touching = teller.answer(answer)
+    told, touching = writer.answer(answer)
     caveats = [
-        replace(caveat(fact, teller.words), _is_in_answer=fact in touching)
+        replace(caveat(fact, writer.words), _is_in_answer=fact in touching)
         for fact in analysis.caveats
     ]
     said = (*answer.facts, *answer.covers)
     reasons = [
-        replace(teller.finding(fact), _is_in_answer=fact in said)
+        replace(writer.finding(fact), _is_in_answer=fact in said)
         for fact in filter(None, (answer.agreement, *analysis.reasons))
     ]
     return told, [*caveats, told, *reasons]
 
 
-class _Teller:
+class _Writer:
     def __init__(self, analysis: Analysis) -> None:
         self.words, self._scope = Phrases(analysis.plan), analysis.scope
         self._rules = {variant.name: variant.rules for variant in analysis.plan.variants}
