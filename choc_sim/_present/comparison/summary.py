@@ -1,6 +1,5 @@
 """A comparison at a glance in a terminal or a notebook, and its tables of text."""
 
-import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from math import isnan
 
@@ -10,9 +9,9 @@ from ..._base.grids import Grid, as_text, html_table, plain_html, tagged
 from ..._base.messages import say, say_number, say_rate, to_say
 from ..._base.names import printable
 from ..quantities import margin_of
+from ..wrapping import wrapped
 from .wording import Wording
 
-_WIDTH = 80
 _MOST_CHANGES, _MOST_CHARACTERS, _MOST_COLUMNS = 8, 10, 3
 _MEASURES = {
     "mean_turns": to_say("turns"),
@@ -43,11 +42,11 @@ def grids(wording: Wording, outcome: Outcome) -> Iterator[Grid]:
 def summary_text(wording: Wording) -> str:
     changes = "\n".join([say("What changed"), *_bullets(_first_changes(wording))])
     parts = [
-        "\n".join([printable(wording.title), _wrapped(wording.answer)]),
+        "\n".join([printable(wording.title), wrapped(wording.answer)]),
         changes if wording.changes else "",
         as_text([_right_aligned(_glance(wording))]),
         "\n".join(_bullets(wording.findings)),
-        "\n".join(map(_wrapped, [*wording.notes, *wording.caveats])),
+        "\n".join(map(wrapped, [*wording.notes, *wording.caveats])),
     ]
     return "\n\n".join(filter(None, parts))
 
@@ -155,15 +154,4 @@ def _right_aligned(grid: Grid) -> Grid:
 
 
 def _bullets(texts: Sequence[str]) -> list[str]:
-    return [_wrapped(text, "- ") for text in texts]
-
-
-def _wrapped(text: str, bullet: str = "") -> str:
-    return textwrap.fill(
-        printable(text),
-        _WIDTH,
-        initial_indent=bullet,
-        subsequent_indent=" " * len(bullet),
-        break_long_words=False,
-        break_on_hyphens=False,
-    )
+    return [wrapped(text, "- ") for text in texts]

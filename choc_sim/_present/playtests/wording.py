@@ -1,6 +1,5 @@
 """A review of real games in words, for the terminal and the report alike."""
 
-import textwrap
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -9,13 +8,12 @@ from ..._analysis.playtests import Comparison, Review
 from ..._analysis.verdicts import reservations
 from ..._base.grids import Grid, as_text
 from ..._base.messages import all_of, say, say_count, say_number, to_say
-from ..._base.names import printable
 from ..._play.plan import Plan
 from ..findings import listed, reservation
+from ..wrapping import wrapped
 
 GAPS = 0.2, 0.1, 0.05
 """Gaps in a win rate, for which the games that would show them are given."""
-_WIDTH = 80
 _NOTABLY_UNWON = 0.05
 
 _SUBJECTS = {
@@ -55,7 +53,7 @@ _OTHER_UNIT = {
 def summary(review: Review, plan: Plan) -> str:
     """For the terminal."""
     paragraphs = [
-        _filled(headline(review)),
+        wrapped(headline(review)),
         _bullets([*answer(review), *resemblance(review)]),
         as_text([comparisons_grid(review)._replace(note="")]),
         _bullets([*warnings(review, plan), *confounding(review), *reading(review)]),
@@ -401,15 +399,4 @@ def _rows(rows: Iterable[int]) -> str:
 
 
 def _bullets(sentences: Iterable[str]) -> str:
-    return "\n".join(_filled(sentence, "* ") for sentence in sentences)
-
-
-def _filled(text: str, bullet: str = "") -> str:
-    return textwrap.fill(
-        printable(text),
-        _WIDTH,
-        initial_indent=bullet,
-        subsequent_indent=" " * len(bullet),
-        break_long_words=False,
-        break_on_hyphens=False,
-    )
+    return "\n".join(wrapped(sentence, "* ") for sentence in sentences)
