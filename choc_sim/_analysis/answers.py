@@ -249,8 +249,12 @@ class _Answering:
 
     def _cards(self, leader: Contest) -> Answer | None:
         evidence, conclusions = self._evidence, self._conclusions
-        if len(self._varied.cards) == 1 and (answer := self._one_card(leader)):
-            return answer
+        if len(self._varied.cards) == 1:
+            if answer := self._one_card(leader):
+                return answer
+            # A card that is taken out has no worth to compare, but the game without it has a gap.
+            if not self._plan.focus and leader.even and (fairest := choice(evidence, leader)):
+                return self._fairest_for_characters(leader, fairest)
         found, judged = list(conclusions.cards(leader)), conclusions.judged_cards(leader)
         setting = evidence.setting(leader)
         if judged.empty:
@@ -374,8 +378,11 @@ class _Answering:
             if evidence.variant.bots[name].strategy in SOUND_PLAYERS | POOR_PLAYERS
         }
         if built_in == {bouts[0].strategy}:
-            losers = tuple(bout.rival for bout in bouts if bout.wins)
-            return [facts.Handicaps(losers)] if len(losers) > 1 else []
+            *others, last = bouts
+            if not others or not all(bout.wins for bout in bouts):
+                return []
+            is_worst = all(last.rival_rate.high < bout.rival_rate.low for bout in others)
+            return [facts.Handicaps(last.rival if is_worst else None)]
         return list(self._conclusions.luck_against_skill())
 
     def _skill_by_variant(self, bout: facts.Bout) -> Answer | None:

@@ -1,6 +1,7 @@
 """What the variants change: which is the fairest, and whom each moves most."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -12,8 +13,10 @@ from .verdicts import UNDECIDED, Contest
 
 MATTERS, HARMLESS = "matters", "harmless"
 _MOST_MOVES = 3
-# All gaps shrink where fewer games have a winner, which is no cure.
+# A variant that leaves many more games without a winner is no cure, whatever its gap.
 _LEAST_SHARE_WON = 0.9
+# Between variants whose shares of won games are this close, the tables' own gaps mislead nobody.
+_ALIKE_SHARE_WON = 0.95
 
 
 def choice(evidence: Evidence, contest: Contest) -> facts.Choice | None:
@@ -23,10 +26,11 @@ def choice(evidence: Evidence, contest: Contest) -> facts.Choice | None:
         return None
     summary = evidence.rows("summary", contest, every_variant=True)
     turns = dict(zip(summary["variant"], summary["mean_turns"], strict=True))
+    shown = as_shown(contest)
 
     def option(at: int) -> Option:
         name = evidence.plan.variants[at].name
-        return Option(name, float(contest.gaps[at]), turns[name])
+        return Option(name, float(shown.gaps[at]), turns[name])
 
     best, second = [*ranked, evidence.at][:2]
     behind = [at for at in ranked[2:3] if _is_fairer(evidence, contest, second, at)]
@@ -40,7 +44,24 @@ def choice(evidence: Evidence, contest: Contest) -> facts.Choice | None:
         runner_up=option(second),
         is_close=second in ranked and not _is_fairer(evidence, contest, best, second),
         third=option(behind[0]) if behind else None,
+        on_won_games=shown is not contest,
     )
+
+
+def as_shown(contest: Contest) -> Contest:
+    """With the gaps to quote: those of the tables, unless games without a winner distort them."""
+    won = contest.rates.value.mean(axis=1)[contest.known & ~contest.one_sided]
+    is_alike = not won.size or won.min() >= _ALIKE_SHARE_WON * won.max()
+    return contest if is_alike else _on_won_games(contest)
+
+
+def _on_won_games(contest: Contest) -> Contest:
+    """Games without a winner shrink every edge, which makes nothing fairer."""
+    if contest.layout.mixed:
+        return contest
+    won = contest.players * contest.rates.value.mean(axis=1)
+    factors = 1 / np.where(contest.known & ~contest.one_sided, won, 1)
+    return replace(contest, rates=contest.rates.times(factors[:, None]))
 
 
 def fairest_first(evidence: Evidence, contest: Contest) -> list[int]:
@@ -49,16 +70,15 @@ def fairest_first(evidence: Evidence, contest: Contest) -> list[int]:
     if fit.any() and not contest.layout.mixed:
         won = contest.rates.value.mean(axis=1)
         fit &= won >= _LEAST_SHARE_WON * won[evidence.at]
-    characters = evidence.beside(contest, "character")
+    characters = _on_won_games(evidence.beside(contest, "character"))
     if contest.of == "seat" and characters.even:
         # Lopsided characters make the seats matter less, which is no cure either.
         widens = characters.gaps - characters.gaps[evidence.at] > evidence.plan.tolerance
         own = characters.edges[np.full(len(fit), evidence.at)]
         comparisons = evidence.judges["character"].comparisons
         fit &= ~(widens & _surely_narrower(own, characters.edges, comparisons))
-    return sorted(
-        np.flatnonzero(fit).tolist(), key=lambda at: (contest.gaps[at], at != evidence.at)
-    )
+    gaps = _on_won_games(contest).gaps
+    return sorted(np.flatnonzero(fit).tolist(), key=lambda at: (gaps[at], at != evidence.at))
 
 
 def agreement_on(evidence: Evidence, leader: Contest, chosen: int) -> facts.Agreement | None:
@@ -70,7 +90,7 @@ def agreement_on(evidence: Evidence, leader: Contest, chosen: int) -> facts.Agre
             return False
         if _is_fairer(evidence, other, ranked[0], chosen):
             name = evidence.plan.variants[ranked[0]].name
-            return Dissent(other.strategy, name, other.gaps[ranked[0]])
+            return Dissent(other.strategy, name, as_shown(other).gaps[ranked[0]])
         return evidence.has_enough_games(other)
 
     return evidence.agreement(leader, "choice", view)
@@ -128,7 +148,10 @@ class Moves:
 
 def _is_fairer(evidence: Evidence, contest: Contest, one: int, other: int) -> bool:
     comparisons = evidence.judges[contest.of].comparisons
-    return bool(_surely_narrower(contest.edges[[one]], contest.edges[[other]], comparisons)[0])
+    return all(
+        _surely_narrower(each.edges[[one]], each.edges[[other]], comparisons)[0]
+        for each in (_on_won_games(contest), as_shown(contest))
+    )
 
 
 def _surely_narrower(edges: Estimate, others: Estimate, comparisons: int) -> Flags:

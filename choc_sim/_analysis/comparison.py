@@ -16,6 +16,8 @@ from .facts import Contenders
 from .overlaps import Overlap, Version
 from .pools import Layout
 from .ranking import strongest_first
+from .skill import bouts, much_weaker
+from .totals import PooledTallies
 from .verdicts import Judge
 
 Verdict = Literal["helped", "hurt", "mixed", "no change", "undecided"]
@@ -83,9 +85,17 @@ class Compared:
         ]
         self.outcomes = list(self._judged(contrasts))
         """In the order of the later version's tournaments."""
-        layouts = map(Layout, self.after.plan.tournaments)
-        self.ranked = self._ranked(strongest_first(played[1], layouts, self.after.variant))
-        """The same, starting with the one that the answer rests on."""
+        variant, layouts = self.after.variant, list(map(Layout, self.after.plan.tournaments))
+        strategies = strongest_first(played[1], layouts, variant)
+        met = [
+            bout
+            for layout in layouts
+            if layout.compares_strategies
+            for bout in bouts(PooledTallies(played[1], layout, [variant]), 0)
+        ]
+        self.weak = much_weaker(variant, strategies, met)
+        self.ranked = self._ranked(strategies)
+        """The outcomes, starting with the one that the answer rests on."""
 
     def tables(self) -> dict[str, pd.DataFrame]:
         """docs/compare.md has the columns."""
@@ -135,7 +145,7 @@ class Compared:
             yield Outcome(contrast, *_gains_and_losses(contrast, plan.tolerance), standings)
 
     def _ranked(self, strategies: list[str]) -> list[Outcome]:
-        """The strongest bot leads, unless it lacks games and another, not random, has enough."""
+        """The strongest bot leads, unless it lacks games and one not much weaker has enough."""
 
         def order(outcome: Outcome) -> tuple[int, ...]:
             contrast = outcome.contrast
@@ -151,9 +161,9 @@ class Compared:
 
         ranked = sorted(self.outcomes, key=order)
         for outcome in ranked:
-            bot = self.after.variant.bots[outcome.contrast.strategy]
-            is_peer = order(outcome)[:-1] == order(ranked[0])[:-1] and bot.strategy != "random"
-            if is_peer and not _lacks_games(outcome, self.after.plan.tolerance):
+            is_peer = order(outcome)[:-1] == order(ranked[0])[:-1]
+            is_sound = outcome.contrast.strategy not in self.weak
+            if is_peer and is_sound and not _lacks_games(outcome, self.after.plan.tolerance):
                 return sorted(ranked, key=lambda each: each is not outcome)
         return ranked
 

@@ -217,10 +217,12 @@ class Contrast:
         # Games that nobody wins shrink every edge, which makes nothing fairer.
         unwon = before * (later.rates.value.mean() / earlier.rates.value.mean() - 1)
         tolerance = self._versions[1].plan.tolerance
+        # A move counts only if it shows both with and without that allowance.
+        least, most = sorted((unwon, 0))
         change: Change = "unclear"
-        if high < unwon and after - before <= unwon - tolerance / 4:
+        if high < least and after - before <= least - tolerance / 4:
             change = "narrower"
-        elif low > unwon and after - before >= unwon + tolerance / 4:
+        elif low > most and after - before >= most + tolerance / 4:
             change = "wider"
         elif max(abs(low - unwon), abs(high - unwon)) <= tolerance / 2:
             change = "same"
@@ -272,7 +274,7 @@ class Sample:
 
     @cached_property
     def characters(self) -> _Figures:
-        return self._win_rates(self.layout.by_character)
+        return self._win_rates(self.layout.against_others)
 
     @cached_property
     def seats(self) -> _Figures:
@@ -306,7 +308,7 @@ class Sample:
         return next(each for each in found if each.strategy == self._strategy)
 
     def games_of(self, character: str) -> int:
-        pools = self.layout.by_character
+        pools = self.layout.against_others
         games = pools.total(self._totals.outcomes.games)
         return int(games[0, pools.keys.index((self._strategy, character))])
 

@@ -247,6 +247,8 @@ class Choice:
     """Whether the runner-up may be as good."""
     third: Option | None
     """The next variant, if it is surely less fair than both the best and the runner-up."""
+    on_won_games: bool
+    """Whether the gaps leave out the games that have no winner, unlike those of the tables."""
     repeats_reference: bool = True
     """False where the sentence before it has just given the reference's gap."""
 
@@ -432,9 +434,10 @@ class Ladder:
 
 @dataclass(frozen=True)
 class Handicaps:
-    """A designer's own bots that surely lose to a built-in one, the worst last."""
+    """A designer's own bots all surely lose to a built-in one."""
 
-    strategies: tuple[str, ...]
+    worst: str | None
+    """The one that surely does worse than the others, if any."""
 
 
 class Dissent(NamedTuple):
@@ -523,6 +526,7 @@ Action = Literal[
     "measure_worth",
     "mend_cards",
     "redesign_cards",
+    "try_cures",
     "keep_card_fine",
     "sweep_life",
     "choose_length",

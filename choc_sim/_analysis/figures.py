@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 from . import facts
-from .changes import fairest_first
+from .changes import as_shown, fairest_first
 from .evidence import Evidence, furthest_first
 from .facts import Figure, Measure, Row
 from .verdicts import BALANCED, UNDECIDED, Contest
@@ -54,17 +54,15 @@ class Figures:
         """The intervals hold all at once, so they stay honest for the best of many."""
         evidence, ranked = self._evidence, fairest_first(self._evidence, contest)
         kept = sorted(ranked, key=lambda at: at != evidence.at)[:MOST_ROWS]
-        rows = []
+        shown, rows = as_shown(contest), []
         for at in (
             self._in_order(kept) if len(kept) == len(ranked) else sorted(kept, key=ranked.index)
         ):
-            low, high = contest.edges[at].difference_interval(
-                evidence.judges[contest.of].comparisons
-            )
+            low, high = shown.edges[at].difference_interval(evidence.judges[contest.of].comparisons)
             least, most = max(0, np.maximum(low, -high).max()), np.maximum(high, -low).max()
             verdict = _ON_VARIANT[type(evidence.verdict(contest, at))]
             name = self._plan.variants[at].name
-            rows.append(Row(Measure(contest.gaps[at], least, most), verdict, variant=name))
+            rows.append(Row(Measure(shown.gaps[at], least, most), verdict, variant=name))
         shows: Literal["seat_gaps", "character_gaps"]
         shows = "seat_gaps" if contest.of == "seat" else "character_gaps"
         return Figure(shows, tuple(rows), chosen=found.chosen, left_out=len(ranked) - len(rows))

@@ -31,6 +31,8 @@ class NextSteps:
 
     def more_games(self, contest: Contest) -> Step:
         """Enough for margins of half the tolerance, and at least to halve them; a round number."""
+        if not contest.known[self._evidence.at]:  # The run has yet to reach some line-ups.
+            return Step("more_games", number=contest.layout.tournament.games)
         wanted = max(self._plan.tolerance, 0.01) / 2
         factor = max(4, (self._evidence.margin(contest) / wanted) ** 2)
         games = self._evidence.rows("matchups", contest)["games"].min() * factor
@@ -74,6 +76,9 @@ class NextSteps:
             case [*_, facts.Mends(mends=mends)]:
                 return Step("mend_cards", mends=mends)
             case [facts.CardVerdicts() as verdicts, *_] if verdicts.overpowered or verdicts.dead:
+                strongest = min(contest.layout.strategies, key=self._evidence.strongest_first.index)
+                if contest.strategy != strongest:
+                    return Step("try_cures", (contest.strategy,))
                 return Step("redesign_cards", (*verdicts.overpowered, *verdicts.dead))
             case [facts.CardVerdicts() as verdicts, *_] if verdicts.undecided:
                 return self.more_games(contest)

@@ -31,6 +31,7 @@ def run(**keys):
         ({"sweep": {"game.start_mana.2": [0, 3]}}, "the seats are"),
         ({"sweep": {"game.start_life": [20, 50]}}, "turns with starting life 20"),
         ({"sweep": {"cards.jab.amount": [2, 9]}}, "starting with jab in hand"),
+        ({"variants": {"x": {"cards.jab.count": 0}}}, "to the characters than"),
         ({"variants": {"x": {"readings.overheal": 5}}}, "no reading is shown to move"),
         ({"card_worth": True}, "One copy is worth from"),
         ({"tournament": [MEETING]}, "greedy plays best"),
@@ -63,6 +64,75 @@ def test_a_variant_is_not_advised_for_timing_many_games_out():
     results = triplets(set={"characters.ada.power.damage": 14}, variants=variants)
     assert results.summary["character_gap"].is_monotonic_decreasing
     assert results.answer.variant == "baseline"
+
+
+def test_a_variant_is_not_blamed_for_the_edges_that_time_outs_hid():
+    changes = {"characters.ada.power.damage": 16, "game.max_turns": 16}
+    results = triplets(set=changes, variants={"cure": {"game.max_turns": 200}}, focus="characters")
+    hidden, whole = results.summary["character_gap"]
+    won = 1 - results.summary["timeout_share"][0] - results.summary["draw_share"][0]
+    assert hidden < whole < hidden / won
+    assert f" {round(100 * hidden / won, 1):g} points" in results.answer.text
+    assert "gaps count only the games that have a winner" in results.answer.text
+
+
+def test_a_variant_in_which_nobody_wins_is_not_drawn_as_fair_to_the_seats():
+    variants = {"cut": {"game.max_turns": 1}, "long": {"game.start_life": 60}}
+    axes = results_of(games=32, tournament=[DUEL], variants=variants).plot.first_seat()
+    names = [label.get_text() for label in axes.get_yticklabels()]
+    assert "long" in names
+    assert "cut" not in names
+
+
+@pytest.mark.parametrize(
+    ("life", "words"), [(51, "nothing is shown to be fairer"), (150, "nothing is fairer")]
+)
+def test_the_reference_is_called_the_fairest_only_if_it_surely_is(life, words):
+    variants = {"more": {"characters.ada.start_life": life}}
+    results = triplets(set={"characters.ada.power.damage": 13}, variants=variants, games=100)
+    assert results.summary["character_gap"].is_monotonic_increasing
+    assert words in results.answer.text
+
+
+@pytest.mark.parametrize(
+    ("rivals", "games", "said"),
+    [
+        (["hoarder", "random"], 200, "matters, and b gives up the most."),
+        (["random", "random"], 30, "gives up something that matters."),
+        (["hoarder", "random", "random"], 4, None),
+    ],
+)
+def test_only_handicaps_that_were_shown_are_told(rivals, games, said, monkeypatch):
+    for players in "SOUND_PLAYERS", "POOR_PLAYERS":  # So that the rivals pass for a designer's own.
+        monkeypatch.setattr(f"choc_sim._analysis.answers.{players}", {"greedy"})
+    bots = {name: {"strategy": each} for name, each in zip("abc", rivals, strict=False)}
+    meeting = MEETING | {"strategies": ["greedy", *bots]}
+    text = results_of(bots=bots, games=games, tournament=[meeting]).answer.text
+    assert (said or "greedy is not shown to beat a") in text
+    assert ("gives up" in text) == bool(said)
+
+
+def test_a_meeting_of_three_bots_has_an_answer_before_all_have_met():
+    def begun(variant, lineup, twist):
+        return 0 if {*lineup.strategies} == {"greedy", "random"} else 2
+
+    meeting = MEETING | {"strategies": ["greedy", "hoarder", "random"]}
+    results = results_of(begun, games=500, tournament=[meeting])
+    assert "try 500 for each line-up" in results.answer.text
+
+
+def test_a_card_is_not_given_up_on_under_a_bot_that_tried_no_cure():
+    def begun(variant, lineup, twist):
+        return 0 if "monte_carlo" in lineup.strategies else 100
+
+    deck = {"cards.*.count": 0, "cards.jab.count": 9, "cards.potion.count": 9}
+    results = results_of(
+        begun,
+        card_worth=True,
+        set=deck | {"cards.jab.amount": 9, "cards.potion.amount": 0},
+        tournament=[DUEL | {"strategies": ["monte_carlo", "greedy"]}],
+    )
+    assert "Next, play this again with greedy alone" in results.answer.text
 
 
 @pytest.mark.parametrize(("other", "leader"), [("greedy", "greedy"), ("hoarder", "mine")])

@@ -85,6 +85,44 @@ def test_the_verdict(before, after, verdict, opening):
     assert found.answer.text.count(". ") <= 2
 
 
+@pytest.mark.parametrize(
+    ("rates", "change"),
+    [([0.44, 0.26], "unclear"), ([0.47, 0.23], "wider"), ([0.38, 0.32], "narrower")],
+)
+def test_draws_do_not_make_a_gap_move_the_other_way_from_its_figures(rates, change):
+    a, b = games_of(games=4, **DUEL), games_of(STRONG_ADA, games=4, **DUEL)
+    [outcome] = compared(a, b).outcomes
+
+    def contest(rates):
+        games = np.full((1, 2, 32), 100_000)
+        wins = games * np.array(rates)[:, None]
+        estimate = Estimate.of_rate(wins, games, np.array(1))
+        return replace(outcome.contrast.gaps["character"].later, rates=estimate)
+
+    assert outcome.contrast._gap(contest([0.6, 0.4]), contest(rates)).change == change
+
+
+def test_a_bot_that_misplays_abilities_gives_no_advice():
+    ability = {"characters.ada.power.does": "deal 9"}
+    found = comparison(games_of(ability, games=200), games_of(ability | STRONG_ADA, games=200))
+    assert "Next, play this again with expert" in found.answer.text
+    assert "weaken" not in repr(found)
+
+
+def test_win_rates_leave_out_mirrors_as_verdicts_do():
+    plain, mirrored = (
+        comparison(*(games_of(each, games=100, tournament=[keys]) for each in ({}, STRONG_ADA)))
+        for keys in ({}, {"mirrors": True})
+    )
+    pd.testing.assert_frame_equal(plain.characters, mirrored.characters)
+
+
+def test_other_opponents_are_not_called_the_same():
+    after = rules_with(["ada", "x"], STRONG_ADA, x=TRIPLET)
+    text = " ".join(repr(comparison(games_of(games=300), games_of(rules=after, games=300))).split())
+    assert "The win rate of ada moves most" in text
+
+
 def test_few_games_decide_nothing():
     found = comparison(games_of(STRONG_ADA, games=3), games_of(games=3))
     assert found.verdict == "undecided"

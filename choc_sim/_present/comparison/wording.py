@@ -7,6 +7,7 @@ from ..._analysis.contrasts import Shift
 from ..._analysis.verdicts import BALANCED, TOO_STRONG, TOO_WEAK, reservations
 from ..._base.messages import all_of, say, say_count, to_say
 from ..findings import listed, reservation
+from ..wording.steps import USE_EXPERT
 
 _SENTENCES_IN_ANSWER = 3
 _MOST_NAMED = 3
@@ -212,13 +213,14 @@ class Wording:
             yield say(_NEWCOMERS.get(verdict, plain), name=name, rate=rate)
 
     def _moves(self) -> Iterator[str]:
-        if moved := _largest_moves(self._lead.contrast.characters):
+        contrast = self._lead.contrast
+        if moved := _largest_moves(contrast.characters):
             message = (
                 to_say(
                     "Against the same opponents, {name} moves most, from {before:.1%} to "
                     "{after:.1%}."
                 )
-                if self._lead.contrast.has_other_characters
+                if contrast.has_other_characters and contrast.overlap.is_shared
                 else to_say("The win rate of {name} moves most, from {before:.1%} to {after:.1%}.")
             )
             yield say(message, name=moved[0].subject, before=moved[0].before, after=moved[0].after)
@@ -230,7 +232,9 @@ class Wording:
             for verdict in (TOO_STRONG, TOO_WEAK)
         )
         fields = {"strong": _with_rates(strong), "weak": _with_rates(weak)}
-        if strong and weak:
+        if (strong or weak) and (bot := self._lead.contrast.strategy) in self.compared.weak:
+            yield say(USE_EXPERT, names=bot)
+        elif strong and weak:
             yield say("Next, weaken {strong}, and strengthen {weak}.", **fields)
         elif strong:
             yield say("Next, weaken {strong}.", **fields)

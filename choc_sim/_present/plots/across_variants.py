@@ -262,7 +262,9 @@ class AcrossVariants(Plotter):
     @staticmethod
     def first_seat(games: ChosenGames) -> Drawing:
         """The variants in which the first seat has the smallest edge."""
-        table = games.played("summary", across=["variant"])
+        games.played("summary", across=["variant"])
+        table = games.rankable()
+        games.require(len(table), say("most of its games have no winner"))
         columns = "first_seat_edge", "first_seat_edge_low", "first_seat_edge_high"
         rows = map(against_zero, in_points(table["variant"], table, *columns))
         return _smallest(games, say("First seat's edge by variant"), rows, "difference")

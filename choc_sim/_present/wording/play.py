@@ -132,9 +132,11 @@ def _ladder(fact: facts.Ladder, words: Phrases) -> Statement:
 
 @stated.register
 def _handicaps(fact: facts.Handicaps, words: Phrases) -> Statement:
+    if fact.worst is None:
+        return Statement("strategies", say("so each of them gives up something that matters"))
     text = say(
         "so each of them gives up something that matters, and {worst} gives up the most",
-        worst=marked(fact.strategies[-1]),
+        worst=marked(fact.worst),
     )
     return Statement("strategies", text)
 

@@ -13,11 +13,12 @@ _PARTS = {
     "series": to_say("the series of {name}"),
     "abilities": to_say("the abilities of {name}"),
 }
+USE_EXPERT = to_say(
+    "Next, play this again with expert before you change anything: {names} plays these rules "
+    "too badly to go by."
+)
 _STEPS: dict[Action, str] = {
-    "use_expert": to_say(
-        "Next, play this again with expert before you change anything: {names} plays these rules "
-        "too badly to go by."
-    ),
+    "use_expert": USE_EXPERT,
     "more_games": to_say("Next, play more games: try {number:,} for each line-up."),
     "wider_tolerance": to_say("Next, accept a wider tolerance, or settle it at a real table."),
     "more_turns": to_say("Next, raise the turn limit or the damage, so that games have a winner."),
@@ -65,6 +66,10 @@ _STEPS: dict[Action, str] = {
     "mend_cards": to_say("Next, try {mends}."),
     "redesign_cards": to_say(
         "Next, rethink or remove {names}: no amount or cost was shown to be a cure."
+    ),
+    "try_cures": to_say(
+        "Next, play this again with {names} alone: cures for cards are tried only under the "
+        "strongest bot."
     ),
     "keep_card_fine": to_say(
         "Next, choose {variant}, where {names} is neither dead nor overpowered."

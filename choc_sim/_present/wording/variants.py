@@ -44,6 +44,7 @@ _SWINGS = {
 @stated.register
 def _choice(fact: facts.Choice, words: Phrases) -> Statement:
     best, reference, runner_up = fact.best, fact.reference, fact.runner_up
+    rival = runner_up if best == reference else best
     fields = {
         "who": say(EVERYONE[fact.between]),
         "best": marked(words.variant(best.variant)),
@@ -64,20 +65,23 @@ def _choice(fact: facts.Choice, words: Phrases) -> Statement:
             if fact.repeats_reference
             else to_say("the fairest choice is {best}: {within}, and {length}")
         )
-    elif best == reference:
+    elif best == reference and not fact.is_close:
         fields |= {"reference": words.variant(runner_up.variant), "before": points(runner_up.gap)}
         message = to_say(
             "nothing is fairer to {who} than {best}: {within}, against {before} with "
             "{reference}, the next best, and {length}"
         )
-    elif runner_up == reference and fact.third:
+    elif reference in (best, runner_up) and fact.third:
         fields |= {
+            "best": marked(words.variant(rival.variant)),
             "reference": marked(fields["reference"]),
             "within": say(_WITHIN[fact.between], gap=fields["before"]),
             "third": words.variant(fact.third.variant),
             "gap": points(fact.third.gap),
             "length": say(
-                "a game lasts {one:.1f} or {other:.1f} turns", one=reference.turns, other=best.turns
+                "a game lasts {one:.1f} or {other:.1f} turns",
+                one=reference.turns,
+                other=rival.turns,
             ),
         }
         message = to_say(
@@ -85,15 +89,22 @@ def _choice(fact: facts.Choice, words: Phrases) -> Statement:
             "{third}, the next best, and {length}"
         )
     else:
-        fields["reference"] = marked(fields["reference"])
-        fields["within"] = say(_WITHIN[fact.between], gap=fields["before"])
-        fields["after"] = points(best.gap)
+        fields |= {
+            "best": marked(words.variant(rival.variant)),
+            "reference": marked(fields["reference"]),
+            "within": say(_WITHIN[fact.between], gap=fields["before"]),
+            "after": points(rival.gap),
+            "length": _length(rival.turns, reference.turns),
+        }
         message = to_say(
             "nothing is shown to be fairer to {who} than {reference}, where {within}; {best} is "
             "too close to call ({after}), and with it {length}"
         )
     kind: Kind = "helped" if fact.helps else "no_help"
-    return Statement(kind, say(message, **fields), (), fact.setting, "variant")
+    text = say(message, **fields)
+    if fact.on_won_games:
+        text = say("{choice} (gaps count only the games that have a winner)", choice=text)
+    return Statement(kind, text, (), fact.setting, "variant")
 
 
 def _length(turns: float, before: float) -> str:
