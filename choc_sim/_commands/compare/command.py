@@ -202,7 +202,7 @@ def _usual_plan(rules: Rules, games: int | None, seed: int | None) -> Plan:
     """The very games that `run` plays for these rules alone, less those that look for causes."""
     plan = make_plan(usual_question(rules), games=games, seed=seed)
     plan.reference.check_playable()
-    return replace(plan, causes=False, outliers_only=False)
+    return replace(plan, causes=False, outliers_only=False, probes=())
 
 
 def _play(
