@@ -53,11 +53,11 @@ function balancing() {
     );
   }
   if (errand?.stage === "running") return running(title, "balancing", errand);
-  const ranges = knobs.flatMap((knob) => (rangeOf(knob) ? [[knob.path, rangeOf(knob)]] : []));
+  const unlocked = knobs.filter(rangeOf);
   const start = () =>
     act("balance", {
       bot: bot ?? parts.settings.bot,
-      ranges: Object.fromEntries(ranges),
+      ranges: Object.fromEntries(unlocked.map((knob) => [knob.path, rangeOf(knob)])),
       goals: Object.fromEntries(Object.entries(goals).filter(([, gap]) => gap)),
     });
   return dialog(
@@ -80,9 +80,9 @@ function balancing() {
       ),
     ],
     [
-      h("p", {}, say("Unlocked: {count}", { count: ranges.length })),
+      h("p", {}, say("Unlocked: {count}", { count: unlocked.length })),
       button(say("Lock all"), lockAll),
-      button(say("Search"), start, { class: "primary", disabled: !ranges.length }),
+      button(say("Search"), start, { class: "primary", disabled: !unlocked.length }),
     ],
   );
 }
@@ -203,8 +203,9 @@ function knobField(knob) {
       title: label,
       /** @param {On<HTMLInputElement>} event */
       oninput({ currentTarget: { value } }) {
-        if (range && value)
-          chosen.set(knob.path, end ? [range[0], Number(value)] : [Number(value), range[1]]);
+        const ends = /** @type {[number, number]} */ (rangeOf(knob));
+        if (value) ends[end] = Number(value);
+        chosen.set(knob.path, ends);
       },
     }),
   );
