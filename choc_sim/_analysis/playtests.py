@@ -349,7 +349,10 @@ def _timed(log: Log, unit: Unit) -> list[Game]:
 
 
 def _lengths(forecast: Forecast, seating: Seating, unit: Unit) -> Numbers:
-    turns = forecast[seating].turns
+    """Of the games that ended, if any did: a log has no length for a game that was given up."""
+    turns, timeouts = forecast[seating].turns.copy(), forecast[seating].timeouts
+    if timeouts < turns.sum():
+        turns[np.flatnonzero(turns)[-1]] -= timeouts
     if unit == "turns":
         return turns
     return np.bincount(-(-np.arange(len(turns)) // len(seating)), turns)

@@ -34,7 +34,8 @@ class _Program(TyperGroup):
         arguments = sys.argv[1:] if args is None else args
         words = [word for argument in arguments for word in argument.split("=", 1)]
         chosen = dict(pairwise(words)).get("--lang")
-        subject = next(filter(os.path.lexists, words[1:]), None)
+        inputs = (word for before, word in pairwise(words) if before != "--out")
+        subject = next(filter(os.path.lexists, inputs), None)
         try:
             speaking = in_language(chosen, language_of(subject))
         except InputError as error:

@@ -202,3 +202,10 @@ def test_a_player_who_keeps_to_a_character_or_seat_is_named():
     habits = [(each.player, each.comparison.character, each.games) for each in review.habits]
     assert habits == [("A", "a", 12), ("A", "", 12)]
     assert review.players[0] == ("A", 12, 9, pytest.approx(6))
+
+
+def test_games_that_time_out_predict_no_length():
+    stalling = Prediction(np.array([400, 400]), np.array([0, 0, 800, 0, 200]), timeouts=200)
+    log = Log([Game(("a", "b"), 0, length=2)] * 10)
+    _, predicted = Review(log, {"bot": {("a", "b"): stalling}}).lengths()
+    assert predicted.tolist() == [0, 0, 10, 0, 0]

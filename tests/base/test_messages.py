@@ -17,6 +17,7 @@ from choc_sim import Experiment, InputError, Rules
 from choc_sim._base.messages import all_of, any_of, say, say_count, say_rate, speaking
 from choc_sim._base.validation import Section
 from choc_sim._commands.cli import app
+from choc_sim._present.plots import Plots
 from tests.analysis.runs import results_of
 from tests.base.catalogue import PACKAGE, messages
 from tests.present.cases import KEYS, PAIR, case
@@ -320,7 +321,7 @@ MISTAKES = {
 }
 OTHER_ERRORS = {
     "no run": lambda: choc_sim.load("Zorg"),
-    "a plot": lambda: case("plain").plot.gap_map(),
+    "a plot": lambda: Plots(case("plain")._analysed, "none").gap_map(),
     "a game": lambda: choc_sim.replay(case("plain"), tournament="Zorg"),
 }
 

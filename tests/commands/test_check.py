@@ -100,7 +100,7 @@ def test_the_examples_of_the_manual_work(check, tmp_path):
     game = re.search(r"(?s)\n\[game\].*?\n\n", DEFAULT_FILE.read_text(encoding="utf-8"))[0]
     (tmp_path / "rules.toml").write_text("".join([*rules, game]), encoding="utf-8")
     assert "characters.Fée.power.damage=12" in check(question)
-    assert "6 variants" in check(*blocks("files.md", "toml"))
+    assert "6 variants" in check(blocks("files.md", "toml")[0])
     names = {}
     exec(*blocks("files.md", "python"), names)
     assert len(names["crowded"].variants) == 6

@@ -93,7 +93,7 @@ def test_a_classic_windows_console_gets_no_escape_codes(monkeypatch, is_classic_
     monkeypatch.setattr("rich.console.detect_legacy_windows", lambda: is_classic_windows)
     monkeypatch.setattr("sys.stdout", terminal)
     print_summary(results._analysed)
-    assert "Characters" in terminal.getvalue()
+    assert "Under greedy" in terminal.getvalue()
     assert ("\x1b" in terminal.getvalue()) != is_classic_windows
 
 

@@ -34,6 +34,8 @@ class Meter(NamedTuple):
 
 def meter_of(metric: GoalMetric, layout: Layout, rules: Rules) -> Meter:
     match metric:
+        case Gap(between="character") if layout.tournament.only_mirrors:
+            return _gaps(layout.against_others, "character")._replace(subjects=[])
         case Gap(between="character"):
             return _gaps(layout.against_others, "character")
         case Gap():

@@ -226,6 +226,9 @@ class Description:
                 return thing.__bases__, _members(thing)
             return _lasting_name(thing.__module__, thing.__qualname__)
         module = thing.__globals__.get("__name__", "")
+        if module.startswith("choc_sim._") and not self._is_own(thing.__module__):
+            # A public function is the same one, whatever this package wraps around it.
+            thing = getattr(thing, "__wrapped__", thing)
         closure = tuple(cell.cell_contents for cell in thing.__closure__ or ())
         if not self._is_own(module):
             name = _lasting_name(module, thing.__qualname__)

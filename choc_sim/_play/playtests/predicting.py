@@ -37,6 +37,8 @@ class Prediction(NamedTuple):
     """The standard deviation of a seat's win rate, if the bot were to learn these rules anew."""
     lives: Counts | None = None
     """Games by the winner's life, in a sample of them."""
+    timeouts: int = 0
+    """How many of the longest games were stopped."""
 
 
 Predictions = Mapping[str, Mapping[Seating, Prediction]]
@@ -104,4 +106,5 @@ def _predictions(played: Played) -> Iterator[tuple[Lineup, Prediction]]:
             tally = played.tallies(variant, tournament, lineups=slice(at, at + 1))[0]
             table = variant.rules.only(lineup.characters), tournament.players
             noise = max((figure(*table)["line-up"] for figure in learners), default=0.0)
-            yield lineup, Prediction(tally.wins.sum(axis=-1), tally.lengths.copy(), noise)
+            wins, timeouts = tally.wins.sum(axis=-1), int(tally.timeouts.sum())
+            yield lineup, Prediction(wins, tally.lengths.copy(), noise, timeouts=timeouts)
