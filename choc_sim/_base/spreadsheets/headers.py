@@ -22,6 +22,8 @@ _SIGNS = str.maketrans(
 )
 _LINKS = {"de", "du", "des", "d", "la", "le", "l", "en", "au", "of", "the", "in"}
 _ASIDE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
+# Any other aside may change what a column holds, as in "Cost (life)" or "Life (loser)".
+_HARMLESS_ASIDE = re.compile(r".*\d.*|pt|point|optional|optionnel|facultatif|")
 _LONGEST = 100
 _SEARCHED_ROWS = 50
 # One slip in six letters. "couleur" is not this like "valeur".
@@ -55,7 +57,7 @@ class Vocabulary(Generic[Meaning]):
         return self._known.get(gist(text), (None,))[0]
 
     def meaning(self, text: str) -> Meaning | None:
-        """Also with something more between brackets, as in "Cost (mana)"."""
+        """Also with something more between brackets, as in "Value (points)"."""
         found = self.exactly(text)
         return self.exactly(_ASIDE.sub("", text[:_LONGEST])) if found is None else found
 
@@ -72,6 +74,8 @@ class Header(Generic[Meaning]):
     """What each column that is known means."""
     twins: dict[int, int] = field(default_factory=dict)
     """The columns that mean the same as an earlier one, and that one."""
+    qualified: list[int] = field(default_factory=list)
+    """The columns that are known only without words between brackets, which may matter."""
 
     def title(self, column: int) -> str:
         cell = self.sheet.cells.get((self.row, column))
@@ -105,6 +109,14 @@ class Header(Generic[Meaning]):
                 header=self.name_of(column),
                 first=self.name_of(first),
                 cell=self.sheet.address((self.row, first)),
+            )
+            yield Remark(self.sheet, (self.row, column), message)
+        for column in self.qualified:
+            message = say(
+                "{header} may not mean {name}. If it does, remove what is between brackets. If it "
+                "is not for the lab, put # before its name.",
+                header=self.name_of(column),
+                name=shown(_ASIDE.sub("", self.title(column)).strip()),
             )
             yield Remark(self.sheet, (self.row, column), message)
         for column in self.others():
@@ -160,6 +172,10 @@ def _header(sheet: Sheet, row: int, vocabulary: Vocabulary[Meaning]) -> Header[M
             header.columns[column] = found[column]
         else:
             header.twins[column] = first
+    for column in sorted(header.columns.keys() & loose.keys()):
+        asides = _ASIDE.findall(header.title(column)[:_LONGEST])
+        if not all(_HARMLESS_ASIDE.fullmatch(gist(aside)) for aside in asides):
+            header.qualified.append(column)
     return header
 
 

@@ -394,7 +394,7 @@ CARDS = Layout(
             forms.COPIES,
             to_say("Copies"),
             "Exemplaires|Qté|Quantité|Nombre|Nb|Nb d'exemplaires|Nombre d'exemplaires|"
-            "Nombre de cartes|Nb de cartes|Quantity|Qty",
+            "Nombre de cartes|Nb de cartes|Nbre|Ex.|Quantity|Qty",
             to_say("How many copies the deck holds."),
         ),
         _column(

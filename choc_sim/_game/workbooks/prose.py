@@ -99,7 +99,7 @@ _PHRASES: list[tuple[str, str] | tuple[str, str, tuple[str, str, str]]] = [
     ("LOSES # LIFE", "lose {0} life"),
     ("LOSES # manas?", "lose {0} mana"),
     ("(?:defaussez?|discards?) # (?:carte|card)s?", "lose {0} cards"),
-    ("(?:pioche[zr]?|draws?|gagnez?|gains?) # (?:carte|card)s?", "gain {0} cards"),
+    ("(?:pioche[zr]?|pige[zr]?|draws?|gagnez?|gains?) # (?:carte|card)s?", "gain {0} cards"),
     ("(?:soigne[zr]?|soin|heals?) #(?: LIFE)?|# LIFE", "gain {0} life"),
     ("# manas?", "gain {0} mana"),
     (

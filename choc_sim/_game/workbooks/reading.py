@@ -299,12 +299,8 @@ class Table:
         for at in self._others:
             numbers = [_number(self.sheet.cells.get((card.rows[0], at))) for card in self.records]
             is_serial = numbers == list(range(1, len(numbers) + 1))
-            if (
-                numbers
-                and all(numbers)
-                and not is_serial
-                and not self.header.title(at).startswith("#")
-            ):
+            is_numeric = 2 * sum(number is not None for number in numbers) > len(numbers)
+            if is_numeric and not is_serial and not self.header.title(at).startswith("#"):
                 message = say(
                     "if {header} holds the copies of each card, rename it {copies}. If each card "
                     "has one copy, put # before its name.",

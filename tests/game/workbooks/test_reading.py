@@ -74,6 +74,8 @@ def test_a_table_reads_alike_however_it_is_kept(tmp_path, way):
         (CSV.replace("Illustration", "Type"), 'cell E1: "Type" means the same as "Famille" in B1'),
         (CSV.replace("Illustration", "Efet"), 'cell E1: "Efet" is not known. Did you mean "Effet"'),
         (CSV.replace("Qté", "Tirage"), 'cell C1: if "Tirage" holds the copies'),
+        (CSV.replace("Qté", "Tirage").replace(";3;", ";;"), 'cell C1: if "Tirage" holds the'),
+        (CSV.replace("Qté", "Qté (en stock)"), 'cell C1: "Qté .en stock." may not mean "Qté"'),
         (CSV.replace("Famille", "Couleur"), 'the column "Kind" is missing'),
         (
             CSV.replace("b.png", "deal 1; deal 2"),
