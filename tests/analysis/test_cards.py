@@ -7,6 +7,8 @@ from choc_sim import Experiment, Results, Rules, Strategy
 from choc_sim._play.plan import Blank
 from tests.analysis.runs import Games, results_of
 
+pytestmark = pytest.mark.usefixtures("no_report")
+
 DUEL = [{"characters": ["brute", "healer"]}]
 LIFT = ["opening_lift", "opening_lift_low", "opening_lift_high"]
 WORTH = ["worth", "worth_low", "worth_high"]

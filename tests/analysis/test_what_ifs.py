@@ -9,6 +9,8 @@ from choc_sim._play.planning import make_plan
 from choc_sim._play.questions import Price
 from tests.analysis.runs import ADD_TRIPLETS, TRIPLETS, Games, Reruns, results_of
 
+pytestmark = pytest.mark.usefixtures("no_report")
+
 TRIO = {"characters": ["brute", "healer", "rogue"]}
 POINTS = ["points", "points_low", "points_high"]
 FEW_NUMBERS = {"game.hand_size": 0, "series.*.mana": 0}

@@ -15,6 +15,8 @@ from choc_sim import BotError, Experiment, InputError, Rules, Strategy
 from choc_sim._commands.sample import shares
 from tests.analysis.runs import results_of
 
+pytestmark = pytest.mark.usefixtures("no_report")
+
 HERE = Path(__file__).parent
 ABILITIES = Rules.from_file(HERE / "replay" / "abilities.toml")
 LINEUP = ["variant", "tournament", "lineup"]

@@ -4,9 +4,8 @@ from tests.play.lab import Lab
 
 
 @pytest.fixture(autouse=True)
-def _no_report(monkeypatch):
-    """Drawing it takes longer than all else that these tests do. `finished` has one."""
-    monkeypatch.setattr("choc_sim._present.report.write_report", lambda results, folder: None)
+def _never_a_report(no_report):
+    """Only `finished` has one."""
 
 
 @pytest.fixture

@@ -132,6 +132,7 @@ def test_report_writes_the_same_files_from_the_store_alone(name, released):
 
 
 @pytest.mark.parametrize("name", FINISHED)
+@pytest.mark.usefixtures("no_report")
 def test_running_again_in_an_old_folder_plays_nothing(name, released, capsys):
     if name == "object" and sys.version_info[:2] != (3, 11):
         pytest.skip("An object is known by its bytecode, and Python 3.11 stored this one.")
@@ -143,6 +144,7 @@ def test_running_again_in_an_old_folder_plays_nothing(name, released, capsys):
 
 
 @pytest.mark.parametrize(("name", "games"), [("readings", 230), ("plugins", 130)])
+@pytest.mark.usefixtures("no_report")
 def test_more_games_in_an_old_folder_add_up_to_a_run_from_nothing(name, games, released, capsys):
     stored = read_json(f"attributes/{name}.json")["games_played"]
     carried_on = run(name, out=f"results/{name}", games=games)
@@ -155,6 +157,7 @@ def test_more_games_in_an_old_folder_add_up_to_a_run_from_nothing(name, games, r
         )
 
 
+@pytest.mark.usefixtures("no_report")
 def test_an_interrupted_run_plays_only_what_it_lacks(released, capsys):
     stored = read_json("attributes/interrupted.json")["games_played"]
     results = run("interrupted", out="results/interrupted")
@@ -168,6 +171,7 @@ def test_the_same_file_and_seed_give_the_same_games(name, released):
     assert_same_tables(run(name), released / "results" / name)
 
 
+@pytest.mark.usefixtures("no_report")
 def test_only_the_games_with_a_blank_are_played_anew(released, capsys):
     """Corrected: a blank no longer changes the order in which a bot plays its cards."""
     old = choc_sim.load("results/worth")
@@ -184,7 +188,7 @@ def test_only_the_games_with_a_blank_are_played_anew(released, capsys):
     assert run("worth").cards.equals(new.cards)
 
 
-@pytest.mark.usefixtures("hasty_expert")
+@pytest.mark.usefixtures("hasty_expert", "no_report")
 def test_the_experts_old_games_are_refused_and_played_anew(capsys):
     folder, replay = "results/expert", read_json("attributes/replays.json")[EXPERTS_OLD_REPLAY]
     old = choc_sim.load(folder)
