@@ -132,7 +132,7 @@ def crowds(**keys):
 def test_progress_says_who_is_learning_until_it_has_learnt(monkeypatch):
     shown = []
     monkeypatch.setattr(progress.Progress, "wait", lambda _, text, done=0: shown.append(text))
-    monkeypatch.setattr(greedy, "learning_seconds", lambda rules, players: 1, raising=False)
+    monkeypatch.setattr(greedy, "learning_seconds", lambda rules, players, origin: 1, raising=False)
     monkeypatch.setattr("choc_sim._play.backlog._MOST_ASSIGNMENTS", 1)
     choc_sim.run(crowds(strategies=["greedy"]), jobs=1)
     learning = [text for text in shown if "learning" in text]
