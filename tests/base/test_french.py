@@ -68,7 +68,8 @@ def folder(tmp_path_factory):
     (folder / "duel.toml").write_text(DUEL, encoding="utf-8")
     ran = command("run", folder / "duel.toml", "--out", folder / "out", "--jobs=1", "--lang=fr")
     assert "Rapport" in ran.stdout
-    assert not ENGLISH_WORDS.search(ran.stdout.replace(Rules.default().name, ""))
+    said = ran.stdout.replace(Rules.default().name, "").replace(str(folder), "")
+    assert not ENGLISH_WORDS.search(said)
     return folder
 
 
