@@ -7,17 +7,29 @@ WANTED := $(call version,$(PYTHON))
 # The newest Numba has no wheel for some machines, where an earlier one has.
 INSTALL := $(BIN)/python -m pip install --quiet --prefer-binary
 
-.PHONY: run test wheel-test bench other-python
+.PHONY: run test page-test wheel-test bench other-python
 
 run: .venv/base
 	$(BIN)/python -m choc_sim run experiments/power_cost.toml
 
-test: .venv/dev
+test: .venv/dev page-test
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/python -m pytest -n auto --dist worksteal
+	@command -v chromium >/dev/null || command -v chromium-browser >/dev/null \
+		|| echo "Chromium is missing, so the report and the studio were NOT tested in a browser."
+
+# The studio's page has no build step. Node only checks its types and its style.
+ifeq ($(shell command -v npm),)
+page-test:
+	@echo "Node's npm is missing, so the types and the style of the studio's page are NOT checked."
+else
+page-test: .venv/node/installed
+	.venv/node/node_modules/.bin/tsc --project choc_sim/_studio
+	cd choc_sim/_studio && ../../.venv/node/node_modules/.bin/biome check --error-on-warnings
+endif
 
 wheel-test: .venv/dev
 	rm -rf .venv/wheel
@@ -40,6 +52,10 @@ other-python:
 	$(if $(WANTED),,$(error choc-sim needs Python 3.11 or later, and "$(PYTHON)" is older or \
 		missing. Name another, as in: make run PYTHON=python3.12))
 	$(PYTHON) -m venv --clear --without-pip .venv
+
+.venv/node/installed: Makefile | .venv/base
+	npm install --silent --prefix $(@D) --no-package-lock typescript@7.1.2 @biomejs/biome@2.6.11
+	touch $@
 
 .venv/base: pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -1,7 +1,8 @@
 """The expert of earlier rules, at the table of new ones. The studio uses it while it relearns.
 
 Near its best, a way of playing gains little from being a little better. So after a small change,
-its figures are close to those of the expert who has learnt the change.
+its figures are close to those of the expert who has learnt the change. It does miss new kills,
+which tells most in short games.
 """
 
 import json

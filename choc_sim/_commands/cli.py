@@ -221,6 +221,31 @@ def compare(
     echo(say("Report: {file}", file=folder / "report.html"))
 
 
+@app.command(
+    help=to_say(
+        "Edit rules beside their balance, and play them, in a web page on this machine.\n\n"
+        "With no file, it starts from the shipped game."
+    )
+)
+def studio(
+    rules: Annotated[
+        Path | None, Argument(metavar="[RULES]", help=to_say("A rules file or a workbook."))
+    ] = None,
+    port: Annotated[
+        int | None,
+        Option(metavar="N", min=0, max=65_535, help=to_say("The port.  [default: any free one]")),
+    ] = None,
+    no_browser: Annotated[
+        bool, Option("--no-browser", help=to_say("Only print the address."))
+    ] = False,
+    jobs: Jobs = None,
+    lang: Lang = None,
+) -> None:
+    from .._studio.server import serve
+
+    serve(rules, port=port or 0, browser=not no_browser, jobs=jobs, echo=echo)
+
+
 @app.command(help=to_say("Rebuild tables and report from stored results, playing nothing."))
 def report(folder: RunFolder, full: Full = False, lang: Lang = None) -> None:
     from .run import rebuild

@@ -43,11 +43,11 @@ def rolls_leading_to(claim: int, plan: DicePlan, luck: Random) -> list[Throw]:
             roll = roll_from(keep, stage)
             throws.append(Throw(KEEPS[keep], ROLLS[roll]))
     if claim != NOTHING and not plan.met_as_rolled[claim, roll]:
-        ways = (_turning(ROLLS[roll], goal) for goal in compress(ROLLS, plan.met_as_rolled[claim]))
+        ways = (turning(ROLLS[roll], goal) for goal in compress(ROLLS, plan.met_as_rolled[claim]))
         throws.append(min(ways, key=lambda way: len(way.turned)))
     return throws
 
 
-def _turning(dice: Dice, goal: Dice) -> Throw:
+def turning(dice: Dice, goal: Dice) -> Throw:
     shown, wanted = Counter(dice), Counter(goal)
     return Throw(tuple((shown & wanted).elements()), goal, tuple((shown - wanted).elements()))

@@ -68,10 +68,16 @@ class Replay:
 
 
 _LONGEST_QUOTE = 80
-_SEATED = to_say("Seat {seat}: {character}, played by {strategy}, has {life} life and {mana} mana")
-_SEATED_WITH_CARDS = to_say(
-    "Seat {seat}: {character}, played by {strategy}, has {life} life and {mana} mana, "
-    "and holds {hand}"
+_SEATED = (
+    to_say("Seat {seat}: {character}, played by {strategy}, has {life} life and {mana} mana"),
+    to_say(
+        "Seat {seat}: {character}, played by {strategy}, has {life} life and {mana} mana, "
+        "and holds {hand}"
+    ),
+)
+_YOU_SEATED = (
+    to_say("Seat {seat}: you play {character}, with {life} life and {mana} mana"),
+    to_say("Seat {seat}: you play {character}, with {life} life and {mana} mana, and hold {hand}"),
 )
 # The keys of a series, power or face, and the kinds of card that only have an amount.
 _PRINTED = {
@@ -144,7 +150,7 @@ class Narrator:
         seen_by: int | None = None,
     ) -> None:
         self._lineup, self._strategies, self._luck = lineup, strategies, luck
-        self._open_hands = range(len(strategies)) if seen_by is None else [seen_by]
+        self._seen_by = seen_by
         self._rules = lineup.rules
         self._cards, self._tokens = list(self._rules.cards), list(self._rules.tokens)
         self._characters = [seat.character for seat in lineup.seats]
@@ -177,8 +183,9 @@ class Narrator:
         dealt = events[0].position
         yield say("Set-up")
         for seat, hand in enumerate(dealt.hands):
+            without_cards, with_cards = _YOU_SEATED if seat == self._seen_by else _SEATED
             yield say(
-                _SEATED_WITH_CARDS if hand and seat in self._open_hands else _SEATED,
+                with_cards if hand and self._seen_by in (None, seat) else without_cards,
                 seat=seat + 1,
                 character=self._characters[seat].name,
                 strategy=self._strategies[seat],
@@ -396,7 +403,7 @@ class Narrator:
                 hand.remove(card)
             return say("{player} discards {cards}", player=player, cards=listed)
         hand += cards
-        if seat not in self._open_hands:
+        if self._seen_by not in (None, seat):
             return say_count(
                 "{player} draws a card", "{player} draws {count} cards", len(cards), player=player
             )

@@ -23,6 +23,7 @@ PHRASES = (
     to_say("One more"),
     to_say("Name"),
     to_say("Saved: {value}"),
+    to_say("An estimate, since the expert has not relearnt for it. Change the number to be sure."),
     to_say("One more is worth, in points of win rate:"),
     # editor/tables.js
     to_say("Cost of a power"),

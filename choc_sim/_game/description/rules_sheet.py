@@ -151,7 +151,7 @@ def _abilities(rules: Rulebook) -> Grid:
     rows = []
     for ability in abilities_of(rules):
         path, effect = dotted(ability.key), rules.effect(ability.sentence)
-        unblockable = _of_unblockable_series(rules, ability)
+        unblockable = is_of_unblockable_series(rules, ability)
         when, *steps = paraphrase(ability, effect, list(rules.tokens), unblockable)
         rows += [[path, when], *(["", step] for step in steps)]
         rows += [[f"  {path}.{at}", f"= {value}"] for at, value in enumerate(effect.numbers, 1)]
@@ -163,7 +163,7 @@ def _abilities(rules: Rulebook) -> Grid:
     return Grid(say("Abilities"), [], rows, note)
 
 
-def _of_unblockable_series(rules: Rulebook, ability: Ability) -> bool:
+def is_of_unblockable_series(rules: Rulebook, ability: Ability) -> bool:
     if ability.site != "series":
         return False
     table, name, *_ = map(str, ability.key)

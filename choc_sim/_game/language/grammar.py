@@ -81,7 +81,7 @@ def parse(sentence: str, tokens: tuple[str, ...]) -> Parsed:
 
 
 @cache
-def _parser() -> tuple[Lark, dict[str, str]]:
+def sentence_parser() -> tuple[Lark, dict[str, str]]:
     """With the grammar's name for each kind of word. Rules without abilities never pay for it."""
     from lark import Lark
 
@@ -93,7 +93,7 @@ def _parser() -> tuple[Lark, dict[str, str]]:
 def _tree(words: list[Word], tokens: tuple[str, ...]) -> Tree[Any]:
     from lark import Token, UnexpectedToken
 
-    parser, names = _parser()
+    parser, names = sentence_parser()
     reading = parser.parse_interactive("")
     for at, word in enumerate(words):
         try:

@@ -9,8 +9,8 @@ from lark import Token, UnexpectedToken
 from ..._base.messages import language, say, to_say
 from ..._base.mistakes import Key
 from ..._game.description.paraphrase import paraphrase
-from ..._game.description.rules_sheet import _of_unblockable_series
-from ..._game.language.grammar import _parser
+from ..._game.description.rules_sheet import is_of_unblockable_series
+from ..._game.language.grammar import sentence_parser
 from ..._game.language.words import KEYWORDS, NOUNS, Word, singulars, words_of
 from ..._game.rules import Rules
 from ..._game.tables.abilities import abilities_of
@@ -67,13 +67,13 @@ def completions(typed: str, tokens: Sequence[str]) -> tuple[int, list[Completion
 def meanings(rules: Rules) -> Iterator[tuple[Key, list[str]]]:
     """Each ability in plain words: when it runs, and then a line for each step."""
     for ability in abilities_of(rules):
-        effect, is_sure = rules.effect(ability.sentence), _of_unblockable_series(rules, ability)
+        effect, is_sure = rules.effect(ability.sentence), is_of_unblockable_series(rules, ability)
         yield ability.key, list(paraphrase(ability, effect, list(rules.tokens), is_sure))
 
 
 def _words_after(words: Sequence[Word], tokens: Sequence[str]) -> list[str]:
     """In English, with the likeliest first."""
-    parser, names = _parser()
+    parser, names = sentence_parser()
     reading = parser.parse_interactive("")
     try:
         for word in words:

@@ -25,7 +25,7 @@ from ..._game.gameplay.walkthrough import Event, SingleGame
 from ..._game.machines.lanes import BLOCK
 from ..._game.rules import Character, Rules
 from ..._play.bots.bot import find_bot
-from ..._present.shown_dice import Throw, _turning
+from ..._present.shown_dice import Throw, turning
 from ..._present.transcript import imagined_throws
 
 
@@ -80,7 +80,7 @@ class Cup:
             raise InputError(say("The dice do not make that series."))
         if series not in (NONE, *self.series_met(0)):
             goals = compress(ROLLS, rolls_meeting(self.character.series.values())[series])
-            ways = (_turning(ROLLS[self.roll], goal) for goal in goals)
+            ways = (turning(ROLLS[self.roll], goal) for goal in goals)
             self.throws.append(min(ways, key=lambda way: len(way.turned)))
 
 

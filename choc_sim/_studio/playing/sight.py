@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from random import Random
 from typing import Any
 
-from ..._base.messages import say
 from ..._base.mistakes import dotted
 from ..._engine.view import View
 from ..._game.gameplay.state import NONE
@@ -19,7 +18,7 @@ def sight_after(setup: Setup, moves: Sequence[Move]) -> dict[str, Any]:
     match = match_after(setup, moves)
     rules, events, now, pending = setup.rules, match.events, match.game.now, match.game.pending
     turns = [event for event in events if event.kind == "turn"]
-    bots = [bot or say("you") for _, bot in setup.seats]
+    bots = [player.name for player in match.players]
     narrator = Narrator(match.lineup, bots, events, Random(0), seen_by=match.person)
     [winner] = match.game.winners
     return {

@@ -203,6 +203,10 @@ export function priceOf(place) {
   if (!gains?.length) return null;
   const [largest] = gains.toSorted((one, other) => Math.abs(other.value) - Math.abs(one.value));
   const lines = gains.map((gain) => `${gain.subject}: ${withInterval(gain, points)}`);
+  if (parts.settings.bot === "expert")
+    lines.push(
+      say("An estimate, since the expert has not relearnt for it. Change the number to be sure."),
+    );
   const title = [say("One more is worth, in points of win rate:"), ...lines].join("\n");
   return h(
     "span.price",
