@@ -26,7 +26,7 @@ from .outlook import features_for
 from .practice import Course, Pupil, practise
 
 NOISE = {
-    2: {"character": 0.004, "seat": 0.002, "line-up": 0.004},
+    2: {"character": 0.005, "seat": 0.003, "line-up": 0.006},
     3: {"character": 0.015, "seat": 0.004, "line-up": 0.025},
     4: {"character": 0.015, "seat": 0.004, "line-up": 0.025},
 }
