@@ -9,8 +9,6 @@ FILE_BOT = """
 import numpy as np
 from choc_sim.strategies.greedy import Greedy
 
-pytestmark = pytest.mark.usefixtures("no_report")
-
 class Fickle(Greedy):
     def choose_aim(self, view):
         return np.array([view.random() for _ in view.character.series])
