@@ -7,9 +7,9 @@ import pytest
 
 from choc_sim import Experiment, InputError, Rules
 from choc_sim._base.grids import as_text
-from choc_sim._commands.tune.rules_file import rules_text
 from choc_sim._game.description.oddities import ignored_abilities, oddities
 from choc_sim._game.description.rules_sheet import sheet_of
+from choc_sim._game.saving.edited_files import rules_text
 from choc_sim._play.plan import plan_from_json, plan_to_json
 from choc_sim._play.planning import make_plan
 
