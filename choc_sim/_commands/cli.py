@@ -356,9 +356,7 @@ def solve(file: ExperimentFile, out: Out = None, quiet: Quiet = False, lang: Lan
     folder = _output_folder(out, "solve", file)
     table = solve(file, out=folder, quiet=quiet)
     text = "\n".join([solved_lines(table), say("Written to {file}", file=folder / FILE_NAME)])
-    # Redirected output on Windows cannot hold every name.
-    encoding = sys.stdout.encoding or "utf-8"
-    echo(text.encode(encoding, "replace").decode(encoding))
+    _echo_names(text)
 
 
 @app.command(
@@ -458,8 +456,13 @@ def playtests(
         say("Tables: {folder}", folder=folder),
         say("Report: {file}", file=folder / "report.html"),
     )
+    _echo_names("\n".join([summary, "", *places]))
+
+
+def _echo_names(text: str) -> None:
+    """Redirected output on Windows cannot hold every name."""
     encoding = sys.stdout.encoding or "utf-8"
-    echo("\n".join([summary, "", *places]).encode(encoding, "replace").decode(encoding))
+    echo(text.encode(encoding, "replace").decode(encoding))
 
 
 def _output_folder(out: Path | None, command: "Command", file: Path) -> Path:

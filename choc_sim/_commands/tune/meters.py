@@ -34,10 +34,9 @@ class Meter(NamedTuple):
 
 def meter_of(metric: GoalMetric, layout: Layout, rules: Rules) -> Meter:
     match metric:
-        case Gap(between="character") if layout.tournament.only_mirrors:
-            return _gaps(layout.against_others, "character")._replace(subjects=[])
         case Gap(between="character"):
-            return _gaps(layout.against_others, "character")
+            meter = _gaps(layout.against_others, "character")
+            return meter._replace(subjects=[]) if layout.tournament.only_mirrors else meter
         case Gap():
             return _gaps(layout.by_seat, "seat")
         case DuelGap():
