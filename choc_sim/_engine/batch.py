@@ -13,7 +13,9 @@ from .._game.gameplay import luck
 from .._game.gameplay.state import STAGES, STOPS, Stop, Totals
 from .._game.machines.lanes import BLOCK, MOST_BYTE
 from .._game.machines.records import Records, blank
-from .kernel import ANSWER_BITS, FINISHED, MOST_BLOCKS, Job, Kernel
+from .exchange import ANSWER_BITS
+from .job import FINISHED, MOST_BLOCKS, Job
+from .kernel import Kernel
 from .lineup import ReadyLineup
 
 MOST_WAITING = 2048
@@ -177,6 +179,21 @@ class Batch:
     def games_of(self, question: Asking) -> NDArray[np.int64]:
         """The number of each game that is waiting."""
         return (question.blocks.numbers[:, None] * BLOCK + np.arange(BLOCK)).ravel() + self.origin
+
+    @contextmanager
+    def gathered(
+        self, question: Asking, lanes: NDArray[np.intp]
+    ) -> Iterator[tuple["Batch", Asking]]:
+        """Copies of some of the waiting games, side by side, to be looked at but not played on."""
+        games = question.blocks.numbers[lanes // BLOCK] * BLOCK + lanes % BLOCK
+        blocks = Blocks.of(_IN_ORDER[: -(-len(games) // BLOCK)])
+        with borrow(self.kernel) as dense:
+            dense.seat(self.lineup, self._numbers, counting=False)
+            dense.origin = self.origin
+            memories = *dense.memories, *self.memories[:2], _address(games)
+            self.kernel.gather(blocks.address, blocks.length, *memories, len(games) - 1)
+            yield dense, question._replace(blocks=blocks)
+            dense.paused["at"][: blocks.length] = 0
 
     def _call(self, routine: str, blocks: Blocks, out: NDArray[Any], *given: int) -> None:
         self.kernel.views[routine](

@@ -21,7 +21,8 @@ from .._game.tables.rulebook import Rulebook
 from .._game.tally import Tally
 from .asking import Player, ask, habits_of
 from .batch import MOST_WAITING, Asking, Batch, borrow
-from .kernel import MOST_BLOCKS, kernel_for
+from .job import MOST_BLOCKS
+from .kernel import kernel_for
 from .lineup import ReadyLineup, ReadySeat
 
 __all__ = ["DRAW", "TIMEOUT", "Engine", "Outcomes", "Player", "is_compiled"]

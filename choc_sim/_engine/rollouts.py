@@ -10,7 +10,7 @@ from .._base.messages import say
 from .._game.gameplay.state import NONE
 from .._game.machines.lanes import BLOCK
 from .batch import Asking, Batch, Blocks, borrow
-from .kernel import CHOICE
+from .copying import CHOICE
 
 _LANES = 4096
 # Scores are summed as whole numbers, so that no decision hangs on a CPU's last bit.

@@ -14,7 +14,7 @@ from .._base.errors import InputError
 from .._base.messages import say
 from .._engine.batch import Batch, Blocks
 from .._engine.compiler import Function, Program, Routine, this_processor
-from .._engine.kernel import FINISHED
+from .._engine.job import FINISHED
 from .._engine.lineup import ReadyLineup
 from .._engine.tracer import Tracer
 from .._game.aim import Aim

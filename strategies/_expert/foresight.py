@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 
 from choc_sim._base import limits
 from choc_sim._engine.assembly import PAUSED
-from choc_sim._engine.kernel import FINISHED, Job, deal_the_unseen_cards_again, strategy_key
+from choc_sim._engine.copying import deal_the_unseen_cards_again
+from choc_sim._engine.job import FINISHED, Job, strategy_key
 from choc_sim._engine.tracer import Tracer
 from choc_sim._game.gameplay import turn
 from choc_sim._game.gameplay.actions import Tabletop
@@ -112,7 +113,7 @@ class Foresight:
     def _forget_what_is_hidden(self, sample: Lanes, a_shield_for_the_foe: Lanes) -> None:
         """Every answer meets the same luck, so that answers compare closely."""
         job, site = Job(self._games.place("job")), self._tracer.argument("site")
-        numbers = (job.lanes + self._state.block * BLOCK).sized(64)
+        numbers = State(self._games.place("real.state")).game.sized(64)
         turn.give_keys(self._games, strategy_key(job, numbers, site + _FIRST_DRAW - sample))
         deal_the_unseen_cards_again(self._table, a_shield_for_the_foe)
         self._games.draw_the_steps_luck()
@@ -165,7 +166,8 @@ class Foresight:
         needed = np.empty(1, State.dtype(sizes))
         needed.view(np.uint8).fill(1)
         needed["players"][["hand", "givers", "dealt", "played", "was_behind"]] = 0
-        needed[["wanted", "winner", "leader", "lead_changes", "past_mid_game", "ran_dry"]] = 0
+        needed[["wanted", "winner", "game"]] = 0
+        needed[["leader", "lead_changes", "past_mid_game", "ran_dry"]] = 0
         self._copy(source, target, needed.view(np.uint8))
 
     def _copy(self, source: Address, target: Address, needed: NDArray[np.uint8]) -> None:

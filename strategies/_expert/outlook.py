@@ -29,6 +29,8 @@ from .network import SIZES, Weights, curve
 
 # How many times each answer is tried, where luck lies between it and the next waypoint.
 _POWER_THROWS, _OTHER_THROWS, _SHIELDS, _OPTIONS = 8, 3, 2, 4
+_WORTH_GATHERING = 0.35
+"""Below this share of the waiting games being asked, they are first put side by side."""
 
 
 def features_for(structure: Structure) -> Features:
@@ -74,6 +76,16 @@ class Outlook:
         return self._numbers[own]
 
     def best_answers(self, real: Batch, question: Asking, weights: Weights) -> NDArray[np.int8]:
+        """Looking ahead costs nearly as much for one game of a block as for all of them."""
+        [asked] = real.read(question.blocks, "question", "asked").nonzero()
+        if len(asked) + BLOCK > _WORTH_GATHERING * BLOCK * question.blocks.length:
+            return self._best_answers(real, question, weights)
+        answers = np.zeros(question.blocks.length * BLOCK, np.int8)
+        with real.gathered(question, asked) as (dense, alike):
+            answers[asked] = self._best_answers(dense, alike, weights)[: len(asked)]
+        return answers
+
+    def _best_answers(self, real: Batch, question: Asking, weights: Weights) -> NDArray[np.int8]:
         blocks, answers = question.blocks, np.empty(question.blocks.length * BLOCK, np.int8)
         with self.spare_batch(real, question.seat) as spare:
             given = (each.ctypes.data for each in (self.lookout, weights, answers))

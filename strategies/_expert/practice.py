@@ -14,7 +14,8 @@ from choc_sim._engine.asking import ask
 from choc_sim._engine.assembly import PAUSED
 from choc_sim._engine.batch import Blocks, borrow
 from choc_sim._engine.compiler import Function, Program, Routine
-from choc_sim._engine.kernel import FINISHED, Job, Kernel, kernel_for
+from choc_sim._engine.job import FINISHED, Job
+from choc_sim._engine.kernel import Kernel, kernel_for
 from choc_sim._engine.lineup import ReadyLineup
 from choc_sim._engine.tracer import Tracer
 from choc_sim._game.gameplay import luck

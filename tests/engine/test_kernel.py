@@ -54,7 +54,7 @@ def thoughtful_counts(rules, names):
 
 
 def programs_of(kernel):
-    return kernel.playing, kernel.asking, kernel.imagining
+    return kernel.playing, kernel.asking, kernel.imagining, kernel.gathering
 
 
 @pytest.mark.parametrize("features", FEATURES.values(), ids=FEATURES)
@@ -78,7 +78,9 @@ def symbols_in(code):
 @pytest.mark.parametrize("processor", FOREIGN.values(), ids=FOREIGN)
 def test_the_code_for_other_processors_compiles_and_calls_no_library(processor):
     kernel = Kernel(Structure.of(OPTIONS, 3), processor)
-    for program, routine in zip(programs_of(kernel), (b"play", b"hand", b"imagine"), strict=True):
+    for program, routine in zip(
+        programs_of(kernel), (b"play", b"hand", b"imagine", b"gather"), strict=True
+    ):
         defined, needed = symbols_in(program.compile())
         assert routine in defined
         assert not needed

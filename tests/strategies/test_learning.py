@@ -8,7 +8,7 @@ from choc_sim import Experiment, Rules
 from choc_sim._engine.engine import Engine, Player
 from choc_sim._play.keys import keyed_matchups
 from choc_sim._play.planning import make_plan
-from choc_sim.strategies._expert import self_play
+from choc_sim.strategies._expert import outlook, self_play
 from choc_sim.strategies._expert.methods import method_for
 from choc_sim.strategies.expert import Expert, learning_seconds, starting_point
 from choc_sim.strategies.greedy import Greedy
@@ -179,6 +179,12 @@ def test_the_cpu_changes_nothing(usual, monkeypatch):
 
 def test_the_batch_changes_nothing(usual):
     assert learnt_and_played(batch_size=7) == usual
+
+
+@pytest.mark.parametrize("share", [0, np.inf], ids=["never", "always"])
+def test_gathering_the_asked_games_changes_nothing(usual, monkeypatch, share):
+    monkeypatch.setattr(outlook, "_WORTH_GATHERING", share)
+    assert learnt_and_played() == usual
 
 
 def test_the_cache_changes_nothing_and_spares_the_learning(usual, tmp_path):

@@ -158,6 +158,8 @@ class State(Record):
     deck_size = Row(16)
     turn = Nested(TurnState)
     players = Many("players", Nested(PlayerState))
+    game = Row(32)
+    """Its place among those that are played together, which a copy of it keeps."""
     # The rest is only for counting.
     leader = Row(16)
     lead_changes = Row(16)

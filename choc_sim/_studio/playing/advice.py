@@ -12,7 +12,7 @@ from ..._base.errors import InputError
 from ..._base.messages import say
 from ..._engine.asking import ask
 from ..._engine.batch import Asking, Blocks, borrow
-from ..._engine.kernel import CHOICE
+from ..._engine.copying import CHOICE
 from ..._game.aim import Aim
 from ..._game.dice import KEEPS, NOTHING, plan_dice, reroll_chances
 from ..._game.gameplay.state import CLAIMED, NONE
