@@ -45,7 +45,7 @@ class Wanted(NamedTuple):
 
 
 def pairings(
-    played: Played, variant: str | None, tournament: str | None, lineup: str | None
+    played: Played, variant: str | None, tournament: str | None, lineup: str | Sequence[str] | None
 ) -> Iterator[Pairing]:
     """Those that fit the names given, from the variant that the others are compared to."""
     variants = _variants(variant, played.plan.variants)
@@ -81,13 +81,13 @@ def with_game(candidates: Iterable[Pairing], game: int | None) -> tuple[Pairing,
 
 def with_outcome(candidates: Iterable[Pairing], outcome: str) -> tuple[Pairing, Wanted]:
     """The one that holds the best example of the outcome."""
-    name = spelling(outcome.replace("-", "").replace("_", ""), _OUTCOMES)
+    name = spelling(str(outcome).replace("-", "").replace("_", ""), _OUTCOMES)
     if name is None:
         raise InputError(
             say(
                 "There is no outcome {name}. {advice}",
                 name=shown(outcome),
-                advice=nearest(outcome, _OUTCOMES),
+                advice=nearest(str(outcome), _OUTCOMES),
             )
         )
     found = ((each, wanted) for each in candidates if (wanted := _OUTCOMES[name](each)))
@@ -164,10 +164,11 @@ def _named(refusal: str, name: str | None, options: Sequence[Named]) -> list[Nam
     return [options[names.index(found)]]
 
 
-def _lineups(written: str | None, tournaments: Iterable[Tournament]) -> set[Lineup]:
+def _lineups(written: str | Sequence[str] | None, tournaments: Iterable[Tournament]) -> set[Lineup]:
     lineups = [lineup for tournament in tournaments for lineup in tournament.lineups]
     if written is None:
         return set(lineups)
+    written = " vs ".join(map(str, written)) if isinstance(written, list | tuple) else str(written)
     fitting = {lineup for lineup in lineups if _is_written(lineup, written)}
     if not fitting:
         advice = nearest(written, map(str, lineups))

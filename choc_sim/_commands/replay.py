@@ -32,7 +32,7 @@ def replay(
     *,
     variant: str | None = None,
     tournament: str | None = None,
-    lineup: str | None = None,
+    lineup: str | Sequence[str] | None = None,
     game: int | None = None,
     find: str | None = None,
     bots: Mapping[str, Strategy] | None = None,
@@ -41,7 +41,7 @@ def replay(
     """Tell one game of a run, given as results or as an output folder. This runs its bots' code.
 
     variant, tournament, lineup: where to look, named as in the tables. A line-up may leave out
-        its strategies: "brute vs healer".
+        its strategies, as in "brute vs healer", or be a list of seats.
     game: its number, from 0. By default, the first.
     find: instead of a number, "upset", "longest", "timeout" or "draw".
     bots: the bots that were given to `run` as objects, when replaying from a folder.
@@ -66,10 +66,15 @@ def replay(
 
 
 def _revival(run: "Results | str | PathLike[str]", bots: Mapping[str, Strategy] | None) -> Revival:
-    if not isinstance(run, str | PathLike):
-        return Revival(run._played, run._out, bots)
-    out = Path(run).expanduser()
-    return Revival(read_run(out), out, bots)
+    if isinstance(run, str | PathLike):
+        out = Path(run).expanduser()
+        return Revival(read_run(out), out, bots)
+    from .results import Results  # Not at the top, so that the command does without pandas.
+
+    if not isinstance(run, Results):
+        kind = type(run).__name__
+        raise InputError(say("Give the results of a run or their folder, not {kind}.", kind=kind))
+    return Revival(run._played, run._out, bots)
 
 
 def _search(engine: Engine, players: Sequence[Player], pairing: Pairing, wanted: Wanted) -> int:

@@ -55,7 +55,7 @@ class Sample:
         limit: int | None,
         variant: str | None,
         tournament: str | None,
-        lineup: str | None,
+        lineup: str | Sequence[str] | None,
     ) -> None:
         if limit is not None:
             mistakes: list[Mistake] = []

@@ -5,7 +5,7 @@ Here a block has one game, in its first lane. That wastes the other lanes, but e
 at a decision at every step, and any strategy can be an opponent, since this is still a `Batch`.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import count
 from numbers import Integral
@@ -87,7 +87,8 @@ class Setting:
         return spaces.Discrete(len(self.codec.action_names))
 
     def _spelt(self, characters: Sequence[str]) -> list[str]:
-        if isinstance(characters, str) or not isinstance(characters, Sequence):
+        # A set would seat them in another order each time.
+        if isinstance(characters, str | set | frozenset) or not isinstance(characters, Iterable):
             raise InputError(
                 say(
                     "characters must be a list with a name for each seat, not {given!r}.",

@@ -181,6 +181,11 @@ def test_the_arguments_choose_the_games(plain):
         "healer:greedy vs brute:greedy": 14,
         "healer:hoarder vs brute:hoarder": 14,
     }
+    assert games.equals(plain.games(30, variant="game.power_cost=4", lineup=["healer", "brute"]))
+    with pytest.raises(InputError, match='no line-up "3"'):
+        plain.games(lineup=3)
+    with pytest.raises(InputError, match="not DataFrame"):
+        choc_sim.replay(games)
     with pytest.raises(InputError, match="limit: 0 is not allowed"):
         plain.games(0)
     with pytest.raises(InputError, match="no tournament"):

@@ -309,6 +309,8 @@ def test_an_illegal_action_is_refused_and_changes_nothing():
         ({"characters": ["brute", "heeler"]}, 'Did you mean "healer"'),
         ({"characters": ["brute"]}, "2 to 4 players, not 1"),
         ({"characters": "brute"}, "a list"),
+        ({"characters": {"brute", "healer"}}, "a list"),
+        ({"characters": np.array(["brute", "heeler"])}, 'Did you mean "healer"'),
         ({"games": 0}, "games must be a whole number from 1"),
         ({"seat": 2}, "seat must be a whole number from 0 to 1"),
         ({"opponent": "gredy"}, 'Did you mean "greedy"'),
