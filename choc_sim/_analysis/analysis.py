@@ -1,6 +1,7 @@
 """Everything that a run shows: its tables, and its findings as data."""
 
 from collections import defaultdict
+from functools import cached_property
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from .conclusions import Conclusions
 from .dataframes import Rows, frames
 from .estimates import Estimate
 from .evidence import Details, Evidence
+from .facts import Answer, Caveat, Fact
 from .picks import picks
 from .pools import Layout
 from .summary import summary
@@ -22,7 +24,7 @@ from .verdicts import Judge, contests
 
 class Analysis:
     def __init__(self, played: Played) -> None:
-        self.played, self.plan = played, played.plan
+        self.plan = played.plan
         tournaments = [_Tabulated(played, Layout(each)) for each in self.plan.tournaments]
         characters = Judge(self.plan, [one for each in tournaments for one in each.characters])
         seats = Judge(self.plan, [one for each in tournaments for one in each.seats])
@@ -32,17 +34,27 @@ class Analysis:
         """By name, `verdicts` and `against_others` included."""
 
         details = {each.layout: each.details for each in tournaments}
-        evidence = Evidence(played, self.tables, details, characters, seats)
-        conclusions, leader = Conclusions(evidence), evidence.leader
+        self._evidence = evidence = Evidence(played, self.tables, details, characters, seats)
+        self._conclusions = Conclusions(evidence)
         self.reference = evidence.variant
         """The variant that the findings describe."""
         self.strongest_first = evidence.strongest_first
-        self.scope = evidence.setting(leader) if leader else None
+        self.scope = evidence.setting(evidence.leader) if evidence.leader else None
         """The games that most findings are about. None until some can be pooled."""
-        # The findings, for `_present.wording` to word.
-        self.caveats = list(conclusions.caveats())
-        self.answer = answer_of(evidence, conclusions)
-        self.reasons = list(conclusions.reasons())
+
+    # The findings, for `_present.wording` to word. A script that reads only tables never needs them.
+
+    @cached_property
+    def caveats(self) -> list[Caveat]:
+        return list(self._conclusions.caveats())
+
+    @cached_property
+    def answer(self) -> Answer | None:
+        return answer_of(self._evidence, self._conclusions)
+
+    @cached_property
+    def reasons(self) -> list[Fact]:
+        return list(self._conclusions.reasons())
 
 
 class _Tabulated:

@@ -1,7 +1,8 @@
 """The outcome of a run, as an analyst holds it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -46,6 +47,7 @@ FILES = (
     "report.html",
 )
 """What `save` replaces."""
+_COPIES_ON_WRITE = int(pd.__version__.partition(".")[0]) >= 3
 
 
 class Results:
@@ -57,8 +59,9 @@ class Results:
 
     def __init__(self, played: Played, out: Path | None = None, home: Path | None = None) -> None:
         """`out` holds the games, and `home` the files that the experiment names, if known."""
-        analysis = Analysis(played)
-        tables = analysis.tables
+        self._analysis = analysis = Analysis(played)
+        # The findings are drawn later, and what the analyst does to a table must not reach them.
+        tables = {name: each.copy(not _COPIES_ON_WRITE) for name, each in analysis.tables.items()}
         self._played = played  # A replay finds its game in the tallies.
         self._out, self._home = out and out.absolute(), home and home.absolute()
         self.language = language()
@@ -99,19 +102,27 @@ class Results:
 
         self.verdicts = tables["verdicts"]
         """One row per strategy and character: too strong, too weak, balanced or undecided."""
-        answer, findings = findings_of(analysis)
-        self.answer: Finding = answer
-        """The finding that answers the experiment's question, and says what to do next."""
-        self.findings: list[Finding] = findings
-        """The caveats, the answer, and then the rest."""
-        self._grounds, self._scope = analysis.answer, analysis.scope
-        self._against_others = tables["against_others"]
         self.reference = analysis.reference.name
         """The variant that the findings describe, and that the others are compared to."""
         self.rules = analysis.reference.rules
         """The rules of that variant, as they were played."""
         self.strongest_first = analysis.strongest_first
         """The names of the run's strategies."""
+
+    @cached_property
+    def answer(self) -> Finding:
+        """The finding that answers the experiment's question, and says what to do next."""
+        return self._worded[0]
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        """The caveats, the answer, and then the rest."""
+        return self._worded[1]
+
+    @cached_property
+    @in_own_language
+    def _worded(self) -> tuple[Finding, list[Finding]]:
+        return findings_of(self._analysis)
 
     @property
     def tables(self) -> dict[str, pd.DataFrame]:
@@ -131,7 +142,7 @@ class Results:
         *,
         variant: str | None = None,
         tournament: str | None = None,
-        lineup: str | None = None,
+        lineup: str | Sequence[str] | None = None,
         bots: Mapping[str, "Strategy"] | None = None,
     ) -> pd.DataFrame:
         """One row per game and seat, of the very games that the tables counted.
@@ -152,7 +163,7 @@ class Results:
         *,
         variant: str | None = None,
         tournament: str | None = None,
-        lineup: str | None = None,
+        lineup: str | Sequence[str] | None = None,
         bots: Mapping[str, "Strategy"] | None = None,
     ) -> pd.DataFrame:
         """One row per decision: what the player saw, and what it chose.
@@ -212,9 +223,9 @@ class Results:
             reference=self.reference,
             strongest_first=self.strongest_first,
             answer=self.answer,
-            grounds=self._grounds,
-            scope=self._scope,
-            against_others=self._against_others,
+            grounds=self._analysis.answer,
+            scope=self._analysis.scope,
+            against_others=self._analysis.tables["against_others"],
         )
 
 

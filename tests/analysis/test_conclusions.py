@@ -151,6 +151,7 @@ def test_another_language_changes_every_finding_and_no_cell():
     english = Results(played)
     with speaking(Wordless()):
         other = Results(played)
+        assert other.answer  # Findings are worded at their first use.
     assert len(english.findings) > 5
     assert [f.kind for f in other.findings] == [f.kind for f in english.findings]
     assert set("".join(finding.text for finding in other.findings)) == {"?", " "}

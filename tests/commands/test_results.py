@@ -1,5 +1,6 @@
 """Results know what was played, wherever they come from."""
 
+import pickle
 from pathlib import Path
 
 import pytest
@@ -43,6 +44,16 @@ def test_the_experiment_comes_back_whatever_becomes_of_its_rules_file(file):
     loaded = choc_sim.load(out)
     assert (loaded.seed, loaded.rules, loaded.experiment) == (5, original.rules, edited)
     assert choc_sim.run(loaded.experiment, jobs=1).characters.equals(results.characters)
+
+
+def test_findings_come_in_the_run_s_language_whatever_became_of_the_tables():
+    experiment = Experiment(games=50, tournament=[{"characters": ["brute", "healer"]}])
+    untouched, edited = (choc_sim.run(experiment, jobs=1, language="fr") for _ in range(2))
+    edited.summary.loc[:, "mean_turns"] *= 100
+    del edited.lengths["turns"]
+    assert pickle.loads(pickle.dumps(edited)).findings == untouched.findings
+    assert edited.answer in edited.findings
+    assert "parties" in edited.answer.text
 
 
 @pytest.mark.parametrize(
