@@ -54,6 +54,8 @@ class Misplay:
     """The run's built-in bots that do not understand the abilities in its rules."""
 
     strategies: tuple[str, ...]
+    expert: str | None = None
+    """The run's name for the expert, if it played wherever they did."""
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from .._game.rules import Rules
-from .._play.plan import Plan
+from .._play.plan import Lineup, Plan
 from .dataframes import Rows, texts
 from .estimates import Estimate, Flags, Floats, Numbers
 from .facts import Alliances, Approximation, Contenders, Misplay
@@ -94,7 +94,10 @@ def reservations(plan: Plan) -> Iterator[Misplay | Alliances | Approximation]:
     }
     strategies = dict.fromkeys(name for lineup in lineups for name in lineup.strategies)
     if marked := tuple(name for name in strategies if name in misplaying):
-        yield Misplay(marked)
+        experts = (name for name, bot in plan.reference.bots.items() if bot.strategy == "expert")
+        misplayed = _seatings(lineups, misplaying)
+        covering = (name for name in experts if _seatings(lineups, {name}) >= misplayed)
+        yield Misplay(marked, next(covering, None))
     if any(tournament.players > 2 for tournament in plan.tournaments):
         yield Alliances()
     absent = set(plan.variants[0].rules.characters).difference(
@@ -102,6 +105,10 @@ def reservations(plan: Plan) -> Iterator[Misplay | Alliances | Approximation]:
     )
     notes = dict.fromkeys(note for each in plan.variants for note in approximations(each.rules))
     yield from (note for note in notes if not any(note.touches("character", n) for n in absent))
+
+
+def _seatings(lineups: Sequence[Lineup], strategies: set[str]) -> set[tuple[str, ...]]:
+    return {each.characters for each in lineups if strategies.intersection(each.strategies)}
 
 
 def approximations(rules: Rules) -> Iterator[Approximation]:

@@ -79,15 +79,7 @@ class Finding:
 def reservation(fact: facts.Misplay | facts.Alliances | facts.Approximation) -> Finding:
     """The caveats that a run and a tuning share."""
     if isinstance(fact, facts.Misplay):
-        text = say_count(
-            "These rules have abilities, which {bots} misplays. Its verdicts may be far off: "
-            "confirm them with expert, which plays abilities.",
-            "These rules have abilities, which {bots} misplay. Their verdicts may be far off: "
-            "confirm them with expert, which plays abilities.",
-            len(fact.strategies),
-            bots=all_of(fact.strategies),
-        )
-        return Finding("misplayed", text, fact.strategies)
+        return Finding("misplayed", _misplay(fact), fact.strategies)
     if isinstance(fact, facts.Alliances):
         text = say(
             "With 3 or 4 players, alliances and spite are not modelled, and at a real table they "
@@ -97,6 +89,26 @@ def reservation(fact: facts.Misplay | facts.Alliances | facts.Approximation) -> 
     message = _OWN_SERIES_NOTE if fact.owner else _NOTES[fact.of]
     text = say(message, name=fact.name, owner=fact.owner, note=fact.note)
     return Finding("approximate", text, (fact.name,))
+
+
+def _misplay(fact: facts.Misplay) -> str:
+    count, bots = len(fact.strategies), all_of(fact.strategies)
+    if fact.expert:
+        return say_count(
+            "These rules have abilities, which {bots} misplays: go by {expert}.",
+            "These rules have abilities, which {bots} misplay: go by {expert}.",
+            count,
+            bots=bots,
+            expert=fact.expert,
+        )
+    return say_count(
+        "These rules have abilities, which {bots} misplays. Its verdicts may be far off: "
+        "confirm them with expert, which plays abilities.",
+        "These rules have abilities, which {bots} misplay. Their verdicts may be far off: "
+        "confirm them with expert, which plays abilities.",
+        count,
+        bots=bots,
+    )
 
 
 def listed(items: Iterable[str]) -> str:

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from choc_sim import Experiment, Results
+from choc_sim._analysis.verdicts import reservations
 from choc_sim._game.tally import (
     CHARACTER_ABILITY,
     DAMAGE,
@@ -15,6 +16,7 @@ from choc_sim._game.tally import (
     Tally,
 )
 from choc_sim._play.planning import make_plan
+from choc_sim._present.findings import reservation
 from tests.analysis.runs import results_of, texts
 
 GAMES = 100 * REPLICATES
@@ -95,9 +97,16 @@ def test_bots_that_misplay_are_marked_under_any_name_but_only_on_rules_with_abil
     (marked,) = (f for f in Results(Scripted(**keys)).findings if f.kind == "misplayed")
     assert marked.is_caveat
     assert marked.subjects == ("miser", "random")
-    assert "confirm them with expert" in marked.text
+    assert marked.text.endswith("go by expert.")
     assert list(Results(Scripted(**keys)).strongest_first[:2]) == ["expert", "monte_carlo"]
     assert not texts(Results(Scripted(add={}, set={}, **keys)), "misplayed")
+
+
+def test_it_asks_for_the_expert_only_where_that_has_not_played():
+    elsewhere = {"characters": ["healer", "rogue"], "strategies": ["expert"]}
+    for tournaments in [DUEL], [DUEL, elsewhere]:
+        [misplay] = reservations(make_plan(Experiment(add=TOKENS, set=VENOM, tournament=tournaments)))
+        assert "confirm them with expert" in reservation(misplay).text
 
 
 def test_a_note_stands_beside_the_verdicts_on_its_character_and_no_others():

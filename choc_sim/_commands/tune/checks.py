@@ -28,13 +28,13 @@ from .task import Task
 from .trials import OutOfGamesError, Trials
 
 # Greedy stands in for the tuning's own bots, which may be slow, or written for duels alone.
-_STRONG, _QUICK = "expert", "greedy"
+STRONG, _QUICK = "expert", "greedy"
 _LOOKS = 2
 # For a first look, so that every check of a proposal can have a second.
 _SHARE_OF_BUDGET = 0.05
 # For a quick check: every pair of 10 characters, and every table of 8.
-_MOST_LINEUPS = {_STRONG: 90, _QUICK: 1_680}
-_MOST_FIRST_GAMES = {_STRONG: 150_000, _QUICK: 2_000_000}
+_MOST_LINEUPS = {STRONG: 90, _QUICK: 1_680}
+_MOST_FIRST_GAMES = {STRONG: 150_000, _QUICK: 2_000_000}
 
 
 class Skipped(Enum):
@@ -62,7 +62,7 @@ class Checker:
         self.spent = 0
         self._task, self._runner, self._progress = task, runner, progress
         self._budget = task.budget - spent
-        self._bots = {name: find_bot(name, {}, Path()) for name in (_STRONG, _QUICK)}
+        self._bots = {name: find_bot(name, {}, Path()) for name in (STRONG, _QUICK)}
 
     def checks(self, point: Point, seed: int) -> list[Check]:
         return [
@@ -76,8 +76,8 @@ class Checker:
         counts = range(2, limits.PLAYERS + 1)
         tuned = {tournament.players for tournament in plan.tournaments}
         yield from ((_QUICK, players) for players in counts if players not in tuned)
-        strong = {each.players for each in plan.tournaments if self._has(each, self._bots[_STRONG])}
-        yield from ((_STRONG, players) for players in counts if players not in strong)
+        strong = {each.players for each in plan.tournaments if self._has(each, self._bots[STRONG])}
+        yield from ((STRONG, players) for players in counts if players not in strong)
 
     def _has(self, tournament: Tournament, bot: Bot) -> bool:
         """Whether that bot fills all the seats of a line-up."""
@@ -105,7 +105,7 @@ class Checker:
             price = min(price, _MOST_FIRST_GAMES[strategy])
         trials = Trials(replace(task, plan=plan, gauge=gauge), self._runner, price)
         title = say("Checking for {bot} at {players} players", bot=strategy, players=players)
-        self._progress.step(title, 0.6 if strategy == _STRONG else 0.1)
+        self._progress.step(title, 0.6 if strategy == STRONG else 0.1)
         try:
             return judge(trials, point, seed, left, range(_LOOKS))
         except OutOfGamesError:
@@ -123,7 +123,7 @@ class Checker:
             return Skipped.DECK
         if seating.size > limits.LINEUPS:
             return Skipped.LARGE
-        learns_long = strategy == _STRONG and seating.players > 2
+        learns_long = strategy == STRONG and seating.players > 2
         is_slow = learns_long or seating.size > _MOST_LINEUPS[strategy]
         return Skipped.SLOW if is_slow and self._task.checks == "quick" else None
 

@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..._analysis.facts import Misplay
 from ..._analysis.verdicts import approximations, reservations
 from ..._base.grids import Grid
 from ..._base.messages import all_of, say, say_count, to_say
 from ..._base.names import as_toml, printable
 from ..._game.description.path_names import name_of
 from ..._present.findings import listed, reservation
-from .checks import Skipped
+from .checks import STRONG, Skipped
 from .goals import Gauge, Reading
 from .judgement import MET, NOT_MET, UNDECIDED, Judgement, Verdict
 from .outcome import Outcome, Way
@@ -152,6 +153,11 @@ def missing_ways(outcome: Outcome) -> str:
     return say(message, found=found, wanted=task.proposals)
 
 
+def _checked_by_expert(way: Way) -> set[int]:
+    made = (check for check in way.checks if not isinstance(check.result, Skipped))
+    return {check.players for check in made if check.strategy == STRONG}
+
+
 def caveats(outcome: Outcome) -> Iterator[str]:
     task, space, reading = outcome.task, outcome.task.space, outcome.ways[0].judged.reading
     if task.rules.assumed:
@@ -164,7 +170,13 @@ def caveats(outcome: Outcome) -> Iterator[str]:
             "games that somebody won.",
             share=reading.timeouts,
         )
-    yield from (reservation(fact).text for fact in reservations(task.plan))
+    tuned_for = {tournament.players for tournament in task.plan.tournaments}
+    is_checked = tuned_for <= _checked_by_expert(outcome.ways[0])
+    for fact in reservations(task.plan):
+        if is_checked and isinstance(fact, Misplay):
+            yield reservation(Misplay(fact.strategies, STRONG)).text
+        else:
+            yield reservation(fact).text
     if (margin := task.gauge.noise(reading).max()) and not outcome.too_tight:
         yield say(
             "The expert learns each rule set anew, which leaves a figure unsure by up to "

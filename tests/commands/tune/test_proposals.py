@@ -67,6 +67,14 @@ def test_the_expert_checks_a_proposal_and_what_is_left_out_is_said(tmp_path):
 
 
 @pytest.mark.usefixtures("hoarder_as_expert")
+@pytest.mark.parametrize(("extent", "advice"), [("quick", "go by"), ("none", "confirm them with")])
+def test_it_asks_for_the_expert_only_if_no_check_had_it(extent, advice):
+    ability = {"characters.brute.power.does": "gain 1 life"}
+    tuning = tuned({BRUTE: [14]}, {"seat_gap": 0.4}, {"checks": extent}, set=ability)
+    assert f"{advice} expert" in said(tuning)
+
+
+@pytest.mark.usefixtures("hoarder_as_expert")
 def test_a_proposal_that_fails_at_another_table_gets_a_warning():
     goals = {"seat_gap": 0.03, "mean_turns": {"max": 20}}
     tuning = tuned({"game.start_mana.2": [0, 3], "game.start_mana.3": [9]}, goals, QUICK, set={})
