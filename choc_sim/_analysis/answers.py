@@ -58,7 +58,8 @@ class _Answering:
             agreement = self._evidence.agreement_in(leader, "character", self._evidence.opinion)
             return replace(answer, agreement=agreement)
         if answer.setting.strategy in self._evidence.weak and answer.step.action not in _NO_ADVICE:
-            return replace(answer, step=Step("use_expert", (answer.setting.strategy,)))
+            step = Step("use_expert", (answer.setting.strategy,))
+            return replace(answer, step=step, figure=replace(answer.figure, chosen=""))
         return answer
 
     # Characters
@@ -75,23 +76,21 @@ class _Answering:
     def _balance(self, leader: Contest) -> Answer:
         evidence, conclusions = self._evidence, self._conclusions
         verdict = evidence.verdict(leader, evidence.at)
-        more: list[Fact] = []
+        more: list[Fact] = [f for f in conclusions.exploitability() if f.setting == verdict.setting]
         if isinstance(verdict, facts.Unfair):
             causes = conclusions.causes_of_furthest(leader)
             champions = (f for f in conclusions.picks(leader) if isinstance(f, facts.Champion))
-            more, step = [*causes, *champions], self._steps.remedy(leader)
+            more, step = [*causes, *more, *champions], self._steps.remedy(leader)
         elif isinstance(verdict, facts.Undecided):
             step = self._steps.to_decide(leader, verdict)
         else:
             seats = evidence.beside(leader, "seat")
             on_seats = conclusions.seat_verdict(seats)
-            is_unfair = isinstance(on_seats, facts.Unfair)
-            more = [on_seats] if seats.even and not isinstance(on_seats, facts.Undecided) else []
-            step = (
-                self._steps.help_for_seats(seats)
-                if more and is_unfair
-                else self._steps.when_fair(leader)
-            )
+            step = self._steps.when_fair(leader)
+            if seats.even and isinstance(on_seats, facts.Unfair):
+                more, step = [on_seats], self._steps.help_for_seats(seats)
+            elif seats.even and isinstance(on_seats, facts.Balanced):
+                more.append(on_seats)
         return Answer(
             "characters",
             verdict.setting,
@@ -340,7 +339,8 @@ class _Answering:
         has_handicaps = any(isinstance(fact, facts.Handicaps) for fact in below)
         step = Step("vary_options") if has_handicaps else Step("trust_bot", (best,))
         if not all(bout.wins for bout in bouts):
-            step = self._steps.more_games(self._contest(next(b for b in bouts if not b.wins)))
+            close = next(bout for bout in bouts if not bout.wins)
+            step = self._steps.more_games(self._contest(close), close.rate)
         elif best in evidence.weak:
             step = Step("use_expert", (best,))
         return Answer(

@@ -71,7 +71,7 @@ class Conclusions:
         )
         for contest in islice(contests, _MOST_CONTESTS):
             yield from self.character_verdicts(contest)
-        yield from islice(self._exploitability(), _MOST_CONTESTS)
+        yield from islice(self.exploitability(), _MOST_CONTESTS)
         for leader in leaders[:1]:
             yield from self.causes(leader)
         for leader in [each for each in leaders if each.players == 2][:1]:
@@ -143,7 +143,7 @@ class Conclusions:
             by = zip(dominated["character"], dominated["dominated_by"], strict=True)
             yield facts.Dominated(setting, dict(by))
 
-    def _exploitability(self) -> Iterator[Fact]:
+    def exploitability(self) -> Iterator[facts.Exploitability]:
         for row in self._evidence.tables["exploitability"].to_dict("records"):
             setting = Setting(row["variant"], row["tournament"], row["strategy"])
             yield facts.Exploitability(

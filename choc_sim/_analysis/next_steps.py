@@ -5,7 +5,7 @@ import math
 from . import facts
 from .conclusions import Conclusions
 from .evidence import Evidence
-from .facts import Fact, Step
+from .facts import Fact, Measure, Step
 from .verdicts import Contest
 
 _BEST_PLAYERS = "expert", "optimal", "challenger"
@@ -29,12 +29,16 @@ class NextSteps:
             return self.more_games(contest)
         return Step("unmix" if contest.layout.mixed else "more_turns")
 
-    def more_games(self, contest: Contest) -> Step:
-        """Enough for margins of half the tolerance, and at least to halve them; a round number."""
+    def more_games(self, contest: Contest, doubtful: Measure | None = None) -> Step:
+        """Enough for margins of half the tolerance, and at least to halve them; a round number.
+
+        The margins are those of the verdicts, unless another figure is the `doubtful` one.
+        """
         if not contest.known[self._evidence.at]:  # The run has yet to reach some line-ups.
             return Step("more_games", number=contest.layout.tournament.games)
         wanted = max(self._plan.tolerance, 0.01) / 2
-        factor = max(4, (self._evidence.margin(contest) / wanted) ** 2)
+        margin = (doubtful.high - doubtful.low) / 2 if doubtful else self._evidence.margin(contest)
+        factor = max(4, (margin / wanted) ** 2)
         games = self._evidence.rows("matchups", contest)["games"].min() * factor
         unit = 10 ** int(math.log10(games))
         return Step("more_games", number=math.ceil(games / unit) * unit)

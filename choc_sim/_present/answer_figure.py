@@ -98,7 +98,8 @@ def answer_figure(run: AnalysedRun) -> AnswerFigure | None:
         )
     if figure.shows.startswith("character") and run.leaves_out_mirrors(setting.tournament):
         notes.append(say(WITHOUT_MIRRORS))
-    has_tolerance = figure.shows in _WITH_TOLERANCE or (figure.shows == "seat" and figure.chosen)
+    is_judged = figure.shows == "seat" and any(row.verdict for row in figure.rows)
+    has_tolerance = figure.shows in _WITH_TOLERANCE or is_judged
     tolerance = run.plan.tolerance * 100 if has_tolerance else 0
     title = say(title, subject=figure.subject)
     return AnswerFigure(

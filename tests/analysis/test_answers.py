@@ -1,16 +1,18 @@
 """The answer is on the question that was asked, and rests on a bot that can bear it."""
 
 import re
+from dataclasses import replace
 from functools import partial
 
 import pandas as pd
 import pytest
 
 import choc_sim
-from choc_sim import Experiment
+from choc_sim import Experiment, Results
+from choc_sim._analysis.follow_ups import follow_ups
 from choc_sim._analysis.skill import luck_in_lineups
 from choc_sim._game.description.path_names import change_in_words, name_of
-from tests.analysis.runs import ADD_TRIPLETS, TRIPLETS, results_of, texts
+from tests.analysis.runs import ADD_TRIPLETS, TRIPLETS, Games, results_of, texts
 from tests.present.cases import PAIR
 
 DUEL = {"characters": PAIR}
@@ -158,6 +160,19 @@ def test_a_weak_bot_alone_gives_no_advice():
         sweep={"characters.ada.start_life": [30, 50]}, tournament=tournament, games=200
     )
     assert "Next, play this again with expert" in results.answer.text
+    assert "advised" not in repr(results)
+
+
+def test_the_answer_says_how_far_a_challenger_can_beat_its_bot():
+    played = Games(games=100, exploitability=True, tournament=[DUEL])
+    played.plan = replace(played.plan, probes=tuple(follow_ups(played)))
+    # A challenger takes seconds to train. With greedy in its seat, the gain is 0.
+    played.tallies = lambda variant, tournament, _=None, *some: Games.tallies(
+        played, variant, tournament, None, *some
+    )
+    results = Results(played)
+    assert "A challenger trained against greedy is not shown to beat it" in results.answer.text
+    assert repr(results).count("A challenger") == 1
 
 
 @pytest.mark.parametrize(
