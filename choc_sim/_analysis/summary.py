@@ -9,6 +9,7 @@ from .._game.metrics import METRICS, CardWorth, DuelGap, Gap, Mean, Metric, Seat
 from .._game.tally import USES
 from .dataframes import Rows
 from .estimates import Estimate, Numbers, ratio
+from .pools import Pools
 from .totals import PooledTallies
 
 
@@ -26,11 +27,11 @@ def _columns(metric: Metric, totals: PooledTallies) -> Iterator[tuple[str, Numbe
     """Each by (variant, strategy)."""
     layout = totals.layout
     match metric:
+        case Gap(between="character"):
+            pools = layout.against_others if metric.as_judged else layout.by_character
+            yield metric.name, _gaps(totals, pools)
         case Gap():
-            pools = layout.by_character if metric.between == "character" else layout.by_seat
-            rates = (totals.win_rate(pools).value[:, span] for _, span in pools.spans())
-            gaps = [np.abs(each - each.mean(axis=1, keepdims=True)).max(axis=1) for each in rates]
-            yield metric.name, np.stack(gaps, axis=1)
+            yield metric.name, _gaps(totals, layout.by_seat)
         case Mean():
             count, per = (totals.of(layout.by_game, name) for name in (metric.field, metric.per))
             yield metric.name, ratio(count.sum(axis=-1), per.sum(axis=-1))
@@ -47,6 +48,12 @@ def _columns(metric: Metric, totals: PooledTallies) -> Iterator[tuple[str, Numbe
             pass
         case _:
             assert_never(metric)
+
+
+def _gaps(totals: PooledTallies, pools: Pools) -> Numbers:
+    rates = (totals.win_rate(pools).value[:, span] for _, span in pools.spans())
+    gaps = [np.abs(each - each.mean(axis=1, keepdims=True)).max(axis=1) for each in rates]
+    return np.stack(gaps, axis=1)
 
 
 def _seat_edges(totals: PooledTallies) -> Estimate:

@@ -19,6 +19,8 @@ class Gap:
     between: Literal["character", "seat"]
     goal: str = ""
     """What the goal means, for editors to show. Without this, there is no goal."""
+    as_judged: bool = False
+    """Whether it is the gap behind the characters' verdicts, which leave out mirrors."""
 
 
 @dataclass(frozen=True)
@@ -77,6 +79,7 @@ METRICS: list[Metric] = [
         goal="The furthest that a character's win rate may be from a fair share: "
         "0.01 is one point.",
     ),
+    Gap("verdict_gap", "character", as_judged=True),
     Gap("seat_gap", "seat", goal="The same for seats."),
     DuelGap("matchup_gap", goal="The furthest that any two characters may be from even in duels."),
     SeatEdge("first_seat_edge", seat=1),

@@ -121,14 +121,13 @@ class AnalysedRun:
         if self.against_others.empty:
             return {}
         rates = self.against_others.set_index([*GAME_COLUMNS, "character"]).loc[:, "win_rate":]
-        edges = rates["win_rate"] - rates["win_rate"].groupby(GAME_COLUMNS).transform("mean")
-        gaps = edges.abs().groupby(GAME_COLUMNS).max().to_frame("character_gap")
-        tables = {}
-        for name, figures in ("characters", rates), ("summary", gaps):
-            table = self.tables[name].set_index(list(figures.index.names))
-            table.update(figures)
-            tables[name] = table.reset_index()
-        return tables
+        characters = self.tables["characters"].set_index(list(rates.index.names))
+        characters.update(rates)
+        summary = self.tables["summary"]
+        return {
+            "characters": characters.reset_index(),
+            "summary": summary.assign(character_gap=summary["verdict_gap"]),
+        }
 
 
 def run_json(run: AnalysedRun) -> bytes:

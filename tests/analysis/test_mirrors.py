@@ -1,4 +1,6 @@
-"""`mirrors = "only"` compares bots and seats, and never characters."""
+"""Games of a character against itself compare bots and seats, and never characters."""
+
+import re
 
 import pytest
 
@@ -31,6 +33,22 @@ def test_characters_get_no_verdict_from_games_against_themselves():
     )
     assert any("hoarder wins" in finding.text for finding in results.findings)
     assert any("seat 1" in finding.text for finding in results.findings)
+
+
+def test_the_summary_has_the_gap_with_mirrors_and_the_one_that_is_judged():
+    results = results_of(games=500, tournament=[MIRRORS | {"mirrors": True}])
+    [(gap, judged)] = results.summary[["character_gap", "verdict_gap"]].to_numpy()
+    assert judged == results.verdicts["edge"].abs().max()
+    assert judged == pytest.approx(2 * gap)  # Half of each character's seats are in a mirror.
+
+
+def test_bots_too_close_to_call_need_only_the_games_that_would_part_them():
+    close = MIXED | {"strategies": ["greedy", "twin"]}
+    bots = {"twin": {"strategy": "hoarder", "reserve": 0}}
+    results = results_of(games=10, set=SHORT_GAMES, bots=bots, tournament=[close])
+    low, high = results.strategies.loc[0, ["ci_low", "ci_high"]]
+    asked = int(re.search(r"try ([\d,]+) for each", results.answer.text)[1].replace(",", ""))
+    assert 1 <= asked / (10 * ((high - low) / 2 / 0.01) ** 2) <= 2
 
 
 def test_tune_refuses_to_close_a_gap_between_characters_that_never_meet():
