@@ -154,8 +154,10 @@ _TABLES = {
 def _table(
     run: AnalysedRun, title: str, file: str, rows: pd.DataFrame, columns: Mapping[str, Column]
 ) -> Table:
-    """The leading bot first. A column with nothing in it is left out."""
+    """The games that the findings are about first. A column with nothing in it is left out."""
     ranks = {name: rank for rank, name in enumerate(run.bots_in_order)}
+    if scope := run.scope:
+        rows = rows.sort_values("tournament", key=lambda t: t != scope.tournament, kind="stable")
     kept = rows.sort_values("strategy", key=lambda bots: bots.map(ranks), kind="stable")
     records = kept.head(_MOST_ROWS).to_dict("records")
     games = {say("bot"): _name("strategy")}

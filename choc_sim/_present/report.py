@@ -117,6 +117,8 @@ def _candidates(run: AnalysedRun) -> dict[Among, list[ChosenGames]]:
         for games in every
         if games.exact or not (games.mixed and (games.strategy, games.tournament.players) in alone)
     ]
+    if alone:  # Mirrors between bots measure skill, and would crowd out the games on balance.
+        bots = [g for g in bots if g.exact or not (g.mixed and g.tournament.only_mirrors)]
     rotated = [games for games in bots if not games.exact]
     return {
         Among.EVERY_BOT: bots,

@@ -178,3 +178,14 @@ def test_findings_have_their_subjects_in_bold_in_any_language(catalogue, tmp_pat
     assert unfair
     assert {finding.subjects[0] for finding in unfair} <= bold
     assert "greedy" not in bold
+
+
+def test_mirrors_between_bots_leave_the_chapters_on_balance_to_the_other_games():
+    ladder = {"name": "two bots", "strategies": ["greedy", "random"], "mix": True, "mirrors": "only"}
+    run = results_of(games=9, tournament=[ladder | {"characters": PAIR}, {"characters": PAIR}])
+    subjects = {
+        chapter.anchor: {each.subject for shown in chapter.exhibits for each in shown.drawings}
+        for chapter in _chapters(run._analysed, None)
+    }
+    assert subjects["characters"] == subjects["seats"] == {"greedy in duels"}
+    assert subjects["bots"] == {'every bot in "two bots"'}

@@ -86,7 +86,9 @@ class Intervals(Scaled):
         below, above = self.extent
         limits = frame.span(ax, "x", *frame.padded(self.line - below, self.line + above))
         least = 0 if self.kind == "distance" else self.line - self.tolerance
-        ax.set_xticks(frame.round_ticks(*limits, most=int(frame.size_of(ax)[0] // 32) or 1))
+        ticks = frame.round_ticks(*limits, most=int(frame.size_of(ax)[0] // 32) or 1)
+        # On a scale that several panels share, the axis may reach past any possible rate.
+        ax.set_xticks([tick for tick in ticks if self.kind != "rate" or 0 <= tick <= 100])
         frame.name_rows(ax, self._names)
         frame.name_axis(ax, "x", self.unit, WIDTH)
         if self.tolerance:

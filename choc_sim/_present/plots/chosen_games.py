@@ -20,6 +20,7 @@ from ..analysed_run import WITHOUT_MIRRORS, AnalysedRun
 from ..charts.bars import Bar, Mark
 from ..charts.frame import Chart
 from ..drawing import Drawing
+from ..wording.phrases import quoted
 
 Item = TypeVar("Item")
 Contender = Literal["character", "seat", "strategy"]
@@ -65,7 +66,8 @@ class ChosenGames:
 
     @property
     def subject(self) -> str:
-        return say("{bot} in {tournament}", bot=self.strategy, tournament=self.tournament.name)
+        tournament = quoted(self.tournament.name)
+        return say("{bot} in {tournament}", bot=self.strategy, tournament=tournament)
 
     @property
     def note_on_mirrors(self) -> str:
@@ -140,7 +142,7 @@ class ChosenGames:
         caveats += [say("partial run")] * self.run.partial
         subject = self.subject
         if self.mixed and every_bot:
-            subject = say("every bot in {tournament}", tournament=self.tournament.name)
+            subject = say("every bot in {tournament}", tournament=quoted(self.tournament.name))
         elif self.mixed:
             notes = (say("These are games against other bots."), *notes)
         return Drawing(

@@ -33,9 +33,8 @@ def caveat(fact: facts.Caveat, words: Phrases) -> Finding:
             return Finding("timeouts", text, (), *fact.setting)
         case facts.Learning():
             text = say(
-                "The expert learnt to play these rules. Learning them again could move a "
-                "character's win rate by up to {margin}, however many games are played. Verdicts "
-                "and differences allow for that, but the intervals of win rates do not.",
+                "The expert's learning could move a win rate by up to {margin} more than its "
+                "interval shows. Verdicts and differences allow for that.",
                 margin=points(fact.margin),
             )
             return Finding("learning", text)

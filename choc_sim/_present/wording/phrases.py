@@ -83,7 +83,8 @@ class Phrases:
         key = strategy, by_name, bool(conditions)
         if key not in _WHERE:
             return ""
-        return say(_WHERE[key], conditions=all_of(conditions), **setting._asdict())
+        names = {"strategy": setting.strategy, "tournament": quoted(setting.tournament)}
+        return say(_WHERE[key], conditions=all_of(conditions), **names)
 
     def with_rates(self, rates: Mapping[str, float], of: Contenders, variant: str) -> str:
         notes = list(approximations(self._variants[variant].rules)) if of == "character" else []

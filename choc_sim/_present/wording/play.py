@@ -3,7 +3,7 @@
 from ..._analysis import facts
 from ..._base.messages import all_of, say, say_count, to_say
 from ..findings import Kind, listed
-from .phrases import Phrases, Statement, contender, marked, stated
+from .phrases import Phrases, Statement, contender, marked, quoted, stated
 
 _TOPICS = {
     "character": to_say("the characters"),
@@ -79,7 +79,7 @@ def _meeting(fact: facts.Meeting, words: Phrases) -> Statement:
         )
         for name, rate in fact.rates.items()
     )
-    text = say("in {tournament}, {rates}", tournament=fact.tournament, rates=rates)
+    text = say("in {tournament}, {rates}", tournament=quoted(fact.tournament), rates=rates)
     setting = facts.Setting(fact.variant, fact.tournament, "")
     return Statement("strategies", text, tuple(fact.rates), setting, "everything")
 
