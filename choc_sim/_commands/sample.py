@@ -74,7 +74,9 @@ class Sample:
         return self._frame(_games)
 
     def decisions(self) -> pd.DataFrame:
-        return self._frame(_decisions)
+        # Duels then list their seats too, or those columns would say that nobody has any life.
+        has_crowds = any(each.tournament.players > 2 for each in self._pairings())
+        return self._frame(partial(_decisions, every_seat=has_crowds))
 
     def _frame(self, logging: _Logging) -> pd.DataFrame:
         plan = self._plan
@@ -200,7 +202,7 @@ def _use_columns(rules: Rules, character: str) -> Iterator[tuple[int, str]]:
 
 
 def _decisions(
-    logbook: Logbook, rules: Rules, players: Sequence[Player], count: int
+    logbook: Logbook, rules: Rules, players: Sequence[Player], count: int, *, every_seat: bool
 ) -> tuple[Tally, Columns]:
     aims = [seat.habits.aims for seat in logbook.lineup(players).seats]
     parts: list[Columns] = []
@@ -208,7 +210,8 @@ def _decisions(
     def note(taken: Taken) -> None:
         asked = np.flatnonzero(taken.view.asked)
         columns = _chosen(taken, aims[taken.view.seat], asked)
-        parts.append(columns | {name: row[asked] for name, row in _seen(taken).items()})
+        seen = _seen(taken, every_seat=every_seat)
+        parts.append(columns | {name: row[asked] for name, row in seen.items()})
 
     tally = logbook.log_decisions(players, count, note)
     if not parts:  # An ability has ended every game before anybody had a choice.
@@ -255,7 +258,7 @@ def _name_of(aim: Aim) -> str:
     return ", ".join(f"{key}={value:g}" for key, value in weights.items() if value) or "nothing"
 
 
-def _seen(taken: Taken) -> Columns:
+def _seen(taken: Taken, *, every_seat: bool) -> Columns:
     """From the view alone, so that no column can give away a hidden card."""
     view, rules = taken.view, taken.view.rules
     own, foe, seats = view.seat, int(view.opponent[0]), _by_seat(view)
@@ -274,7 +277,7 @@ def _seen(taken: Taken) -> Columns:
         **_prefixed("hand_", rules.cards, view.hand),
         **_prefixed("unseen_", rules.cards, view.unseen),
     }
-    for seat in range(len(view.characters)) if len(view.characters) > 2 else ():
+    for seat in range(len(view.characters)) if every_seat else ():
         columns |= {f"seat{seat + 1}_{name}": rows[seat] for name, rows in seats.items()}
     return columns
 

@@ -174,6 +174,15 @@ def test_names_that_look_like_columns_stay_apart():
     assert games["life"].gt(0).equals(games["won"])
 
 
+def test_duels_beside_larger_tables_have_their_seats_filled_in():
+    trio = {"seats": ["brute:greedy", "healer:greedy", "rogue:greedy"]}
+    decisions = played(games=2, tournament=[PAIR, trio]).decisions()
+    second = decisions.query("players == 2 and seat == 2")
+    assert second["seat2_life"].equals(second["life"])
+    assert second["seat1_life"].equals(second["opponent_life"])
+    assert second["seat3_life"].eq(0).all()
+
+
 def test_the_arguments_choose_the_games(plain):
     games = plain.games(30, variant="game.power_cost=4", lineup="healer vs brute")
     assert set(games["game.power_cost"]) == {4}
