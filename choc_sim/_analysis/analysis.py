@@ -42,7 +42,7 @@ class Analysis:
         self.scope = evidence.setting(evidence.leader) if evidence.leader else None
         """The games that most findings are about. None until some can be pooled."""
 
-    # The findings, for `_present.wording` to word. A script that reads only tables never needs them.
+    # The findings, for `_present.wording` to word. Reading the tables needs none of them.
 
     @cached_property
     def caveats(self) -> list[Caveat]:

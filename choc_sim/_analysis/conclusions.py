@@ -82,9 +82,9 @@ class Conclusions:
             if len(layout.characters) > 1 and not layout.compares_characters
         ]
         if fixed := tuple(each.name for each in unjudged if not each.only_mirrors):
-            yield facts.FixedSeats(fixed)
+            yield facts.NoVerdict(fixed, only_mirrors=False)
         if mirrored := tuple(each.name for each in unjudged if each.only_mirrors and not leaders):
-            yield facts.OnlyMirrors(mirrored)
+            yield facts.NoVerdict(mirrored, only_mirrors=True)
 
     def character_verdicts(self, contest: Contest) -> Iterator[Fact]:
         """The strong apart from the weak."""

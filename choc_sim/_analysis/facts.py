@@ -144,17 +144,12 @@ class TableSizes:
 
 
 @dataclass(frozen=True)
-class FixedSeats:
-    """Tournaments that give no verdict, since a character cannot be told from its seat."""
+class NoVerdict:
+    """Tournaments that give no verdict on characters."""
 
     tournaments: tuple[str, ...]
-
-
-@dataclass(frozen=True)
-class OnlyMirrors:
-    """Tournaments that give no verdict, since each character meets only itself."""
-
-    tournaments: tuple[str, ...]
+    only_mirrors: bool
+    """Each character meets only itself. Otherwise, a character cannot be told from its seat."""
 
 
 @dataclass(frozen=True)
@@ -470,8 +465,7 @@ Fact = (
     | Balanced
     | Undecided
     | TableSizes
-    | FixedSeats
-    | OnlyMirrors
+    | NoVerdict
     | Seating
     | Cause
     | Champion

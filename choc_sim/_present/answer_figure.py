@@ -10,7 +10,7 @@ from .._analysis.verdicts import BALANCED, TOO_STRONG, TOO_WEAK, UNDECIDED
 from .._base.messages import say, say_count, to_say
 from .analysed_run import WITHOUT_MIRRORS, AnalysedRun
 from .quantities import Quantity, with_margin
-from .wording.phrases import number_of_players
+from .wording.phrases import contender, number_of_players
 
 VERDICTS = {
     TOO_STRONG: to_say("too strong"),
@@ -45,6 +45,10 @@ _LOOKS: dict[str, tuple[str, str, Quantity]] = {
     "wins": (to_say("Win rate of {subject}, by variant"), WIN_RATE, "rate"),
 }
 _WITH_TOLERANCE = "characters", "seats", "edges", "character_gaps", "seat_gaps", "moves"
+_STRICTER = to_say(
+    "A verdict needs more than the margin shown: it also allows for judging several figures at "
+    "once, and for any learning by the bot."
+)
 
 
 class Line(NamedTuple):
@@ -101,10 +105,14 @@ def answer_figure(run: AnalysedRun) -> AnswerFigure | None:
     is_judged = figure.shows == "seat" and any(row.verdict for row in figure.rows)
     has_tolerance = figure.shows in _WITH_TOLERANCE or is_judged
     tolerance = run.plan.tolerance * 100 if has_tolerance else 0
+    mark = figure.line * scale
+    if figure.shows in ("characters", "seats") and any(
+        line.verdict == UNDECIDED and max(line.low - mark, mark - line.high) > tolerance
+        for line in lines
+    ):
+        notes.append(say(_STRICTER))
     title = say(title, subject=figure.subject)
-    return AnswerFigure(
-        title, say(unit), kind, lines, figure.line * scale, tolerance, " ".join(notes)
-    )
+    return AnswerFigure(title, say(unit), kind, lines, mark, tolerance, " ".join(notes))
 
 
 def variant_label(run: AnalysedRun, variant: str) -> str:
@@ -119,7 +127,7 @@ def _name(run: AnalysedRun, row: Row) -> str:
     parts = [
         row.players and number_of_players(row.players),
         row.variant and variant_label(run, row.variant),
-        row.seat and say("seat {seat}", seat=row.seat),
+        row.seat and contender(row.seat, "seat"),
         say("{bot} against {rival}", bot=row.name, rival=row.rival) if row.rival else row.name,
     ]
     return ": ".join(str(part) for part in parts if part)

@@ -10,6 +10,7 @@ from .._base.grids import Grid
 from .._base.messages import say, say_number, say_rate, to_say
 from .analysed_run import WITHOUT_MIRRORS, AnalysedRun
 from .quantities import Quantity, margin_of, with_margin
+from .wording.phrases import contender, quoted
 
 MOST_ROWS = 12
 MOST_COLUMNS = 4
@@ -59,7 +60,7 @@ def _lineups(run: AnalysedRun) -> Iterator[Grid]:
     if rows:
         title = say("Line-ups so far at {variant}: win rate in %", variant=table["variant"].iloc[0])
         note = say(_MORE_IN, table="matchups") if len(rows) < len(first_seats) else ""
-        yield Grid(title, [say("line-up"), say("seat {seat}", seat=1)], rows, note)
+        yield Grid(title, [say("line-up"), contender(1, "seat")], rows, note)
 
 
 def _characters(run: AnalysedRun, settings: list[BotInTournament]) -> Grid:
@@ -153,7 +154,7 @@ def _variants(run: AnalysedRun, setting: BotInTournament) -> Grid:
 
 
 def _variants_title(run: AnalysedRun, setting: BotInTournament) -> str:
-    tournament, bot = setting
+    tournament, bot = quoted(setting.tournament), setting.strategy
     if paths := ", ".join(run.plan.swept_paths):
         return say(
             "Win rate in % by variant, under {bot} in {tournament}; variants by {paths}",

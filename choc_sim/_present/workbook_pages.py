@@ -11,6 +11,7 @@ from .._base.messages import say, to_say
 from .._game.description.path_names import name_of
 from .._play.plan import Variant
 from .analysed_run import WITHOUT_MIRRORS, AnalysedRun
+from .wording.phrases import contender, quoted
 
 Kind = Literal["text", "verdict", "count", "number", "rate", "shaded rate", "points", "gap", "fine"]
 """`points`, `gap` and `fine` are differences of rates: signed, unsigned, and to two decimals."""
@@ -203,7 +204,8 @@ def _groups(run: AnalysedRun, name: str, every_variant: bool) -> Iterator[tuple[
         ),
     )
     for (tournament, bot), part in groups:
-        yield say("Under {strategy} in {tournament}", strategy=bot, tournament=tournament), part
+        name = quoted(str(tournament))
+        yield say("Under {strategy} in {tournament}", strategy=bot, tournament=name), part
 
 
 def is_set(value: Any) -> bool:
@@ -296,7 +298,7 @@ def _picks(rows: pd.DataFrame) -> _Layout:
 
 
 def _seats(rows: pd.DataFrame) -> _Layout:
-    seats = [say("seat {number}", number=seat) for seat in rows["seat"]]
+    seats = [contender(seat, "seat") for seat in rows["seat"]]
     rates = _win_rates(rows)
     return {"seat": Column(say("seat"), "text", seats)} | rates, tuple(rates)
 

@@ -105,7 +105,9 @@ def test_bots_that_misplay_are_marked_under_any_name_but_only_on_rules_with_abil
 def test_it_asks_for_the_expert_only_where_that_has_not_played():
     elsewhere = {"characters": ["healer", "rogue"], "strategies": ["expert"]}
     for tournaments in [DUEL], [DUEL, elsewhere]:
-        [misplay] = reservations(make_plan(Experiment(add=TOKENS, set=VENOM, tournament=tournaments)))
+        [misplay] = reservations(
+            make_plan(Experiment(add=TOKENS, set=VENOM, tournament=tournaments))
+        )
         assert "confirm them with expert" in reservation(misplay).text
 
 

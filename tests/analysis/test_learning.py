@@ -61,6 +61,13 @@ def test_a_run_says_how_far_learning_moves_it_and_asks_for_no_more_games():
     assert "More games would help little" in undecided
 
 
+def test_the_figure_says_why_a_bar_outside_the_tolerance_has_no_verdict():
+    results = Results(Relearnt(luck=2, tolerance=0.001))
+    assert set(results.verdicts.verdict) == {"undecided"}
+    assert "A verdict needs more than the margin" in repr(results)
+    assert "A verdict needs" not in repr(Results(Relearnt(luck=2, tolerance=0.2)))
+
+
 def test_a_lead_beyond_the_noise_still_gets_its_verdict():
     verdicts = Results(Relearnt(luck=3, lead=0.15)).verdicts.set_index("character").verdict
     assert verdicts["brute"] == "too strong"

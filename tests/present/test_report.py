@@ -181,7 +181,12 @@ def test_findings_have_their_subjects_in_bold_in_any_language(catalogue, tmp_pat
 
 
 def test_mirrors_between_bots_leave_the_chapters_on_balance_to_the_other_games():
-    ladder = {"name": "two bots", "strategies": ["greedy", "random"], "mix": True, "mirrors": "only"}
+    ladder = {
+        "name": "two bots",
+        "strategies": ["greedy", "random"],
+        "mix": True,
+        "mirrors": "only",
+    }
     run = results_of(games=9, tournament=[ladder | {"characters": PAIR}, {"characters": PAIR}])
     subjects = {
         chapter.anchor: {each.subject for shown in chapter.exhibits for each in shown.drawings}

@@ -16,6 +16,7 @@ from matplotlib.ft2font import FT2Font, LoadFlags
 
 from ..._base.messages import say, say_number
 from ..._base.names import printable
+from .. import quantities
 
 SIZE = 10.0
 LEADING = 12.5
@@ -64,8 +65,8 @@ def for_legend(name: str) -> str:
 
 def number(value: float, digits: int, signed: bool = False) -> str:
     """With a true minus, and with no sign at all if it rounds to 0."""
-    sign = "+" if signed and round(value, digits) else ""
-    return say_number(value, f"{sign}z.{digits}f").replace("-", "\N{MINUS SIGN}")
+    text = quantities.signed(value, digits) if signed else say_number(value, f"z.{digits}f")
+    return text.replace("-", "\N{MINUS SIGN}")
 
 
 def width(text: str, size: float = SIZE) -> float:

@@ -20,7 +20,7 @@ from ..analysed_run import WITHOUT_MIRRORS, AnalysedRun
 from ..charts.bars import Bar, Mark
 from ..charts.frame import Chart
 from ..drawing import Drawing
-from ..wording.phrases import quoted
+from ..wording.phrases import contender, quoted
 
 Item = TypeVar("Item")
 Contender = Literal["character", "seat", "strategy"]
@@ -112,8 +112,7 @@ class ChosenGames:
             seats = map(label.format, rows["seat"], rows["character"], rows["strategy"])
             return rows.assign(name=list(seats))
         rows = self.played(TABLE_OF[of], across=across)
-        names = [say("seat {seat}", seat=name) if of == "seat" else name for name in rows[of]]
-        return rows.assign(name=names)
+        return rows.assign(name=[contender(name, of) for name in rows[of]])
 
     def rankable(self) -> pd.DataFrame:
         """The summary of each variant whose gap says something."""

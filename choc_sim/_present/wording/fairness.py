@@ -6,7 +6,16 @@ from ..._analysis import facts
 from ..._base.messages import all_of, any_of, say, say_count, to_say
 from ..._play.questions import Part
 from ..findings import Kind, listed
-from .phrases import Phrases, Statement, contender, marked, number_of_players, points, stated
+from .phrases import (
+    Phrases,
+    Statement,
+    contender,
+    marked,
+    number_of_players,
+    points,
+    quoted,
+    stated,
+)
 
 _ITS_PART = {
     "life": to_say("its starting life"),
@@ -148,21 +157,13 @@ def _table_sizes(fact: facts.TableSizes, words: Phrases) -> Statement:
 
 
 @stated.register
-def _fixed_seats(fact: facts.FixedSeats, words: Phrases) -> Statement:
-    text = say(
-        "no verdict comes from {tournaments}: characters there have fixed seats",
-        tournaments=listed(fact.tournaments),
+def _no_verdict(fact: facts.NoVerdict, words: Phrases) -> Statement:
+    message = (
+        to_say("no verdict on characters comes from {tournaments}: each meets only itself there")
+        if fact.only_mirrors
+        else to_say("no verdict comes from {tournaments}: characters there have fixed seats")
     )
-    return Statement("no_verdict", text)
-
-
-@stated.register
-def _only_mirrors(fact: facts.OnlyMirrors, words: Phrases) -> Statement:
-    text = say(
-        "no verdict on characters comes from {tournaments}: each meets only itself there",
-        tournaments=listed(fact.tournaments),
-    )
-    return Statement("no_verdict", text)
+    return Statement("no_verdict", say(message, tournaments=listed(map(quoted, fact.tournaments))))
 
 
 @stated.register

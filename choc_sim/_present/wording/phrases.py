@@ -116,8 +116,8 @@ def quoted(label: str) -> str:
     return label if is_plain else say('"{variant}"', variant=label)
 
 
-def contender(name: str, of: Contenders) -> str:
-    return say("seat {number}", number=name) if of == "seat" else name
+def contender(name: str | int, of: Contenders | Literal["strategy"]) -> str:
+    return say("seat {number}", number=name) if of == "seat" else str(name)
 
 
 def number_of_players(count: int) -> str:
