@@ -21,6 +21,12 @@ CASE_OF_PLOT = {"gap_map": "words"} | dict.fromkeys(
 WHERE = {"variant": "frail, game.power_cost=3", "tournament": "duels", "strategy": "random"}
 
 
+@pytest.fixture(autouse=True)
+def _no_earlier_figures():
+    """Some tests count the open figures, and other files may have left theirs."""
+    pyplot.close("all")
+
+
 @pytest.fixture
 def ax():
     return Figure().add_subplot()
