@@ -83,7 +83,8 @@ class Phrases:
         key = strategy, by_name, bool(conditions)
         if key not in _WHERE:
             return ""
-        return say(_WHERE[key], conditions=all_of(conditions), **setting._asdict())
+        names = {"strategy": setting.strategy, "tournament": quoted(setting.tournament)}
+        return say(_WHERE[key], conditions=all_of(conditions), **names)
 
     def with_rates(self, rates: Mapping[str, float], of: Contenders, variant: str) -> str:
         notes = list(approximations(self._variants[variant].rules)) if of == "character" else []
@@ -115,8 +116,8 @@ def quoted(label: str) -> str:
     return label if is_plain else say('"{variant}"', variant=label)
 
 
-def contender(name: str, of: Contenders) -> str:
-    return say("seat {number}", number=name) if of == "seat" else name
+def contender(name: str | int, of: Contenders | Literal["strategy"]) -> str:
+    return say("seat {number}", number=name) if of == "seat" else str(name)
 
 
 def number_of_players(count: int) -> str:
