@@ -24,7 +24,8 @@ from .._game.rules import Rules
 from .bots.bot import without_folder
 from .experiment import Experiment
 from .folder import STORE_NAME, TUNING_FOLDER
-from .plan import Plan, plan_from_json, shareable_keys
+from .plan import Plan
+from .plan_json import plan_from_json, shareable_keys
 from .planning import home_of, make_plan, question_of
 from .progress import Progress
 from .store import Store

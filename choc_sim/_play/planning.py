@@ -27,7 +27,8 @@ from .bots.bot import Bot, bot_from_object, find_bot, with_parameters, without_f
 from .bots.built_in import built_in_names
 from .experiment import ENOUGH_VARIANTS, Experiment, Outline, is_rules_file, usual_question
 from .experiment_file import Games, Seed
-from .plan import Plan, Probe, Tournament, Variant, shareable_keys
+from .plan import Plan, Probe, Tournament, Variant
+from .plan_json import shareable_keys
 from .probes import cause_probes, price_probes
 from .variants import BotKeys, VariantOutline, changed_bots, is_for_bot
 

@@ -14,7 +14,8 @@ from .._game.tally import Tally, TallyLayout
 from .folder import store_in
 from .keys import Twist, lineups_of, schedule, split_keys
 from .packing import packed_sum, unpack
-from .plan import Lineup, Plan, Tournament, Variant, plan_from_json, plan_to_json
+from .plan import Lineup, Plan, Tournament, Variant
+from .plan_json import plan_from_json, plan_to_json
 from .store import Store, StoredGames, unbroken
 
 _ALL = slice(None)

@@ -18,7 +18,8 @@ from .interrupts import insisting_on_interrupts
 from .keys import Keys, Matchup, keyed_matchups, split_keys, superseded
 from .lessons import Lessons
 from .packing import PackedTally
-from .plan import Plan, Tournament, changed_plays, plan_from_json
+from .plan import Plan, Tournament, changed_plays
+from .plan_json import plan_from_json
 from .played import Played, record_games, record_plan
 from .progress import Progress
 from .store import FORMAT, Store, missing

@@ -20,7 +20,7 @@ from .._base.errors import InputError
 from .._base.messages import say
 from .._game.tally import TallyLayout
 from .packing import PackedTally
-from .plan import without_absolute_paths
+from .plan_json import without_absolute_paths
 
 FORMAT = 2
 

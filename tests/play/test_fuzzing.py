@@ -14,7 +14,7 @@ from choc_sim import Experiment, InputError, Rules
 from choc_sim._base import limits
 from choc_sim._engine.engine import Engine, Player
 from choc_sim._game.rules import DEFAULT_FILE
-from choc_sim._play.plan import plan_from_json, plan_to_json
+from choc_sim._play.plan_json import plan_from_json, plan_to_json
 from choc_sim._play.planning import make_plan
 
 CASES = 200

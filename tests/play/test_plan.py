@@ -12,7 +12,7 @@ from choc_sim import BotError, Experiment, InputError, Rules
 from choc_sim._base import limits
 from choc_sim._game.rules import DEFAULT_FILE
 from choc_sim._play.bots.bot import Bot, find_bot
-from choc_sim._play.plan import plan_from_json, plan_to_json, without_absolute_paths
+from choc_sim._play.plan_json import plan_from_json, plan_to_json, without_absolute_paths
 from choc_sim._play.planning import make_plan
 from choc_sim._play.played import read_run
 

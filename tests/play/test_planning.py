@@ -7,7 +7,7 @@ import pytest
 
 from choc_sim import Experiment, InputError, Rules
 from choc_sim._game.rules import DEFAULT_FILE
-from choc_sim._play.plan import plan_from_json, plan_to_json
+from choc_sim._play.plan_json import plan_from_json, plan_to_json
 from choc_sim._play.planning import make_plan
 from choc_sim.strategies.greedy import Greedy
 
