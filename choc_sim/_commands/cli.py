@@ -1,4 +1,4 @@
-"""The command line: its commands, and the exit status that each kind of ending gives.
+"""The command line: its commands and their options.
 
 Each command imports its work only when it runs, so that `--help` waits for nothing.
 """
@@ -8,7 +8,7 @@ import sys
 from collections.abc import Sequence
 from itertools import pairwise
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal, NoReturn, cast
+from typing import TYPE_CHECKING, Annotated, Any, Literal, cast
 
 from typer import Argument, Exit, Option, Typer, echo
 from typer.core import TyperArgument, TyperGroup, TyperOption
@@ -18,12 +18,11 @@ from .._base.languages import in_language, language_of
 from .._base.messages import language, say, to_say
 from .._base.names import printable
 from .._version import __version__
+from .endings import end_plainly
 
 if TYPE_CHECKING:
     from .._play.origins import Command
     from .results import Results
-
-FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
 
 class _Program(TyperGroup):
@@ -39,8 +38,8 @@ class _Program(TyperGroup):
         try:
             speaking = in_language(chosen, language_of(subject))
         except InputError as error:
-            echo(say("Error: {error}", error=error), err=True)
-            sys.exit(BAD_INPUT)
+            end_plainly(error)
+            raise
         with speaking:
             self._word_the_help()
             return super().main(args, *others, **settings)
@@ -56,19 +55,11 @@ class _Program(TyperGroup):
         """Run a command. Only a fault of the program itself ends in a traceback."""
         try:
             return super().invoke(ctx)
-        except KeyboardInterrupt as interrupt:
-            _end(INTERRUPTED, str(interrupt) or say("Interrupted."), interrupt)
         except BrokenPipeError:
             raise  # Typer ends quietly when the reader of a pipe has left.
-        except (InputError, OSError) as error:
-            status = BAD_INPUT if isinstance(error, InputError) else FAILED
-            _end(status, say("Error: {error}", error=error), error)
-
-
-def _end(status: int, message: str, cause: BaseException) -> NoReturn:
-    """Print the message, and any advice attached with `add_note` on the way up."""
-    echo("\n".join([message, *getattr(cause, "__notes__", [])]), err=True)
-    raise Exit(status)
+        except (KeyboardInterrupt, Exception) as error:
+            end_plainly(error)
+            raise
 
 
 def _print_version(asked: bool) -> None:
@@ -216,9 +207,8 @@ def compare(
     pair = Pair(a, b, variant_a, variant_b)
     folder = out or pair.default_folder()
     comparison = pair.compare(folder, cast(int | None, games), seed, jobs, fresh, cluster, quiet)
-    echo(f"{comparison}\n")
-    echo(say("Tables: {folder}", folder=folder))
-    echo(say("Report: {file}", file=folder / "report.html"))
+    echo(comparison)
+    _show_places(folder)
 
 
 @app.command(
@@ -355,8 +345,8 @@ def solve(file: ExperimentFile, out: Out = None, quiet: Quiet = False, lang: Lan
 
     folder = _output_folder(out, "solve", file)
     table = solve(file, out=folder, quiet=quiet)
-    text = "\n".join([solved_lines(table), say("Written to {file}", file=folder / FILE_NAME)])
-    _echo_names(text)
+    echo(solved_lines(table))
+    echo(say("Written to {file}", file=folder / FILE_NAME))
 
 
 @app.command(
@@ -452,17 +442,8 @@ def playtests(
         jobs=jobs,
         quiet=quiet,
     )
-    places = (
-        say("Tables: {folder}", folder=folder),
-        say("Report: {file}", file=folder / "report.html"),
-    )
-    _echo_names("\n".join([summary, "", *places]))
-
-
-def _echo_names(text: str) -> None:
-    """Redirected output on Windows cannot hold every name."""
-    encoding = sys.stdout.encoding or "utf-8"
-    echo(text.encode(encoding, "replace").decode(encoding))
+    echo(summary)
+    _show_places(folder)
 
 
 def _output_folder(out: Path | None, command: "Command", file: Path) -> Path:
@@ -476,6 +457,10 @@ def _show(results: "Results", folder: Path, full: bool) -> None:
     from .._present.terminal import print_summary
 
     print_summary(results._analysed, full=full)
+    _show_places(folder)
+    echo(say("Workbook: {file}", file=report_workbook_path(folder)))
+
+
+def _show_places(folder: Path) -> None:
     echo("\n" + say("Tables: {folder}", folder=folder))
     echo(say("Report: {file}", file=folder / "report.html"))
-    echo(say("Workbook: {file}", file=report_workbook_path(folder)))

@@ -20,20 +20,17 @@ def insisting_on_interrupts(until_exit: bool = False) -> Iterator[None]:
     may turn it into another error. With `until_exit`, a Ctrl-C after the block ends the process
     silently, where Python would print a traceback as it shuts down.
     """
-    handler = signal.getsignal(signal.SIGINT)
     with ExitStack() as stack:
-        if threading.current_thread() is not threading.main_thread():
-            handler = None
-        elif handler is signal.default_int_handler:
-            afterwards = signal.SIG_DFL if until_exit else handler
+        if _handler() is signal.default_int_handler:
+            afterwards = signal.SIG_DFL if until_exit else signal.default_int_handler
             stack.callback(signal.signal, signal.SIGINT, afterwards)
-            handler = stack.enter_context(_Insister().listening())
+            stack.enter_context(_Insister().listening())
         try:
             yield
         except Exception:
-            if not _was_pressed(handler):
+            if not was_interrupted():
                 raise
-        if _was_pressed(handler):
+        if was_interrupted():
             raise KeyboardInterrupt
 
 
@@ -50,14 +47,14 @@ class _Insister:
             raise KeyboardInterrupt
 
     @contextmanager
-    def listening(self) -> Iterator["_Insister"]:
+    def listening(self) -> Iterator[None]:
         over, report_ignored = threading.Event(), sys.unraisablehook
         repeater = threading.Thread(target=self._repeat, args=(over,), daemon=True)
         repeater.start()
         try:
             sys.unraisablehook = lambda ignored: None if self.pressed else report_ignored(ignored)
             signal.signal(signal.SIGINT, self)
-            yield self
+            yield
         finally:
             over.set()
             sys.unraisablehook = report_ignored
@@ -70,8 +67,15 @@ class _Insister:
                 interrupt_main()
 
 
-def _was_pressed(handler: object) -> bool:
-    return isinstance(handler, _Insister) and handler.pressed
+def was_interrupted() -> bool:
+    """Whether Ctrl-C has been pressed inside `insisting_on_interrupts`."""
+    return isinstance(handler := _handler(), _Insister) and handler.pressed
+
+
+def _handler() -> object:
+    """Only the main thread hears Ctrl-C."""
+    is_main = threading.current_thread() is threading.main_thread()
+    return signal.getsignal(signal.SIGINT) if is_main else None
 
 
 @contextmanager

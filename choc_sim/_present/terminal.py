@@ -45,9 +45,7 @@ def print_summary(run: AnalysedRun, *, full: bool = False) -> None:
         console = Console(color_system=None)
     if not full:
         console.width = min(console.width, _WIDEST)
-    text = _Summary(run, console).text(full)
-    # Redirected output on Windows cannot hold every name.
-    console.file.write(text.encode(console.encoding, "replace").decode(console.encoding) + "\n")
+    print(_Summary(run, console).text(full))
 
 
 def glance_text(run: AnalysedRun, *, full: bool = False) -> str:

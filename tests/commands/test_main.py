@@ -32,6 +32,7 @@ def fail(error):
 class Saboteur:
     def find_spec(self, name, path, target=None):
         if name == "{module}":
+            sys.meta_path.remove(self)
             {deed}
 
 signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -42,11 +43,13 @@ runpy.run_module("choc_sim", run_name="__main__")
 
 @pytest.fixture
 def ending(tmp_path):
-    def ending(module, deed):
+    def ending(module, deed, *options):
         """Of `check`, if that is done as the module is imported."""
         (tmp_path / "sabotaged.py").write_text(PROGRAM.format(module=module, deed=deed))
-        line = [sys.executable, "-m", "sabotaged", "check", "unread.toml"]
-        done = subprocess.run(line, cwd=tmp_path, env=environment(), capture_output=True, text=True)
+        line = [sys.executable, "-m", "sabotaged", "check", "unread.toml", *options]
+        done = subprocess.run(
+            line, cwd=tmp_path, env=environment(), capture_output=True, encoding="utf-8"
+        )
         return done.returncode, done.stderr
 
     return ending
@@ -55,6 +58,7 @@ def ending(tmp_path):
 @pytest.mark.parametrize(
     ("module", "deed"),
     [
+        ("choc_sim._version", "press()"),
         ("choc_sim._play.interrupts", "press()"),
         ("typer", "press()"),
         ("typer", "press_in_generated_code()"),
@@ -75,6 +79,19 @@ def test_running_out_of_memory_gets_a_plain_message(ending, error):
     assert status == 1
     assert message.startswith("Error: there is not enough memory.")
     assert message.count("\n") == 1
+
+
+@pytest.mark.parametrize(
+    ("deed", "status", "start"),
+    [
+        ("fail(MemoryError())", 1, "Erreur"),
+        ("fail(OSError(12, 'Cannot allocate memory'))", 1, "Erreur\N{NO-BREAK SPACE}: la mémoire"),
+        ("press_in_a_library()", 130, "Interrompu."),
+    ],
+)
+def test_an_ending_is_in_the_language_of_the_command(ending, deed, status, start):
+    found, message = ending("choc_sim._commands.check", deed, "--lang", "fr")
+    assert (found, message[: len(start)]) == (status, start)
 
 
 def test_a_fault_of_the_program_keeps_its_traceback(ending):
