@@ -21,7 +21,7 @@ from .._version import __version__
 from .endings import end_plainly
 
 if TYPE_CHECKING:
-    from .._play.origins import Command
+    from .._play.folder import Command
     from .results import Results
 
 
@@ -341,12 +341,13 @@ def convert(
 
 @app.command(help=to_say("Work out exact win rates for duels without cards."))
 def solve(file: ExperimentFile, out: Out = None, quiet: Quiet = False, lang: Lang = None) -> None:
-    from .solve import FILE_NAME, solve, solved_lines
+    from .._play.folder import EXACT_TABLE
+    from .solve import solve, solved_lines
 
     folder = _output_folder(out, "solve", file)
     table = solve(file, out=folder, quiet=quiet)
     echo(solved_lines(table))
-    echo(say("Written to {file}", file=folder / FILE_NAME))
+    echo(say("Written to {file}", file=folder / EXACT_TABLE))
 
 
 @app.command(
@@ -426,9 +427,9 @@ def playtests(
     quiet: Quiet = False,
     lang: Lang = None,
 ) -> None:
-    from .playtests import playtests
+    from .playtests import default_folder, playtests
 
-    folder = out or Path("results", log.stem)
+    folder = out or default_folder(log, sheet)
     summary = playtests(
         log,
         folder,

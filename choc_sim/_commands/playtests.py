@@ -6,9 +6,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from .._base.files import existing
 from .._base.messages import say
+from .._base.names import fold
 from .._game.rules import Rules
-from .._play.folder import writing_in
+from .._play.bots.bot import without_folder
+from .._play.folder import PREDICTIONS_FOLDER, writing_in
+from .._play.origins import Inputs, as_folder_name, claim_for, folder_for
 from .._play.playtests.predicting import USUAL_BOTS, plan_for, predictions_of
 from .._play.playtests.reading import UnknownCharacterError, read_log
 from .run import checked_workers
@@ -19,7 +23,6 @@ if TYPE_CHECKING:
     from .._play.played import Played
     from .._play.playtests.log import Unit
 
-_STORE = "predictions"
 # The store has only the mean of the winner's life, so one game in this many is played again.
 _LIFE_SAMPLE = 8
 _FEWEST_SAMPLED, _MOST_SAMPLED = 256, 100_000
@@ -54,20 +57,33 @@ def playtests(
     # Only now, so that a faulty log is refused without waiting for the engine and pandas.
     from .._analysis.playtests import Review
     from .._play.runner import Runner
-    from .._present.playtests.files import refuse_to_replace, write_files
+    from .._present.playtests.files import check_folder, write_files
     from .._present.playtests.wording import summary
 
     folder = out.expanduser()
-    refuse_to_replace(folder)
-    with Runner(folder / _STORE, jobs=jobs, quiet=quiet) as runner:
+    check_folder(folder)
+    with Runner(folder / PREDICTIONS_FOLDER, jobs=jobs, quiet=quiet) as runner:
+        claim_for(
+            folder, "playtests", _inputs(file, sheet), sheet or file.stem, without_folder(str(file))
+        )
         played = runner.play(plan)
         runner.stop_playing()
         lives = _lives(played) if any(game.life for game in log.games) else {}
         review = Review(log, predictions_of(played, lives))
         with writing_in(folder):
-            refuse_to_replace(folder)
+            check_folder(folder)
             write_files(folder, review, plan)
     return summary(review, plan)
+
+
+def default_folder(file: Path, sheet: str | None) -> Path:
+    name = f"{file.stem}_{as_folder_name(sheet)}" if sheet else file.stem
+    return folder_for("playtests", name, _inputs(file, sheet))
+
+
+def _inputs(file: Path, sheet: str | None) -> Inputs:
+    """Always with a part, since one workbook may hold both the rules of a run and a log."""
+    return Inputs([existing(file.expanduser())], [fold(sheet or "")])
 
 
 def _lives(played: Played) -> dict[Lineup, Counts]:

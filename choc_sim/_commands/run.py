@@ -66,7 +66,7 @@ def run(
     from .._play.runner import Runner
 
     folder = None if out is None else Path(out).expanduser()
-    if folder and folder.exists() and not has_held_a_run(folder):
+    if folder and folder.exists() and not has_held_a_run(folder):  # Only then wait for pandas.
         from .results import FILES
 
         refuse_to_overwrite(folder, FILES)

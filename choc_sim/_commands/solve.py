@@ -20,6 +20,7 @@ from .._base.names import printable
 from .._base.writing import write_all
 from .._engine.strategy import Strategy
 from .._play.experiment import Experiment
+from .._play.folder import EXACT_TABLE, bears, refuse_to_replace
 from .._play.origins import claim
 from .._play.plan import Lineup, Plan, Variant
 from .._play.planning import make_plan
@@ -29,7 +30,8 @@ from .._play.solver.induction import TOLERANCE
 from .._play.solver.solvable import check_bot, check_duel
 from .._present.spreadsheets import Sheet, csv_bytes
 
-FILE_NAME = "exact.csv"
+_SIGN = b"win_rate,draw_rate,timeout_rate,mean_turns,plays"
+"""The end of the table's header."""
 _MOST_LINEUPS = 40
 _WIDTH = 80
 
@@ -56,12 +58,12 @@ def solve(
     _check_plan(plan)
     folder = None if out is None else Path(out).expanduser()
     if folder:
-        _check_folder(folder)
+        refuse_to_replace(folder, "solve", [EXACT_TABLE], lambda path: bears(path, _SIGN))
     table = _exact_table(plan, Progress(quiet))
     table.attrs = {"title": plan.title, "notes": _notes(plan, table)}
     if folder:
         claim(folder, "solve", experiment, plan)
-        write_all([(folder / FILE_NAME, csv_bytes(Sheet("exact", table)))])
+        write_all([(folder / EXACT_TABLE, csv_bytes(Sheet("exact", table)))])
     return table
 
 
@@ -118,22 +120,6 @@ def _check_plan(plan: Plan) -> None:
                 if (bot := variant.bots[name]).fingerprint not in solvable:
                     check_bot(name, bot.build())
                     solvable.add(bot.fingerprint)
-
-
-def _check_folder(folder: Path) -> None:
-    """Before the work, and without creating anything."""
-    nearest = next(
-        path for path in (folder, *folder.absolute().parents) if os.access(path, os.F_OK)
-    )
-    if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
-        raise InputError(
-            say(
-                "Cannot use {folder} as the output folder: {nearest} is not a folder that may be "
-                "written to. Choose another.",
-                folder=folder,
-                nearest=nearest,
-            )
-        )
 
 
 def _lineups_of(plan: Plan) -> Iterator[tuple[Variant, Lineup]]:

@@ -2,19 +2,25 @@
 
 import errno
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Literal
 
 from filelock import FileLock, Timeout
 
 from .._base.errors import InputError
 from .._base.files import DRAFTS
-from .._base.messages import say
+from .._base.messages import all_of, say
+from .._base.names import printable
+
+Command = Literal["run", "solve", "tune", "compare", "playtests"]
 
 STORE_NAME = "tallies.sqlite"
 TUNING_FOLDER, TUNING_REPORT = "tuning", "tune.html"
 """`tune` keeps its store apart, and a copy of its report that a later run leaves alone."""
+COMPARISON_RECORD, PREDICTIONS_FOLDER, EXACT_TABLE = "comparison.json", "predictions", "exact.csv"
+"""What `compare`, `playtests` and `solve` leave in a folder."""
 _PLAYING_LOCK, _WRITING_LOCK = ".choc-sim-playing.lock", ".choc-sim-writing.lock"
 _NOT_WRITABLE = errno.EACCES, errno.EPERM, errno.EROFS
 
@@ -41,20 +47,32 @@ def store_in(folder: Path) -> Path:
     )
 
 
-def refuse_to_overwrite(folder: Path, names: Iterable[str]) -> None:
-    """The names are those that a run writes. They are ours only where a run has been before."""
-    taken = [name for name in names if os.path.lexists(folder / name)]
-    if taken == ["report.html"] and _is_tuning_report(folder / "report.html"):
-        return
-    if taken and not has_held_a_run(folder):
-        raise InputError(
-            say(
-                "{folder} holds no stored run, but has {files}, which a run would replace. "
-                "Move that away, or choose another folder.",
-                folder=folder,
-                files=", ".join(taken),
-            )
+def refuse_to_replace(
+    folder: Path, command: Command, names: Iterable[str], is_own: Callable[[Path], bool]
+) -> None:
+    """Before any work: the named files must be absent or the command's own, in a usable folder."""
+    _check_usable(folder)
+    present = (folder / name for name in names if os.path.lexists(folder / name))
+    if foreign := [path.name for path in present if not is_own(path)]:
+        message = say(
+            "{command} cannot write to {folder}: it has {files}, from you or from another command. "
+            "Move that away, or choose another output folder.",
+            command=command,
+            folder=folder,
+            files=all_of(foreign),
         )
+        raise InputError(printable(message))
+
+
+def refuse_to_overwrite(folder: Path, names: Iterable[str]) -> None:
+    """For a run. Files of its names are its own only where a run has been before."""
+    if not has_held_a_run(folder):
+        refuse_to_replace(folder, "run", names, _is_tuning_report)
+
+
+def bears(path: Path, sign: bytes) -> bool:
+    """Whether it is a file with these bytes in it."""
+    return path.is_file() and sign in path.read_bytes()
 
 
 @contextmanager
@@ -94,6 +112,7 @@ def writing_in(folder: Path) -> Iterator[None]:
     """Take turns at the tables, so that a report of a run under way cannot outlast its end."""
     lock = FileLock(folder / _WRITING_LOCK)
     try:
+        folder.mkdir(parents=True, exist_ok=True)
         _check_writable(folder)
         lock.acquire()
     except OSError as error:
@@ -115,9 +134,21 @@ def writing_in(folder: Path) -> Iterator[None]:
 
 
 def has_held_a_run(folder: Path) -> bool:
-    record = folder / "run.json"
-    written = record.is_file() and b'"engine_version"' in record.read_bytes()
-    return written or (folder / STORE_NAME).exists()
+    return bears(folder / "run.json", b'"engine_version"') or (folder / STORE_NAME).exists()
+
+
+def _check_usable(folder: Path) -> None:
+    """Without creating anything."""
+    nearest = next(path for path in (folder, *folder.absolute().parents) if os.path.lexists(path))
+    if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
+        raise InputError(
+            say(
+                "Cannot use {folder} as the output folder: {nearest} is not a folder that may be "
+                "written to. Choose another.",
+                folder=folder,
+                nearest=nearest,
+            )
+        )
 
 
 def _check_writable(folder: Path) -> None:
@@ -126,6 +157,6 @@ def _check_writable(folder: Path) -> None:
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
 
 
-def _is_tuning_report(report: Path) -> bool:
-    copy = report.with_name(TUNING_REPORT)
-    return report.is_file() and copy.is_file() and report.read_bytes() == copy.read_bytes()
+def _is_tuning_report(path: Path) -> bool:
+    copy = path.with_name(TUNING_REPORT)
+    return path.is_file() and copy.is_file() and path.read_bytes() == copy.read_bytes()

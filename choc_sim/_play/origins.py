@@ -1,4 +1,4 @@
-"""Which experiment file a folder's results came from, so that another file's never replace them.
+"""Which files a folder's results came from, so that those of other files never replace them.
 
 Folders get moved and shared, so the record holds no absolute path, only digests to compare.
 """
@@ -8,12 +8,12 @@ import json
 import os
 import re
 import unicodedata
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing, suppress
 from functools import cache
 from itertools import count
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from .._base.errors import InputError
 from .._base.files import existing
@@ -23,24 +23,32 @@ from .._base.writing import write_all
 from .._game.rules import Rules
 from .bots.bot import without_folder
 from .experiment import Experiment
-from .folder import STORE_NAME, TUNING_FOLDER
+from .folder import (
+    COMPARISON_RECORD,
+    EXACT_TABLE,
+    PREDICTIONS_FOLDER,
+    STORE_NAME,
+    TUNING_FOLDER,
+    Command,
+)
 from .plan import Plan
 from .plan_json import plan_from_json, shareable_keys
 from .planning import home_of, make_plan, question_of
 from .progress import Progress
 from .store import Store
 
-Command = Literal["run", "solve", "tune"]
-
 _RESULTS = Path("results")
 _RECORD = ".choc-sim-origins.json"
 _SIGNS: dict[Command, tuple[str, ...]] = {
     "run": (STORE_NAME, "run.json"),
-    "solve": ("exact.csv",),
+    "solve": (EXACT_TABLE,),
     "tune": (f"{TUNING_FOLDER}/{STORE_NAME}",),
+    "compare": (COMPARISON_RECORD,),
+    "playtests": (f"{PREDICTIONS_FOLDER}/{STORE_NAME}",),
 }
 """The files that show a command's results to be in a folder."""
 _SET_BY_OPTIONS = {"games", "precision", "seed"}
+_LONGEST_NAME = 40
 
 
 class _Origin(NamedTuple):
@@ -48,23 +56,39 @@ class _Origin(NamedTuple):
     source: str | None
     """As in a plan. None for an experiment that was built in Python."""
     places: list[str]
-    """Digests of where the file was: on its machine, and as seen from the folder."""
+    """Digests of where the files were: on their machine, and as seen from the folder."""
     content: str = ""
     """A digest of what it asked."""
 
 
+class Inputs(NamedTuple):
+    """What results are made from."""
+
+    files: Sequence[Path]
+    """Empty for what was built in Python."""
+    parts: Sequence[str] = ()
+    """Which sheet, or which variants, of those."""
+    plan: Callable[[], Plan] | None = None
+    """That of an experiment file, by which it is known again after it has moved."""
+
+
 def default_folder(command: Command, file: Path) -> Path:
-    """results/NAME or, if that has another file's results, results/NAME-2 and so on."""
-    usual = _RESULTS / file.stem
+    """For an experiment, or rules that stand for one."""
     if not existing(file).is_file():
-        return usual  # The command will refuse it.
+        return _RESULTS / file.stem  # The command will refuse it.
     plan = cache(lambda: make_plan(question_of(file)))
-    owners = {folder: _owners(folder, command) for folder in _used_folders(file.stem)}
+    return folder_for(command, file.stem, Inputs([existing(file)], plan=plan))
+
+
+def folder_for(command: Command, name: str, inputs: Inputs) -> Path:
+    """results/NAME or, if that has the results of other inputs, results/NAME-2 and so on."""
+    usual = _RESULTS / name
+    owners = {folder: _owners(folder, command) for folder in _used_folders(name)}
 
     def is_own(folder: Path) -> bool:
-        return all(_is_same(each, existing(file), folder, plan) for each in owners[folder])
+        return all(_is_same(each, inputs, folder) for each in owners[folder])
 
-    numbered = (_RESULTS / f"{file.stem}-{number}" for number in count(2))
+    numbered = (_RESULTS / f"{name}-{number}" for number in count(2))
     chosen = next((folder for folder in owners if owners[folder] and is_own(folder)), None)
     chosen = chosen or (next(filter(_is_vacant, numbered)) if owners.get(usual) else usual)
     if chosen != usual and owners.get(usual):
@@ -80,16 +104,28 @@ def default_folder(command: Command, file: Path) -> Path:
     return chosen
 
 
+def as_folder_name(text: str) -> str:
+    """For a name that is not a file's, and may hold any letter."""
+    return re.sub(r"[^\w-]", "_", text[:_LONGEST_NAME])
+
+
 def claim(
     folder: Path,
     command: Command,
     experiment: Experiment | Rules | str | os.PathLike[str],
     plan: Plan,
 ) -> None:
-    """Note whose results the folder is about to get, and say so if they replace another file's."""
-    file = existing(home_of(experiment) / Path(plan.source).name) if plan.source else None
+    """For an experiment, or rules that stand for one."""
+    files = [existing(home_of(experiment) / Path(plan.source).name)] if plan.source else []
+    claim_for(folder, command, Inputs(files, plan=lambda: plan), plan.title, plan.source)
+
+
+def claim_for(
+    folder: Path, command: Command, inputs: Inputs, title: str, source: str | None
+) -> None:
+    """Note whose results the folder is about to get, and say so if they replace another's."""
     origins = _origins(folder)
-    if (earlier := origins.get(command)) and not _is_same(earlier, file, folder, lambda: plan):
+    if (earlier := origins.get(command)) and not _is_same(earlier, inputs, folder):
         Progress().announce(
             say(
                 "Replacing the results of {other} in {folder}.",
@@ -97,23 +133,24 @@ def claim(
                 folder=folder,
             )
         )
-    origins[command] = _Origin(plan.title, plan.source, _places(file, folder), _content(plan))
+    content = _content(inputs.plan()) if inputs.plan else ""
+    origins[command] = _Origin(title, source, _places(inputs, folder), content)
     record = {command: origin._asdict() for command, origin in origins.items()}
     write_all([(folder / _RECORD, json.dumps(record, indent=2).encode())])
 
 
-def _is_same(origin: _Origin, file: Path | None, folder: Path, plan: Callable[[], Plan]) -> bool:
-    """The file is where it was, however much edited, or else it has moved and is unchanged."""
-    if file is None or origin.source is None:
-        return file is None and origin.source is None
-    if set(origin.places) & set(_places(file, folder)):
+def _is_same(origin: _Origin, inputs: Inputs, folder: Path) -> bool:
+    """The files are where they were, however much edited, or else have moved and are unchanged."""
+    if not inputs.files or origin.source is None:
+        return not inputs.files and origin.source is None
+    if set(origin.places) & set(_places(inputs, folder)):
         return True
+    file, earlier = inputs.files[0], existing(Path(origin.source))
     # Not a copy whose original is still there, or may be: the two could be edited apart.
-    earlier = existing(Path(origin.source))
-    if earlier.exists() and not earlier.samefile(file):
+    if not inputs.plan or (earlier.exists() and not earlier.samefile(file)):
         return False
     return file.resolve().is_relative_to(Path.cwd().resolve()) and (
-        origin.content == _content(plan())
+        origin.content == _content(inputs.plan())
     )
 
 
@@ -149,6 +186,8 @@ def _origins(folder: Path) -> dict[Command, _Origin]:
 
 def _unrecorded(sign: Path, folder: Path) -> _Origin | None:
     """As far as the results themselves tell, in a folder of release 1.0.0 or of `Results.save`."""
+    if sign.name == COMPARISON_RECORD:
+        return _Origin(folder.name, sign.name, [])
     told: Mapping[str, Any] | None = None
     with suppress(InputError, ValueError):
         if sign.name == STORE_NAME:
@@ -162,18 +201,17 @@ def _unrecorded(sign: Path, folder: Path) -> _Origin | None:
     return _Origin(
         told["title"],
         source and without_folder(source),
-        _places(source and existing(Path(source)), folder),
+        _places(Inputs([existing(Path(source))]), folder) if source else [],
         _content(plan_from_json(told)) if sign.name == STORE_NAME else "",
     )
 
 
-def _places(file: Path | None, folder: Path) -> list[str]:
-    if file is None:
-        return []
-    paths = [file.resolve()]
+def _places(inputs: Inputs, folder: Path) -> list[str]:
+    views = [[file.resolve() for file in inputs.files]]
     with suppress(ValueError):  # On Windows, no way leads from one drive to another.
-        paths.append(Path(os.path.relpath(file.resolve(), folder.resolve())))
-    return [_digest(unicodedata.normalize("NFC", path.as_posix())) for path in paths]
+        views.append([Path(os.path.relpath(file, folder.resolve())) for file in views[0]])
+    texts = ("\n".join([*map(Path.as_posix, files), *inputs.parts]) for files in views if files)
+    return [_digest(unicodedata.normalize("NFC", text)) for text in texts]
 
 
 def _content(plan: Plan) -> str:

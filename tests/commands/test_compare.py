@@ -91,9 +91,7 @@ def test_folders_results_and_variants_give_the_same_figures(both):
     for name in "balance", "characters", "seats", "cards", "length":
         one, other = (getattr(each, name).iloc[:, 2:] for each in (of_folders, of_variants))
         pd.testing.assert_frame_equal(one, other)
-    assert (
-        "has tallies.sqlite, which no comparison wrote" in compare("v1", "v2", "--out", "v2").stderr
-    )
+    assert "has tallies.sqlite, from you or" in compare("v1", "v2", "--out", "v2").stderr
 
 
 @pytest.mark.parametrize(
@@ -105,7 +103,8 @@ def test_folders_results_and_variants_give_the_same_figures(both):
         (["v1.toml", "."], "holds no stored run"),
         (["v1.toml", "v2.toml", "--variant-b", "x"], "Only a run has variants"),
         (["v1.toml", "v2.toml", "--games", "0"], "games"),
-        (["v1.toml", "v2.toml", "--out", "."], "has cards.csv, which no comparison wrote"),
+        (["v1.toml", "v2.toml", "--out", "v1.toml/x"], "v1.toml is not a folder that may be"),
+        (["v1.toml", "v2.toml", "--out", "."], "has cards.csv, from you or"),
     ],
 )
 def test_bad_input_gets_one_message_and_nothing_is_written(arguments, message):
@@ -126,19 +125,22 @@ def test_mistakes_in_python(both):
         choc_sim.compare(both, 3)
 
 
-def test_other_files_of_the_same_names_get_another_default_folder():
-    def folder(a, b):
-        return command.Pair(a, b, None, None).default_folder()
+@pytest.mark.usefixtures("greedy_alone")
+def test_other_files_of_the_same_names_replace_nothing_unasked(monkeypatch):
+    def said(year, *options):
+        files = (f"{year}/game/{name}.toml" for name in ("v1", "v2"))
+        return compare(*files, "--games", "2", *options).output
 
-    Path("old").mkdir()
-    shutil.copy("v1.toml", "old")
-    used = folder("v1.toml", "v2.toml")
-    used.mkdir(parents=True)
-    sources = [f"{Path.cwd().name}/{name}" for name in ("v1.toml", "v2.toml")]
-    record = pd.Series({"sources": sources, "verdict": "hurt"}).to_json()
-    (used / "comparison.json").write_text(record, encoding="utf-8")
-    assert folder("v1.toml", "v2.toml") == used
-    assert folder("old/v1.toml", "v2.toml") == Path("results/v1_vs_v2-2")
+    monkeypatch.setattr("choc_sim._present.comparison.report.write_report", lambda *_: None)
+    for year in "old", "new":
+        Path(year, "game").mkdir(parents=True)
+        for name in "v1.toml", "v2.toml":
+            shutil.copy(name, Path(year, "game"))
+    first = Path("results/v1_vs_v2")
+    assert f"Tables: {first}\n" in said("old")
+    assert f"so these go to {first}-2." in said("new")
+    assert f"Tables: {first}\n" in said("old")
+    assert 'Replacing the results of "v1 and v2"' in said("new", "--out", str(first))
 
 
 class Foreign(Cyrillic):

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 import choc_sim
+from choc_sim._play.origins import default_folder
 from choc_sim._present.terminal import print_summary
 from tests.play.lab import command
 
@@ -49,6 +50,31 @@ def test_a_file_of_the_same_name_replaces_nothing_unasked(name, text, no_figures
     assert {path: path.read_bytes() for path in before} == before
     asked = command(name, "autumn/duel.toml", "--quiet", "--out", "results/duel")
     assert 'Replacing the results of "spring"' in asked.stderr
+
+
+def test_a_log_of_the_same_name_replaces_nothing_unasked(monkeypatch, no_figures):
+    def said(log, *options):
+        return command("playtests", log, "--bot", "greedy", "--games", 9, *options).output
+
+    monkeypatch.setattr("choc_sim._present.playtests.files._write_report", lambda *_: None)
+    for season in ("spring", "autumn"):
+        Path(season).mkdir()
+        Path(season, "duel.csv").write_text("character 1,character 2,winner\nbrute,rogue,rogue")
+    first = Path("results/duel")
+    assert f"Tables: {first}\n" in said("spring/duel.csv")
+    assert f"so these go to {first}-2." in said("autumn/duel.csv")
+    Path("spring/duel.csv").write_text("character 1,character 2,winner\nbrute,rogue,brute")
+    assert f"Tables: {first}\n" in said("spring/duel.csv")
+    assert 'Replacing the results of "duel"' in said("autumn/duel.csv", "--out", first)
+    Path("duel.toml").write_text(DUEL)
+    assert default_folder("run", Path("duel.toml")) == Path(f"{first}-3")
+
+
+def test_solve_replaces_no_table_of_the_users():
+    Path("duel.toml").write_text(TINY + DUEL)
+    Path("exact.csv").write_text("mine")
+    assert "has exact.csv, from you or" in command("solve", "duel.toml", "--out", ".").stderr
+    assert Path("exact.csv").read_text() == "mine"
 
 
 def test_a_workbook_that_is_held_open_stops_no_other_file(monkeypatch, no_figures):

@@ -99,7 +99,7 @@ def test_one_game_that_tells_nothing(review, row):
 
 
 def test_the_log_is_never_replaced(review, tmp_path):
-    with pytest.raises(InputError, match=r"has playtests\.csv, which playtests would replace"):
+    with pytest.raises(InputError, match=r"has playtests\.csv, "):
         review(simulated(), out=".")
     assert [path.name for path in tmp_path.iterdir()] == ["playtests.csv"]
 

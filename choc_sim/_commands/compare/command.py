@@ -16,11 +16,12 @@ from ..._base.messages import all_of, say
 from ..._base.names import nearest, printable, shown, spelling
 from ..._game.rules import Rules
 from ..._play.experiment import usual_question
+from ..._play.origins import Inputs, as_folder_name, folder_for
 from ..._play.plan import Plan, Variant
 from ..._play.planning import make_plan
 from ..._play.played import Played, read_run
 from ..run import checked_workers
-from .folder import GAMES_FOLDER, default_folder, refuse_to_replace
+from .folder import GAMES_FOLDER, check_folder
 
 if TYPE_CHECKING:
     from ..results import Results
@@ -69,6 +70,7 @@ class _Given(NamedTuple):
     rules: Rules
     played: Played | None = None
     variant: Variant | None = None
+    path: Path | None = None
 
 
 class Pair:
@@ -91,9 +93,11 @@ class Pair:
         ]
         self._names = next(names for names in choices if all(names) and names[0] != names[1])
         self._sources = [each.long_name for each in self._given]
+        paths = [each.path for each in self._given if each.path]
+        self._inputs = Inputs(paths if len(paths) == 2 else [], variants)
 
     def default_folder(self) -> Path:
-        return default_folder(self._names, self._sources)
+        return folder_for("compare", "_vs_".join(map(as_folder_name, self._names)), self._inputs)
 
     def compare(
         self,
@@ -108,7 +112,7 @@ class Pair:
         jobs, cluster = checked_workers(jobs, cluster)
         folder = None if out is None else Path(out).expanduser()
         if folder:
-            refuse_to_replace(folder)
+            check_folder(folder)
         if len(runs := [each.played for each in self._given if each.played]) == 2:
             _refuse_to_play(games=games is not None, seed=seed is not None, fresh=fresh)
             plans = [run.plan for run in runs]
@@ -125,7 +129,7 @@ class Pair:
         from ..._analysis.comparison import Compared
         from .comparison import Comparison
 
-        comparison = Comparison(Compared(versions, runs, common), self._sources)
+        comparison = Comparison(Compared(versions, runs, common), self._sources, self._inputs)
         if folder:
             comparison.save(folder)
         return comparison
@@ -139,8 +143,8 @@ def _read(given: object) -> _Given:
         whole = path.resolve()
         long_name = "/".join(whole.parts[1:][-2:])
         if not path.is_dir():
-            return _Given(path.stem, long_name, _rules_in(path))
-        return _of_run(read_run(path), whole.name, long_name)
+            return _Given(path.stem, long_name, _rules_in(path), path=whole)
+        return _of_run(read_run(path), whole.name, long_name)._replace(path=whole)
     from ..results import Results
 
     if isinstance(given, Results):

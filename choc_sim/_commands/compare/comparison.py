@@ -9,17 +9,18 @@ import pandas as pd
 
 from ..._analysis.comparison import Compared
 from ..._base.languages import in_own_language
-from ..._base.messages import language
+from ..._base.messages import all_of, language
 from ..._base.mistakes import dotted
 from ..._base.names import as_toml
 from ..._base.writing import write_all
-from ..._play.folder import writing_in
+from ..._play.folder import COMPARISON_RECORD, writing_in
+from ..._play.origins import Inputs, claim_for
 from ..._present.comparison.summary import summary_html, summary_text
 from ..._present.comparison.wording import Wording
 from ..._present.findings import Finding
 from ..._present.spreadsheets import Sheet, csv_bytes
 from ..._version import __version__
-from .folder import RECORD, TABLES, refuse_to_replace
+from .folder import TABLES, check_folder
 
 
 class Comparison:
@@ -28,7 +29,8 @@ class Comparison:
     docs/compare.md explains every column.
     """
 
-    def __init__(self, compared: Compared, sources: Sequence[str]) -> None:
+    def __init__(self, compared: Compared, sources: Sequence[str], inputs: Inputs) -> None:
+        self._inputs = inputs
         self._compared, self._sources, self._wording = compared, sources, Wording(compared)
         lead, tables = compared.ranked[0], compared.tables()
         self.language = language()
@@ -69,13 +71,16 @@ class Comparison:
         from ..._present.comparison.report import write_report
 
         folder = Path(folder).expanduser()
-        refuse_to_replace(folder)
-        # First, since it marks the other files as ours.
-        write_all([(folder / RECORD, self._record())])
+        check_folder(folder)
+        title = all_of([self._compared.before.name, self._compared.after.name])
+        source = all_of(dict.fromkeys(self._sources)) if self._inputs.files else None
         tables = {name: getattr(self, name) for name in TABLES}
         tables["changes"] = self.changes.map(_cell)
         files = ((folder / f"{name}.csv", csv_bytes(Sheet(name, tables[name]))) for name in tables)
         with writing_in(folder):
+            claim_for(folder, "compare", self._inputs, title, source)
+            # First, since it marks the other files as ours.
+            write_all([(folder / COMPARISON_RECORD, self._record())])
             write_all(files, then=lambda: write_report(self._wording, folder))
 
     @in_own_language
