@@ -1,7 +1,6 @@
 """The output folder of a tuning, in which it replaces or removes only its own unedited files."""
 
 import hashlib
-import os
 import warnings
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -13,7 +12,13 @@ from ..._base.writing import write_all
 from ..._game.rules import DEFAULT_FILE, Rules
 from ..._game.saving.edited_files import EditedFile, edited_files, rules_text
 from ..._game.workbooks.rules_file import RulesFile
-from ..._play.folder import TUNING_FOLDER, TUNING_REPORT, has_held_a_run, writing_in
+from ..._play.folder import (
+    TUNING_FOLDER,
+    TUNING_REPORT,
+    has_held_a_run,
+    refuse_to_replace,
+    writing_in,
+)
 from ..._play.tune_tables import MOST_PROPOSALS
 
 RULES, CHANGES, REPORT = "rules.toml", "changes.csv", "report.html"
@@ -87,16 +92,7 @@ class TuningFolder:
                 )
             )
         names += [TUNING_REPORT, *([] if has_held_a_run(folder) else [REPORT])]
-        present = (name for name in names if os.path.lexists(folder / name))
-        if foreign := [name for name in present if not self._is_ours(name)]:
-            raise InputError(
-                say(
-                    "{folder} has {files}, which tune would replace, but did not write or "
-                    "has been edited since. Move that away, or choose another output folder.",
-                    folder=folder,
-                    files=", ".join(foreign),
-                )
-            )
+        refuse_to_replace(folder, "tune", names, lambda path: self._is_ours(path.name))
 
     def _names(self, proposals: int) -> Iterable[str]:
         names = RULES, CHANGES, *self._copies.values()

@@ -1,6 +1,5 @@
 """The tables and the report of a review of real games."""
 
-import os
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -10,9 +9,9 @@ import pandas as pd
 
 from ..._analysis.estimates import wilson
 from ..._analysis.playtests import Comparison, Review
-from ..._base.errors import InputError
-from ..._base.messages import all_of, say, say_count
+from ..._base.messages import say, say_count
 from ..._base.writing import write_all
+from ..._play.folder import bears, refuse_to_replace
 from ..._play.plan import Plan
 from ..charts.agreement import Lengths, Range, Ranges
 from ..document import Chapter, Exhibit, write_document
@@ -30,23 +29,9 @@ _SIGNS = {
 }
 
 
-def refuse_to_replace(folder: Path) -> None:
+def check_folder(folder: Path) -> None:
     """A log may well be called playtests.csv."""
-    foreign = [
-        name
-        for name, sign in _SIGNS.items()
-        if os.path.lexists(path := folder / name)
-        and not (path.is_file() and sign in path.read_bytes())
-    ]
-    if foreign:
-        raise InputError(
-            say(
-                "{folder} has {files}, which playtests would replace, but did not write. Move that "
-                "away, or choose another output folder.",
-                folder=folder,
-                files=all_of(foreign),
-            )
-        )
+    refuse_to_replace(folder, "playtests", _SIGNS, lambda path: bears(path, _SIGNS[path.name]))
 
 
 def write_files(folder: Path, review: Review, plan: Plan) -> None:

@@ -10,7 +10,7 @@ from choc_sim._base.grids import as_text
 from choc_sim._game.description.oddities import ignored_abilities, oddities
 from choc_sim._game.description.rules_sheet import sheet_of
 from choc_sim._game.saving.edited_files import rules_text
-from choc_sim._play.plan import plan_from_json, plan_to_json
+from choc_sim._play.plan_json import plan_from_json, plan_to_json
 from choc_sim._play.planning import make_plan
 
 FILE = Path(__file__).with_name("abilities.toml")
