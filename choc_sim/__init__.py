@@ -1,10 +1,6 @@
 """A balance lab for CHOC. The names in `__all__` are the public API; the rest is private."""
 
-from importlib import import_module
-
-from ._version import __version__
-
-# Importing typing takes 10 ms, in which Ctrl-C would give a traceback.
+# Nothing is imported here, not even typing: the command cannot answer Ctrl-C until this has run.
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -28,6 +24,7 @@ if TYPE_CHECKING:
     from ._play.experiment import Experiment
     from ._play.solver.perfect_play import Solver
     from ._present.transcript import Replay
+    from ._version import __version__
 
 __all__ = [
     "SKIP",
@@ -72,6 +69,7 @@ _HOMES = {
     "Strategy": "._engine.strategy",
     "Tuning": "._commands.tune.tuning",
     "View": "._engine.view",
+    "__version__": "._version",
     "cached": "._base.cache",
     "check_strategy": "._play.bots.conformance",
     "compare": "._commands.compare.command",
@@ -85,6 +83,8 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> "Any":
+    from importlib import import_module
+
     if name not in _HOMES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return getattr(import_module(_HOMES[name], __name__), name)
