@@ -7,11 +7,10 @@ from pathlib import Path
 from typing import Any
 from unittest import mock
 
-from distributed import SubprocessCluster
+from distributed import Client, SubprocessCluster
 
 from choc_sim import Experiment
 from choc_sim._play import runner
-from choc_sim._play.backlog import Backlog
 from choc_sim._play.planning import make_plan
 from choc_sim._play.workers import unit_seconds
 
@@ -35,42 +34,44 @@ def measure() -> list[Row]:
         scheduler_kwargs=private,
         worker_kwargs=private | {"host": "127.0.0.1"},
         silence_logs=logging.ERROR,
-    ) as cluster:
+    ) as cluster, Client(cluster, set_as_default=False) as observer:
         rows = []
         for kind, experiment in _KINDS.items():
-            trials = [_fed(experiment, cluster.scheduler_address) for _ in range(_REPEATS)]
-            while_playing, in_all = zip(*trials, strict=True)
+            # The first trial loads the workers' code.
+            _, *trials = (_fed(experiment, observer) for _ in range(1 + _REPEATS))
+            while_playing, in_all, lineups = zip(*trials, strict=True)
             rows += [
                 Row(f"workers kept busy, {kind}", while_playing, at_least=_WORKERS),
                 Row("the same, counting the client's work before and after play", in_all),
             ]
-    return rows
+    return [*rows, Row("line-ups of the sweep for a second of the client's CPU", lineups)]
 
 
-def _fed(experiment: Experiment, address: str) -> tuple[float, float]:
-    """The workers' seconds for each second of the client's CPU, the store included.
+def _fed(experiment: Experiment, observer: Client) -> tuple[float, float, float]:
+    """The workers' CPU seconds for each of the client's, the store included.
+
+    First during play, then in all. The third figure is line-ups a second, during play.
 
     Units are as long as they would be for `_WORKERS` workers.
     """
     plan, dispatch, dispatching = make_plan(experiment), runner._Dispatcher.play, []
-    settle, worked = Backlog.settle, []
+    lineups = len(plan.variants) * len(plan.tournaments[0].lineups)
+    address = observer.scheduler.address
+    worked = -sum(observer.run(time.process_time).values())
 
     def timed_dispatch(*arguments: Any, **named: Any) -> None:
         started = time.process_time()
         dispatch(*arguments, **named)
         dispatching.append(time.process_time() - started)
 
-    def counted_settle(backlog: Backlog, unit: Any, tallies: Any) -> None:
-        worked.append(sum(tally.seconds for tally in tallies))
-        settle(backlog, unit, tallies)
-
     with (
         mock.patch.object(runner, "unit_seconds", return_value=unit_seconds(_WORKERS)),
         mock.patch.object(runner._Dispatcher, "play", timed_dispatch),
-        mock.patch.object(Backlog, "settle", counted_settle),
         tempfile.TemporaryDirectory() as out,
         runner.Runner(Path(out), cluster=address, quiet=True) as client,
     ):
         started = time.process_time()
         client.play(plan)
-        return sum(worked) / sum(dispatching), sum(worked) / (time.process_time() - started)
+        in_all = time.process_time() - started
+    worked += sum(observer.run(time.process_time).values())
+    return worked / sum(dispatching), worked / in_all, lineups / sum(dispatching)

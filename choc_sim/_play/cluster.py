@@ -38,8 +38,11 @@ _OTHER_WORKER = to_say(
 
 _Release = tuple[str, int]
 """The versions of choc-sim and of its engine."""
-_Answer = bytes | tuple[str, _Release | None]
-"""Pickled tallies, or the address and the release of a worker that must not play."""
+_Answer = memoryview | tuple[str, _Release | None]
+"""Pickled tallies, or the address and the release of a worker that must not play.
+
+Dask would copy bytes into its message and out again, but sends a memoryview as it is.
+"""
 
 
 class Cluster:
@@ -185,8 +188,8 @@ def _software(versions: Mapping[str, Any]) -> dict[str, str]:
     return {"Python": python, "Dask": packages["dask"], "distributed": packages["distributed"]}
 
 
-def _accepted(answer: _Answer) -> bytes:
-    if isinstance(answer, bytes):
+def _accepted(answer: _Answer) -> memoryview:
+    if not isinstance(answer, tuple):
         return answer
     address, theirs = answer
     raise InputError(
@@ -221,11 +224,13 @@ def _task() -> Callable[[bytes], _Answer]:
         except ImportError:
             theirs = None
         if theirs != ours:
-            return distributed.get_worker().address, theirs
+            from distributed import get_worker  # A global module is slow to pickle.
+
+            return get_worker().address, theirs
         if not pickled:
-            return b""
+            return memoryview(pickled)
         from .workers import play_pickled
 
-        return play_pickled(pickled)
+        return memoryview(play_pickled(pickled))
 
     return play_choc

@@ -9,6 +9,7 @@ from operator import add
 from pathlib import Path
 
 from .._base.errors import InputError
+from .._base.garbage import without_collecting
 from .._base.messages import say
 from .._game.tally import Tally, TallyLayout
 from .folder import store_in
@@ -31,6 +32,7 @@ class Played:
     line-up should have, by tournament. Unless `settled`, that may still rise.
     """
 
+    @without_collecting()
     def __init__(
         self,
         store: Store,

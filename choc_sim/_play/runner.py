@@ -9,6 +9,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, Self
 
+from .._base.garbage import without_collecting
 from .._base.messages import all_of, say, say_count
 from .._engine.engine import is_compiled
 from .._game.gameplay.clauses import Structure
@@ -95,7 +96,8 @@ class Runner:
 
     def play(self, plan: Plan, is_precise: PrecisionTest | None = None) -> Played:
         """Without `is_precise`, a tournament with `precision` plays the most games that it may."""
-        listed = list(keyed_matchups(plan))
+        with without_collecting():
+            listed = list(keyed_matchups(plan))
         keys = [matchup.key for _, matchup in listed]
         games = {tournament.name: next_check(tournament) for tournament in plan.tournaments}
         unsure = [tournament for tournament in plan.tournaments if tournament.precision]
@@ -146,6 +148,7 @@ class Runner:
         if anew := list(superseded(split_keys(self._earlier_keys), matchups)):
             self.progress.announce(_why_anew(plan, anew))
 
+    @without_collecting()
     def _backlog(
         self, listed: Sequence[tuple[Tournament, Matchup]], games: Mapping[str, int]
     ) -> Backlog:

@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from .._base.errors import InputError
+from .._base.garbage import without_collecting
 from .._base.messages import say
 from .._game.tally import TallyLayout
 from .packing import PackedTally
@@ -60,10 +61,11 @@ _SCHEMA = (
     _CREATE_LAYOUTS,
     "COMMIT",
 )
-_INSERT_TALLY = """
-    INSERT INTO tallies (rowid, key, first, stop, seconds, checksum, counts, layout)
-    VALUES (?,?,?,?,?,?,?,?)
-"""
+_INSERT_TALLIES = (
+    "INSERT INTO tallies (rowid, key, first, stop, seconds, checksum, counts, layout) VALUES "
+)
+_ROWS_AT_ONCE = 100  # An old SQLite takes at most 999 values in a statement.
+_RANGE = struct.Struct("<qq")
 # How long to wait for a lock. A run under way waits longer, since `report` may be reading.
 _PATIENCE_SECONDS, _PATIENCE_UNDER_WAY_SECONDS = 10.0, 120.0
 _SILENT_SECONDS, _RETRY_SECONDS = 1.0, 0.02
@@ -136,19 +138,27 @@ class Store:
             except sqlite3.Error as error:
                 raise self._explanation(error) from error
 
+    @without_collecting()
     def add(self, tallies: Iterable[PackedTally], time_scale: float = 1.0) -> None:
         """Their seconds are multiplied by `time_scale`. A sweep may bring thousands at a time."""
         with self._explained():
             [last] = self._execute("SELECT coalesce(max(rowid), 0) FROM tallies").fetchone()
-            rows, known, number = [], None, 0
+            values: list[object] = []
+            known, number = None, 0
             for row, (key, first, stop, seconds, layout, counts) in enumerate(tallies, last + 1):
                 if layout is not known:  # Comparing equal ones takes longer than storing a row.
                     known, number = layout, self._layout_id(layout)
                 seconds *= time_scale
                 checksum = _checksum(key, first, stop, number, counts)
-                rows.append((row, key, first, stop, seconds, checksum, counts, number))
+                # For bytes, but not for a bytearray, sqlite3 makes a slow search for an adapter.
+                values += row, bytearray(key), first, stop, seconds, checksum
+                values += bytearray(counts), number
                 self._games[key].append(StoredGames(first, stop, row, seconds, number))
-            self._patiently(self._database.executemany, _INSERT_TALLY, rows)
+                if (row - last) % _ROWS_AT_ONCE == 0:
+                    self._insert(values)
+                    values.clear()
+            if values:
+                self._insert(values)
 
     def forget(self, keys: Iterable[bytes]) -> None:
         rows = [(games.row,) for key in keys for games in self._games.pop(key, ())]
@@ -204,6 +214,7 @@ class Store:
             raise self._damaged(say("it fails SQLite's own check"))
         return version
 
+    @without_collecting()
     def _index(self, version: int) -> None:
         """Reads the whole file, so that damage shows before anything is added to it."""
         self._entries = self._verified("run")
@@ -243,6 +254,10 @@ class Store:
             self.write_plan(plan)
         self._execute(f"PRAGMA user_version = {FORMAT}")
         self._patiently(self._database.commit)
+
+    def _insert(self, values: Sequence[object]) -> None:
+        """The columns of several tallies, end to end."""
+        self._execute(_INSERT_TALLIES + ",".join(["(?,?,?,?,?,?,?,?)"] * (len(values) // 8)), values)
 
     def _layout_id(self, layout: TallyLayout) -> int:
         number = self._layout_ids.get(layout)
@@ -320,7 +335,7 @@ class Store:
 
 def _checksum(key: bytes, first: int, stop: int, layout: int, counts: bytes) -> int:
     """It starts from the layout's id, so with layout 0 it is the checksum of format 1."""
-    return zlib.crc32(counts, zlib.crc32(key + struct.pack("<qq", first, stop), layout))
+    return zlib.crc32(counts, zlib.crc32(key + _RANGE.pack(first, stop), layout))
 
 
 def unbroken(stored: Sequence[StoredGames], games: int) -> list[StoredGames]:

@@ -16,6 +16,7 @@ from queue import SimpleQueue
 from typing import Any, Protocol, Self
 
 from .._base.errors import InputError
+from .._base.garbage import without_collecting
 from .._base.languages import in_language
 from .._base.messages import language, say
 from .interrupts import holding_interrupts
@@ -175,13 +176,15 @@ def unit_seconds(workers: int) -> float:
     return min(max(UNIT_SECONDS, workers / _MOST_UNITS_A_SECOND), _LONGEST_UNIT_SECONDS)
 
 
+@without_collecting()
 def pickled_unit(unit: Unit) -> bytes:
     """Units and tallies travel as plain tuples, which pickle several times as fast."""
     rows = [(games.start, games.stop, *matchup) for matchup, games in unit.assignments]
     return pickle.dumps((rows, unit.seconds, language()))
 
 
-def unpickled_tallies(pickled: bytes) -> list[PackedTally]:
+@without_collecting()
+def unpickled_tallies(pickled: bytes | memoryview) -> list[PackedTally]:
     """What `play_pickled` returned. An error in its place is raised."""
     answer = pickle.loads(pickled)
     if isinstance(answer, BaseException):
