@@ -44,8 +44,8 @@ class Backlog:
     @property
     def fraction_done(self) -> float:
         """By time, not by games."""
-        whole = sum(mix.seconds_for(mix.games) for mix in self._mixes.values())
-        return 1 - self.seconds_left / whole if whole else 0.0
+        done = sum(mix.seconds_done for mix in self._mixes.values())
+        return done / (done + self.seconds_left) if done else 0.0
 
     def rules_and_players(self) -> Iterator[tuple[Rules, int]]:
         """Each distinct set of rules and number of players that has games waiting."""
@@ -78,8 +78,7 @@ class _Mix:
         """Games in `assignments`."""
         self.out = 0
         """Games in units that have not come back."""
-        self.games = 0
-        """All that there were to play."""
+        self._games_done, self._seconds_spent = 0, 0.0
         self._games_a_unit = 0
         self._busy: Counter[Hashable] = Counter()
         self._workers = 1
@@ -90,10 +89,14 @@ class _Mix:
     def add(self, assignment: Assignment) -> None:
         self.assignments.append(assignment)
         self.waiting += len(assignment.games)
-        self.games += len(assignment.games)
 
     def seconds_for(self, games: int) -> float:
         return games * self._timed_seconds / max(self._timed_games, 1)
+
+    @property
+    def seconds_done(self) -> float:
+        """A quick mix may have been timed only while a worker loaded it, and so seem very slow."""
+        return min(self.seconds_for(self._games_done), self._seconds_spent)
 
     def urgency(self) -> tuple[bool, float, int]:
         """A mix whose speed is unknown goes first, since the time left depends on it."""
@@ -129,7 +132,10 @@ class _Mix:
             if rest := range(tallies[-1].stop, games.stop):
                 left.insert(0, Assignment(matchup, rest))
             played = sum(tally.games for tally in tallies)
-            self._note_speed(played, sum(tally.seconds for tally in tallies), unit.seconds)
+            seconds = sum(tally.seconds for tally in tallies)
+            self._note_speed(played, seconds, unit.seconds)
+            self._games_done += played
+            self._seconds_spent += seconds
             self.out -= played
         self.assignments.extendleft(reversed(left))
         self._move_out(-_games(left))

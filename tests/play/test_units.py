@@ -65,6 +65,21 @@ def test_workers_that_compile_first_do_not_inflate_the_time_left(lab, workers):
     assert backlog.seconds_left == pytest.approx(backlog.games_left / 10**5)
 
 
+def test_a_quick_bot_that_was_slow_to_load_does_not_fill_the_bar(lab):
+    def is_quick(matchup):
+        return "greedy" in matchup.lineup.strategies
+
+    backlog = Backlog(
+        Assignment(each, range(1000)) for _, each in keyed_matchups(make_plan(lab.file))
+    )
+    speeds = iter([2, 2])
+    while backlog.games_left > 10_000:
+        unit = backlog.take(1, 0.5)
+        speed = next(speeds, 10**7) if is_quick(unit.assignments[0].matchup) else 200
+        backlog.settle(unit, tallies_of(unit, speed))
+    assert backlog.fraction_done < 0.6
+
+
 @pytest.mark.parametrize(("games", "asked"), [(10, False), (10**7, True)])
 def test_a_pool_is_started_before_any_game_only_if_the_work_is_plainly_large(
     lab, monkeypatch, games, asked
