@@ -6,9 +6,10 @@ Each command imports its work only when it runs, so that `--help` waits for noth
 import os
 import sys
 from collections.abc import Sequence
+from enum import StrEnum
 from itertools import pairwise
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal, cast
+from typing import TYPE_CHECKING, Annotated, Any, cast
 
 from typer import Argument, Exit, Option, Typer, echo
 from typer.core import TyperArgument, TyperGroup, TyperOption
@@ -60,6 +61,13 @@ class _Program(TyperGroup):
         except (KeyboardInterrupt, Exception) as error:
             end_plainly(error)
             raise
+
+
+class _Length(StrEnum):
+    """Typer 0.18 cannot offer a `Literal`."""
+
+    TURNS = "turns"
+    ROUNDS = "rounds"
 
 
 def _print_version(asked: bool) -> None:
@@ -401,7 +409,7 @@ def playtests(
         bool, Option("--unordered", help=to_say("The players are not listed in playing order."))
     ] = False,
     length: Annotated[
-        Literal["turns", "rounds"] | None,
+        _Length | None,
         Option(metavar="UNIT", help=to_say("What the log counts: turns or rounds.")),
     ] = None,
     sheet: Annotated[
@@ -436,7 +444,7 @@ def playtests(
         rules_file=rules,
         bots=bot or (),
         is_ordered=not unordered,
-        unit=length,
+        unit=length.value if length else None,
         sheet=sheet,
         games=cast(int | None, games),
         seed=seed,
