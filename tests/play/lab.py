@@ -28,7 +28,8 @@ characters = ["brute", "healer", "rogue"]
 strategies = ["greedy", "saver.py"]
 """
 
-# While the environment names a folder, it is slow and signs in there. It plays the same.
+# While the environment names a folder, it signs in there and is slow, until told to hurry.
+# It plays the same.
 BOT = """
 import os
 import time
@@ -42,7 +43,8 @@ class Saver(Strategy):
     def use_power(self, view):
         if watched := os.environ.get("WATCHED"):
             Path(watched, str(os.getpid())).touch()
-            time.sleep(len(view) * 1e-4)
+            if not Path(watched).with_name("hurry").exists():
+                time.sleep(len(view) * 1e-4)
         return view.mana >= thresholds.MANA
 """
 

@@ -66,6 +66,8 @@ def test_tables_are_those_of_a_local_run_though_a_worker_is_killed(lab, finished
         eventually(lambda: run.done() or (len(lab.players()) == 2 and lab.games_stored()))
         assert not run.done()
         doomed.kill()
+        doomed.wait()
+        lab.write("hurry", "")
         run.result()
     assert lab.tables() == finished.tables()
 
