@@ -10,6 +10,9 @@ def main() -> None:
     try:
         _run_command()
     except (KeyboardInterrupt, Exception) as error:
+        import signal
+
+        signal.signal(signal.SIGINT, signal.SIG_DFL)  # A second Ctrl-C then needs no answer.
         # Once a command has begun, `cli.py` does this sooner, in the command's language.
         from ._commands.endings import end_plainly
 

@@ -80,16 +80,22 @@ def _handler() -> object:
 
 @contextmanager
 def holding_interrupts() -> Iterator[None]:
-    """Where the system allows, processes started inside are deaf to Ctrl-C even as they load."""
-    if not hasattr(signal, "pthread_sigmask"):
-        yield
-        return
-    import multiprocessing  # Too slow for `--help`.
+    """Ctrl-C waits for the end of the block, since a half-started process would print a traceback.
 
-    # Starting multiprocessing's helper process lifts the mask, so have a lock start it beforehand.
-    multiprocessing.get_context("spawn").Lock()
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-    try:
+    Where the system allows, processes started inside are deaf to it even as they load.
+    """
+    with ExitStack() as stack:
+        # The mask alone would not do: any other thread takes the signal, and passes it on.
+        if callable(handler := _handler()):
+            pressed: list[int] = []
+            stack.callback(lambda: pressed and signal.raise_signal(signal.SIGINT))
+            stack.callback(signal.signal, signal.SIGINT, handler)
+            signal.signal(signal.SIGINT, lambda number, frame: pressed.append(number))
+        if hasattr(signal, "pthread_sigmask"):
+            import multiprocessing  # Too slow for `--help`.
+
+            # Starting multiprocessing's helper process lifts the mask, so have a lock start it now.
+            multiprocessing.get_context("spawn").Lock()
+            before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+            stack.callback(signal.pthread_sigmask, signal.SIG_SETMASK, before)
         yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)

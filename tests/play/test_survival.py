@@ -2,6 +2,7 @@
 
 import os
 import signal
+from _thread import interrupt_main
 import time
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -10,6 +11,7 @@ import psutil
 import pytest
 
 import choc_sim
+from choc_sim._play.interrupts import holding_interrupts
 from choc_sim._play import workers
 from choc_sim._play.interrupts import insisting_on_interrupts
 from choc_sim._play.planning import make_plan
@@ -82,6 +84,23 @@ def test_ctrl_c_while_workers_load(lab):
         assert process.wait() == 130
         assert not any(map(is_alive, loading))
         assert "Traceback" not in process.stderr.read()
+
+
+def test_ctrl_c_waits_until_a_worker_is_started_whole():
+    before, steps = signal.signal(signal.SIGINT, signal.default_int_handler), []
+
+    def start():
+        with holding_interrupts():
+            interrupt_main()  # As when another thread takes the signal.
+            steps.extend(step for step in ("spawned", "told what to do"))
+
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            start()
+        assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
+    finally:
+        signal.signal(signal.SIGINT, before)
+    assert steps == ["spawned", "told what to do"]
 
 
 def loading_workers(process):
