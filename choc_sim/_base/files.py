@@ -24,10 +24,20 @@ _MARKS = {
     codecs.BOM_UTF16_BE: "utf-16-be",
     codecs.BOM_UTF8: "utf-8",
 }
-# Windows-1252 that happens to be valid UTF-8 too, such as "é" before a no-break space and "»".
+# Other encodings that happen to be valid UTF-8 too: in Windows-1252, "é" before a no-break space
+# and "»"; in Mac Roman, "é" after an apostrophe.
 _BY_CHANCE = re.compile(
     rb"(?:[\xc8-\xca\xdf]|[\xe0\xe8-\xea]%b)%b" % ((rb"[\x85\x92-\x97\xa0\xbb]",) * 2)
+    + rb"|[\xc7\xca\xd2\xd5][\x83\x88\x8d-\x90]"
 )
+# Excel also saves CSV files for "Macintosh" and "MS-DOS". Their French accents fall on bytes that
+# Windows-1252 lacks, or on signs that it would not have in a word.
+_OLDER_ENCODINGS = "mac_roman", "cp850"
+_NOT_IN_A_WORD = re.compile(
+    rb"[a-z][\x82\x83\x87-\x8a\x8d-\x90\x9d]|[\x83\x88\x89\x8d\x8f\x90\x9d][a-z]"
+    rb"|[a-z][\x93-\x95\x99][a-z]|[\x82\x8e][a-z](?![a-z]*[\x91\x9a\x9e])"
+)
+_FRENCH = frozenset("àâçéèêëîïôùûüœÀÇÉÈ«»\u2019\u00a0")
 # The last three cannot be read, but are better refused as workbooks than as TOML.
 _WORKBOOKS = (".xlsx", ".xlsm", ".ods", ".xls", ".xlsb", ".numbers")
 DRAFTS = f".{'[0-9a-f]' * 16}.part"
@@ -164,7 +174,19 @@ def _encoding(content: bytes) -> str:
         return "utf-8"
     if b"\0" not in content:
         _refuse_a_mixture(content)
-    return "cp1252"
+    return _single_byte_encoding(content)
+
+
+def _single_byte_encoding(content: bytes) -> str:
+    """Windows-1252, unless that gives odd words and an older encoding gives French ones."""
+    accents = bytes(byte for byte in content if byte > 127)
+
+    def french_letters(encoding: str) -> int:
+        return sum(letter in _FRENCH for letter in accents.decode(encoding, errors="ignore"))
+
+    best = max("cp1252", *_OLDER_ENCODINGS, key=french_letters)
+    is_french = french_letters(best) >= 0.7 * len(accents)
+    return best if is_french and _NOT_IN_A_WORD.search(content) else "cp1252"
 
 
 def _is_utf8(content: bytes) -> bool:

@@ -7,7 +7,7 @@ import pytest
 
 from choc_sim import InputError
 from choc_sim._base import limits
-from choc_sim._base.files import read_toml, write_atomically
+from choc_sim._base.files import decoded, encoded_like, read_toml, write_atomically
 from choc_sim._base.toml_lexer import definitions
 
 TEXT = 'title = "Épée et cœur"\n[cards."fée"]\ncount = 5\n'
@@ -115,6 +115,23 @@ def test_one_byte_of_another_encoding_gets_its_line_and_garbles_no_name(read, ma
 
 def test_french_punctuation_in_windows_1252_is_not_taken_for_utf_8(read):
     assert read(("# QUANTITÉ\u00a0:\n# «\u00a0été\u00a0»\n" + TEXT).encode("cp1252")) == DATA
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "mac_roman", "cp850"])
+@pytest.mark.parametrize("text", ["épée", "éclair", "flèche", "rôdeur", "Dégâts;maître;« ça »"])
+def test_french_is_read_and_written_back_in_each_encoding_of_excel(text, encoding):
+    content = text.encode(encoding)
+    assert decoded(content) == text
+    assert encoded_like(content, text) == content
+
+
+def test_a_curly_apostrophe_in_mac_roman_is_not_taken_for_utf_8():
+    assert decoded("l\u2019épée".encode("mac_roman")) == "l\u2019épée"
+
+
+@pytest.mark.parametrize("text", ["Žižka", "Šárka", "bon… “mot”", "CHOC™", "• a", "señor", "5 €"])
+def test_windows_1252_is_not_taken_for_an_older_encoding(text):
+    assert decoded(text.encode("cp1252")) == text
 
 
 def test_a_path_is_found_in_any_case_form_and_slash(tmp_path):

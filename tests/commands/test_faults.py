@@ -77,6 +77,12 @@ def test_solve_replaces_no_table_of_the_users():
     assert Path("exact.csv").read_text() == "mine"
 
 
+def test_a_stray_byte_in_a_bot_gets_its_line():
+    Path("mine.py").write_bytes("# épée\n".encode() + "# déjà".encode("cp1252"))
+    Path("duel.toml").write_text(DUEL.replace("brute:greedy", "brute:mine.py"))
+    assert "mine.py: line 2 has a letter in another" in command("check", "duel.toml").stderr
+
+
 def test_a_workbook_that_is_held_open_stops_no_other_file(monkeypatch, no_figures):
     def guarded(draft, path, replace=Path.replace):
         if path.name == "results.xlsx":

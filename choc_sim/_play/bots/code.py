@@ -11,8 +11,8 @@ from importlib.util import decode_source, find_spec
 from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
-from ..._base.errors import BotError
-from ..._base.files import decoded
+from ..._base.errors import BotError, InputError
+from ..._base.files import decoded, reading
 from ..._base.messages import say
 from ..._engine.blame import is_library
 from .built_in import BUILT_IN, built_in_folder, built_in_of, play_stamp
@@ -50,7 +50,11 @@ def read_source(path: Path) -> CodeFile:
     if b"\0" not in content:
         with suppress(SyntaxError, UnicodeError):
             return CodeFile(str(path), decode_source(content))
-    return CodeFile(str(path), decoded(content))  # Python would refuse it, but Notepad wrote it.
+    try:
+        with reading(path.name):  # Python would refuse it, but Notepad wrote it.
+            return CodeFile(str(path), decoded(content))
+    except InputError as error:
+        raise BotError(str(error)) from None
 
 
 def read_sources(root: Path, module: str, path: Path, within: str = "") -> dict[str, CodeFile]:
