@@ -13,8 +13,10 @@ from .cells import Edit, OversizeError, Position, Sheet
 _SEPARATORS = ";\t,|"
 _DECLARATION = re.compile(r'"?sep=(.)"?[;,\t]*\n', re.IGNORECASE)
 _SAMPLED_ROWS = 100
-# A spreadsheet would run such a text as a formula, but for an apostrophe before it.
-_LIKE_A_FORMULA = re.compile(r"'*[-=+@]")
+# A spreadsheet would run such a text as a formula, but for an apostrophe before it. One that splits
+# at semicolons or tabs sees no quotes in the middle of a line, so a cell may start after those.
+_START, _FORMULA = r"(?:^|(?<=[;\t\n]))", r"""(?='*[ "]*[-=+@])"""
+_BEFORE_FORMULA, _GUARD = re.compile(_START + _FORMULA), re.compile(f"{_START}'{_FORMULA}")
 
 
 class CsvFile:
@@ -35,8 +37,7 @@ class CsvFile:
             for row, (texts, _) in enumerate(self._rows(), 1):
                 for column, text in enumerate(texts, 1):
                     if text:
-                        is_guarded = text[0] == "'" and _LIKE_A_FORMULA.match(text)
-                        sheet.put((row, column), text[1:] if is_guarded else text)
+                        sheet.put((row, column), _GUARD.sub("", text) if "'" in text else text)
                         sheet.widths[row] = len(texts)
         except OversizeError as error:
             sheet.oversize = str(error)
@@ -103,6 +104,6 @@ class CsvFile:
 
 
 def _field(edit: Edit) -> str:
-    if isinstance(edit.value, str) and _LIKE_A_FORMULA.match(edit.value):
-        return f"'{edit.value}"
+    if isinstance(edit.value, str):
+        return _BEFORE_FORMULA.sub("'", edit.value)
     return "" if edit.value is None else str(edit.value)

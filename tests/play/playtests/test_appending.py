@@ -31,7 +31,7 @@ def test_a_new_log_reads_back_whatever_the_names(log):
         Game(("brute", "brute"), 1, ("A", "A")),
         Game(("brute", "healer"), 0, ("healer", "1")),
         Game(("brute", "healer"), 0, ("draw", '=1+1,"x";')),
-        Game(("brute", "healer"), None, ("A", "B"), length=30),
+        Game(("brute", "healer"), None, ("A", "a;=1+1;b"), length=30),
         Game(("brute", "healer", "rogue", "brute"), 3, ("", "", "", "")),
     ]
     add(log, *games)
@@ -40,6 +40,7 @@ def test_a_new_log_reads_back_whatever_the_names(log):
     assert lines[0].startswith("date,player 1,character 1,player 2,character 2,winner,turns,life")
     assert lines[1].rstrip(",") == "2024-03-01,A,brute,B,healer,B,17,4"
     assert "\"'=1+1" in lines[4]
+    assert "a;'=1+1;b" in lines[5]
 
 
 def test_headers_are_in_the_readers_language_if_they_read_back(log):
