@@ -27,14 +27,17 @@ _WORKERS, _REPEATS = 80, 3
 
 def measure() -> list[Row]:
     private = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
-    with SubprocessCluster(
-        host="127.0.0.1",
-        n_workers=2,
-        threads_per_worker=1,
-        scheduler_kwargs=private,
-        worker_kwargs=private | {"host": "127.0.0.1"},
-        silence_logs=logging.ERROR,
-    ) as cluster, Client(cluster, set_as_default=False) as observer:
+    with (
+        SubprocessCluster(
+            host="127.0.0.1",
+            n_workers=2,
+            threads_per_worker=1,
+            scheduler_kwargs=private,
+            worker_kwargs=private | {"host": "127.0.0.1"},
+            silence_logs=logging.ERROR,
+        ) as cluster,
+        Client(cluster, set_as_default=False) as observer,
+    ):
         rows = []
         for kind, experiment in _KINDS.items():
             # The first trial loads the workers' code.

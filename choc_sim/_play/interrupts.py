@@ -88,7 +88,7 @@ def holding_interrupts() -> Iterator[None]:
         # The mask alone would not do: any other thread takes the signal, and passes it on.
         if callable(handler := _handler()):
             pressed: list[int] = []
-            stack.callback(lambda: pressed and signal.raise_signal(signal.SIGINT))
+            stack.callback(lambda: signal.raise_signal(signal.SIGINT) if pressed else None)
             stack.callback(signal.signal, signal.SIGINT, handler)
             signal.signal(signal.SIGINT, lambda number, frame: pressed.append(number))
         if hasattr(signal, "pthread_sigmask"):

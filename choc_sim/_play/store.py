@@ -257,7 +257,9 @@ class Store:
 
     def _insert(self, values: Sequence[object]) -> None:
         """The columns of several tallies, end to end."""
-        self._execute(_INSERT_TALLIES + ",".join(["(?,?,?,?,?,?,?,?)"] * (len(values) // 8)), values)
+        self._execute(
+            _INSERT_TALLIES + ",".join(["(?,?,?,?,?,?,?,?)"] * (len(values) // 8)), values
+        )
 
     def _layout_id(self, layout: TallyLayout) -> int:
         number = self._layout_ids.get(layout)

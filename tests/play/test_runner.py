@@ -114,7 +114,7 @@ def test_a_bot_that_raises_leaves_the_earlier_run_whole(again, finished):
     again.edit("saver.py", "thresholds.MANA", "thresholds.MISSING")
     result = again.run("--fresh")
     assert result.exit_code == 2
-    assert "saver.py, line 15" in result.stderr
+    assert "saver.py, line 16" in result.stderr
     assert choc_sim.load(again.out).matchups.equals(choc_sim.load(finished.out).matchups)
 
 

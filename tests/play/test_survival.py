@@ -2,8 +2,8 @@
 
 import os
 import signal
-from _thread import interrupt_main
 import time
+from _thread import interrupt_main
 from contextlib import contextmanager, suppress
 from functools import partial
 
@@ -11,9 +11,8 @@ import psutil
 import pytest
 
 import choc_sim
-from choc_sim._play.interrupts import holding_interrupts
 from choc_sim._play import workers
-from choc_sim._play.interrupts import insisting_on_interrupts
+from choc_sim._play.interrupts import holding_interrupts, insisting_on_interrupts
 from choc_sim._play.planning import make_plan
 from choc_sim._play.runner import Runner
 from tests.play.lab import command, eventually
@@ -160,7 +159,7 @@ def test_a_bot_that_raises_in_a_worker_is_named(lab):
     lab.edit("saver.py", "thresholds.MANA", "thresholds.MISSING")
     result = lab.run("--jobs", 2)
     assert result.exit_code == 2
-    assert "saver.py, line 15" in result.stderr
+    assert "saver.py, line 16" in result.stderr
     assert "Traceback" not in result.stderr
 
 
