@@ -21,7 +21,7 @@ from pydantic_core import CoreSchema, core_schema
 
 from . import limits
 from .messages import say, to_say
-from .names import DIRECTION_CONTROLS, fold, is_control, nearest, shown, spelling
+from .names import DIRECTION_CONTROLS, as_toml, fold, is_control, nearest, shown, spelling
 
 _NUMBER = re.compile(r"[-+]?(\d{1,30}(_\d{1,30}){0,9}(\.\d{0,30})?|\.\d{1,30})([eE][-+]?\d{1,2})?")
 _SEPARATED = re.compile(r"\d[,\s]\d|\d\.000")
@@ -109,17 +109,22 @@ def _flag(value: object) -> bool:
     _refuse(value, say("It must be true or false."))
 
 
+def about_direction(value: object) -> str:
+    """Empty unless the value, as it is shown, would turn round the text that follows it."""
+    if DIRECTION_CONTROLS.isdisjoint(value if isinstance(value, str) else as_toml(value)):
+        return ""
+    return say(
+        "{value} holds an invisible character that changes the direction of text. "
+        "Type it again without that.",
+        value=shown(value),
+    )
+
+
 def _text(value: object) -> str:
     if not isinstance(value, str):
         _refuse(value, say('It must be a text between quotes, "like this".'))
-    if not DIRECTION_CONTROLS.isdisjoint(value):
-        raise ValueError(
-            say(
-                "{value} holds an invisible character that changes the direction of text. "
-                "Type it again without that.",
-                value=shown(value),
-            )
-        )
+    if complaint := about_direction(value):
+        raise ValueError(complaint)
     if not value.isprintable() and any(map(is_control, set(value) - {"\n", "\t"})):
         raise ValueError(say("{value} holds a control character. Remove it.", value=shown(value)))
     return unicodedata.normalize("NFC", value)

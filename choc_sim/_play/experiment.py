@@ -158,7 +158,7 @@ class Outline:
         added = additions(given_rules, file.add, ("add",), mistakes)
         rules = applied(given_rules, added, mistakes)
 
-        seater = Seater(rules.characters, [*file.bots, *objects], mistakes)
+        seater = Seater(rules.characters, [*file.bots, *objects], mistakes, key_mistakes)
         self.tournaments = seater.tournaments(file)
         self.strategies = seater.strategies
         """Those that play, and where each is first named."""

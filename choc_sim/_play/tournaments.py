@@ -1,7 +1,7 @@
 """Turns [[tournament]] tables into line-ups."""
 
 import math
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import count, permutations, product
 from typing import Literal, NamedTuple
 
@@ -64,8 +64,13 @@ class Seater:
     """Reads the tournaments of one experiment, and notes which strategies they name."""
 
     def __init__(
-        self, characters: Collection[str], bots: Collection[str], mistakes: list[Mistake]
+        self,
+        characters: Collection[str],
+        bots: Collection[str],
+        mistakes: list[Mistake],
+        key_mistakes: Iterable[Mistake],
     ) -> None:
+        self._left_out = {mistake.key[:3] for mistake in key_mistakes}
         self._characters = characters
         self._bots = {fold(name): name for name in bots}
         self._mistakes = mistakes
@@ -124,7 +129,7 @@ class Seater:
                     players=players,
                 ),
             )
-        if entry.mix and len(strategies) < 2:
+        if entry.mix and len(strategies) < 2 and (*key, "strategies") not in self._left_out:
             self._refuse((*key, "mix"), say("mix = true needs two or more strategies."))
         return Seating(players, characters, strategies, entry.mix, entry.mirrors)
 

@@ -11,6 +11,7 @@ from pydantic import TypeAdapter, ValidationError
 from ..._base.errors import BotError
 from ..._base.messages import say
 from ..._base.names import nearest, shown, spelling
+from ..._base.values import about_direction
 
 _REQUIRED = inspect.Parameter.empty
 _NUMBERS = TypeAdapter(int), TypeAdapter(float)
@@ -37,7 +38,10 @@ def constructor_arguments(strategy: str, kind: type, given: Mapping[str, Any]) -
     for written, value in given.items():
         name = written if written in known else spelling(written, known) or written
         values[name] = value
-        if name in known:
+        # A swept value is part of its variant's name.
+        if isinstance(value, str | list | dict) and (complaint := about_direction(value)):
+            mistakes.append(complaint)
+        elif name in known:
             try:
                 values[name] = _converted(value, known[name])
             except ValueError as error:
