@@ -1,6 +1,10 @@
 """The errors that users are meant to read. The command line prints them without a traceback."""
 
+import errno
 from collections.abc import Iterator
+
+NOT_ALLOWED = errno.EACCES, errno.EPERM, errno.EROFS
+"""The system's reasons for a file or folder that is read-only, or somebody else's."""
 
 
 class InputError(ValueError):

@@ -37,7 +37,7 @@ _NOT_IN_A_WORD = re.compile(
     rb"[a-z][\x82\x83\x87-\x8a\x8d-\x90\x9d]|[\x83\x88\x89\x8d\x8f\x90\x9d][a-z]"
     rb"|[a-z][\x93-\x95\x99][a-z]|[\x82\x8e][a-z](?![a-z]*[\x91\x9a\x9e])"
 )
-_FRENCH = frozenset("àâçéèêëîïôùûüœÀÇÉÈ«»\u2019\u00a0")
+_FRENCH = frozenset("àâçéèêëîïôùûüœÀÉÈ«»\u2019\u00a0")
 # The last three cannot be read, but are better refused as workbooks than as TOML.
 _WORKBOOKS = (".xlsx", ".xlsm", ".ods", ".xls", ".xlsb", ".numbers")
 DRAFTS = f".{'[0-9a-f]' * 16}.part"
@@ -218,12 +218,10 @@ def write_atomically(path: Path, data: bytes) -> None:
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)
-    except PermissionError as error:
-        reason = say(
-            "Cannot write the file. If it is open in a spreadsheet, close it and try again"
-        )
-        raise PermissionError(error.errno, reason, str(path)) from error
     except OSError as error:
-        raise OSError(error.errno, error.strerror, str(path)) from error
+        reason = error.strerror
+        if isinstance(error, PermissionError) and draft.exists():  # So the folder allows it.
+            reason = say("it is read-only, or open in a program that must be closed first")
+        raise OSError(error.errno, reason, str(path)) from error
     finally:
         draft.unlink(missing_ok=True)

@@ -355,7 +355,7 @@ def solve(file: ExperimentFile, out: Out = None, quiet: Quiet = False, lang: Lan
     folder = _output_folder(out, "solve", file)
     table = solve(file, out=folder, quiet=quiet)
     echo(solved_lines(table))
-    echo(say("Written to {file}", file=folder / EXACT_TABLE))
+    _tell(say("Written to {file}", file=folder / EXACT_TABLE))
 
 
 @app.command(
@@ -383,9 +383,9 @@ def tune(
     folder = _output_folder(out, "tune", file)
     tuning = tune(file, seed=seed, jobs=jobs, out=folder, fresh=fresh, cluster=cluster, quiet=quiet)
     echo(f"{tuning}\n")
-    echo(say("Rules: {file}", file=folder / RULES))
-    echo(say("Changes: {file}", file=folder / CHANGES))
-    echo(say("Report: {file}", file=folder / REPORT))
+    _tell(say("Rules: {file}", file=folder / RULES))
+    _tell(say("Changes: {file}", file=folder / CHANGES))
+    _tell(say("Report: {file}", file=folder / REPORT))
 
 
 @app.command(
@@ -467,9 +467,15 @@ def _show(results: "Results", folder: Path, full: bool) -> None:
 
     print_summary(results._analysed, full=full)
     _show_places(folder)
-    echo(say("Workbook: {file}", file=report_workbook_path(folder)))
+    _tell(say("Workbook: {file}", file=report_workbook_path(folder)))
+
+
+def _tell(line: str) -> None:
+    """A line with a path in it, which may hold any character."""
+    echo(printable(line))
 
 
 def _show_places(folder: Path) -> None:
-    echo("\n" + say("Tables: {folder}", folder=folder))
-    echo(say("Report: {file}", file=folder / "report.html"))
+    echo()
+    _tell(say("Tables: {folder}", folder=folder))
+    _tell(say("Report: {file}", file=folder / "report.html"))

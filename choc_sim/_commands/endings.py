@@ -2,8 +2,9 @@
 
 import sys
 
-from .._base.errors import InputError, with_causes
+from .._base.errors import NOT_ALLOWED, InputError, with_causes
 from .._base.messages import say
+from .._base.names import printable
 from .._play.interrupts import was_interrupted
 
 _FAILED, _BAD_INPUT, _INTERRUPTED = 1, 2, 130
@@ -34,11 +35,25 @@ def end_plainly(error: BaseException) -> None:
             "split the experiment into smaller ones."
         )
     elif isinstance(error, OSError):
-        status, message = _FAILED, say("Error: {error}", error=error)
+        status, message = _FAILED, say("Error: {error}", error=_without_number(error))
     else:
         return
-    print(message, *getattr(error, "__notes__", []), sep="\n", file=sys.stderr)
+    lines = "\n".join([message, *getattr(error, "__notes__", [])]).expandtabs().split("\n")
+    print(*map(printable, lines), sep="\n", file=sys.stderr)
     sys.exit(status)
+
+
+def _without_number(error: OSError) -> str:
+    if error.filename is None:
+        return str(error)
+    if error.errno in NOT_ALLOWED:
+        return say(
+            "{file} cannot be used: {reason}. Check your rights to it and to its folder, or work "
+            "in another folder.",
+            file=error.filename,
+            reason=error.strerror,
+        )
+    return say("{file} cannot be used: {reason}.", file=error.filename, reason=error.strerror)
 
 
 def _lacks_memory(error: BaseException) -> bool:

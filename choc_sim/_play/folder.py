@@ -9,7 +9,7 @@ from typing import Literal
 
 from filelock import FileLock, Timeout
 
-from .._base.errors import InputError
+from .._base.errors import NOT_ALLOWED, InputError
 from .._base.files import DRAFTS
 from .._base.messages import all_of, say
 from .._base.names import printable
@@ -22,7 +22,6 @@ TUNING_FOLDER, TUNING_REPORT = "tuning", "tune.html"
 COMPARISON_RECORD, PREDICTIONS_FOLDER, EXACT_TABLE = "comparison.json", "predictions", "exact.csv"
 """What `compare`, `playtests` and `solve` leave in a folder."""
 _PLAYING_LOCK, _WRITING_LOCK = ".choc-sim-playing.lock", ".choc-sim-writing.lock"
-_NOT_WRITABLE = errno.EACCES, errno.EPERM, errno.EROFS
 
 
 def store_in(folder: Path) -> Path:
@@ -92,7 +91,7 @@ def playing_in(folder: Path) -> Iterator[None]:
             )
         ) from None
     except OSError as error:
-        if error.errno not in (errno.EEXIST, errno.ENOTDIR, *_NOT_WRITABLE):
+        if error.errno not in (errno.EEXIST, errno.ENOTDIR, *NOT_ALLOWED):
             raise
         raise InputError(
             say(
@@ -116,7 +115,7 @@ def writing_in(folder: Path) -> Iterator[None]:
         _check_writable(folder)
         lock.acquire()
     except OSError as error:
-        if error.errno not in _NOT_WRITABLE:
+        if error.errno not in NOT_ALLOWED:
             raise
         raise InputError(
             say(

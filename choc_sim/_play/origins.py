@@ -30,6 +30,7 @@ from .folder import (
     STORE_NAME,
     TUNING_FOLDER,
     Command,
+    bears,
 )
 from .plan import Plan
 from .plan_json import plan_from_json, shareable_keys
@@ -136,7 +137,9 @@ def claim_for(
     content = _content(inputs.plan()) if inputs.plan else ""
     origins[command] = _Origin(title, source, _places(inputs, folder), content)
     record = {command: origin._asdict() for command, origin in origins.items()}
-    write_all([(folder / _RECORD, json.dumps(record, indent=2).encode())])
+    text = json.dumps(record, indent=2).encode()
+    if not bears(folder / _RECORD, text):
+        write_all([(folder / _RECORD, text)])
 
 
 def _is_same(origin: _Origin, inputs: Inputs, folder: Path) -> bool:

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 import choc_sim
+from choc_sim._game.rules import DEFAULT_FILE
 from choc_sim._play.origins import default_folder
 from choc_sim._present.terminal import print_summary
 from tests.play.lab import command
@@ -83,6 +84,23 @@ def test_a_stray_byte_in_a_bot_gets_its_line():
     assert "mine.py: line 2 has a letter in another" in command("check", "duel.toml").stderr
 
 
+@pytest.mark.parametrize("line", ["init .", "convert rules.toml rules.xlsx"])
+def test_a_folder_that_refuses_files_is_named_without_a_number(monkeypatch, line):
+    def guarded(path, mode="r", *others, open=Path.open, **named):
+        if "x" in mode:
+            raise PermissionError(errno.EACCES, "Permission denied", str(path))
+        return open(path, mode, *others, **named)
+
+    Path("rules.toml").write_bytes(DEFAULT_FILE.read_bytes())
+    monkeypatch.setattr(Path, "open", guarded)
+    expected = "Error: rules.xlsx cannot be used: Permission denied. Check your rights"
+    assert command(*line.split()).stderr.startswith(expected)
+
+
+def test_a_path_cannot_steer_the_terminal():
+    assert r"a\u202eb holds no stored run" in command("report", "a\u202eb").stderr
+
+
 def test_a_workbook_that_is_held_open_stops_no_other_file(monkeypatch, no_figures):
     def guarded(draft, path, replace=Path.replace):
         if path.name == "results.xlsx":
@@ -130,5 +148,19 @@ def test_a_classic_windows_console_gets_no_escape_codes(monkeypatch, is_classic_
 
 
 def test_too_many_strategies_have_a_message_of_their_own():
-    with pytest.raises(choc_sim.InputError, match="1 to 64 strategies, and this one has 65"):
-        choc_sim.Experiment(tournament={"strategies": [f"s{n}" for n in range(65)]})
+    with pytest.raises(
+        choc_sim.InputError, match="1 to 64 strategies, and this one has 65"
+    ) as error:
+        choc_sim.Experiment(tournament=[{"strategies": [f"s{n}" for n in range(65)], "mix": True}])
+    assert "two or more" not in str(error.value)
+
+
+def test_a_swept_parameter_cannot_reverse_the_text():
+    Path("cautious.py").write_text(CAUTIOUS)
+    Path("duel.toml").write_text(
+        "bots.mine.strategy = 'cautious.py'\nsweep = { 'bots.mine.limit' = [\"\\u202Eab\"] }\n"
+        + DUEL.replace("brute:greedy", "brute:mine")
+    )
+    refusal = command("check", "duel.toml").stderr
+    assert "changes the direction of text" in refusal
+    assert "\u202e" not in refusal

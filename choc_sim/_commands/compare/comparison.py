@@ -79,9 +79,9 @@ class Comparison:
         files = ((folder / f"{name}.csv", csv_bytes(Sheet(name, tables[name]))) for name in tables)
         with writing_in(folder):
             claim_for(folder, "compare", self._inputs, title, source)
-            # First, since it marks the other files as ours.
-            write_all([(folder / COMPARISON_RECORD, self._record())])
-            write_all(files, then=lambda: write_report(self._wording, folder))
+            # The record first, since it marks the other files as ours.
+            record = folder / COMPARISON_RECORD, self._record()
+            write_all([record, *files], then=lambda: write_report(self._wording, folder))
 
     @in_own_language
     def __repr__(self) -> str:
