@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, MappingView
 from functools import cache
 from itertools import islice
 from types import NoneType, UnionType
-from typing import Annotated, Any, ClassVar, TypeVar, Union, cast, get_args, get_origin
+from typing import Annotated, Any, ClassVar, Union, cast, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError, model_validator
 from pydantic_core import ErrorDetails
@@ -15,8 +15,6 @@ from .messages import say, translated
 from .mistakes import MOST_LISTED, Key, Mistake, MistakesError
 from .names import fold, near_spelling, nearest, shown, spelling
 from .values import FrozenTable
-
-Checked = TypeVar("Checked")
 
 
 class Section(BaseModel):

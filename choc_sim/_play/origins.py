@@ -3,7 +3,6 @@
 Folders get moved and shared, so the record holds no absolute path, only digests to compare.
 """
 
-import hashlib
 import json
 import os
 import re
@@ -22,6 +21,7 @@ from .._base.names import shown
 from .._base.writing import write_all
 from .._game.rules import Rules
 from .bots.bot import without_folder
+from .bots.code import hash_of
 from .experiment import Experiment
 from .folder import (
     COMPARISON_RECORD,
@@ -214,18 +214,14 @@ def _places(inputs: Inputs, folder: Path) -> list[str]:
     with suppress(ValueError):  # On Windows, no way leads from one drive to another.
         views.append([Path(os.path.relpath(file, folder.resolve())) for file in views[0]])
     texts = ("\n".join([*map(Path.as_posix, files), *inputs.parts]) for files in views if files)
-    return [_digest(unicodedata.normalize("NFC", text)) for text in texts]
+    return [hash_of(unicodedata.normalize("NFC", text)) for text in texts]
 
 
 def _content(plan: Plan) -> str:
     keys = shareable_keys(plan.experiment)
     tables = [keys | {"tournament": None}, *keys["tournament"]]
     asked = [{key: table[key] for key in table.keys() - _SET_BY_OPTIONS} for table in tables]
-    return _digest([asked, plan.variants[0].rules.fingerprint])
-
-
-def _digest(data: object) -> str:
-    return hashlib.blake2b(json.dumps(data, sort_keys=True).encode(), digest_size=16).hexdigest()
+    return hash_of([asked, plan.variants[0].rules.fingerprint])
 
 
 def _named(origin: _Origin) -> str:

@@ -132,6 +132,8 @@ class Store:
 
     def counts(self, stored: Iterable[StoredGames]) -> Iterator[bytes]:
         query = "SELECT counts FROM tallies WHERE rowid = ?"
+        if not self._database.in_transaction:
+            self._execute("BEGIN")  # Or each row would lock the file and look for changes anew.
         for games in stored:
             try:
                 yield self._execute(query, (games.row,)).fetchone()[0]
