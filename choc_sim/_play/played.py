@@ -9,12 +9,14 @@ from operator import add
 from pathlib import Path
 
 from .._base.errors import InputError
+from .._base.garbage import without_collecting
 from .._base.messages import say
 from .._game.tally import Tally, TallyLayout
 from .folder import store_in
 from .keys import Twist, lineups_of, schedule, split_keys
 from .packing import packed_sum, unpack
-from .plan import Lineup, Plan, Tournament, Variant, plan_from_json, plan_to_json
+from .plan import Lineup, Plan, Tournament, Variant
+from .plan_json import plan_from_json, plan_to_json
 from .store import Store, StoredGames, unbroken
 
 _ALL = slice(None)
@@ -30,6 +32,7 @@ class Played:
     line-up should have, by tournament. Unless `settled`, that may still rise.
     """
 
+    @without_collecting()
     def __init__(
         self,
         store: Store,

@@ -9,6 +9,8 @@ from pathlib import Path
 import pytest
 
 import choc_sim
+from choc_sim._game.rules import DEFAULT_FILE
+from choc_sim._play.origins import default_folder
 from choc_sim._present.terminal import print_summary
 from tests.play.lab import command
 
@@ -49,6 +51,54 @@ def test_a_file_of_the_same_name_replaces_nothing_unasked(name, text, no_figures
     assert {path: path.read_bytes() for path in before} == before
     asked = command(name, "autumn/duel.toml", "--quiet", "--out", "results/duel")
     assert 'Replacing the results of "spring"' in asked.stderr
+
+
+def test_a_log_of_the_same_name_replaces_nothing_unasked(monkeypatch, no_figures):
+    def said(log, *options):
+        return command("playtests", log, "--bot", "greedy", "--games", 9, *options).output
+
+    monkeypatch.setattr("choc_sim._present.playtests.files._write_report", lambda *_: None)
+    for season in ("spring", "autumn"):
+        Path(season).mkdir()
+        Path(season, "duel.csv").write_text("character 1,character 2,winner\nbrute,rogue,rogue")
+    first = Path("results/duel")
+    assert f"Tables: {first}\n" in said("spring/duel.csv")
+    assert f"so these go to {first}-2." in said("autumn/duel.csv")
+    Path("spring/duel.csv").write_text("character 1,character 2,winner\nbrute,rogue,brute")
+    assert f"Tables: {first}\n" in said("spring/duel.csv")
+    assert 'Replacing the results of "duel"' in said("autumn/duel.csv", "--out", first)
+    Path("duel.toml").write_text(DUEL)
+    assert default_folder("run", Path("duel.toml")) == Path(f"{first}-3")
+
+
+def test_solve_replaces_no_table_of_the_users():
+    Path("duel.toml").write_text(TINY + DUEL)
+    Path("exact.csv").write_text("mine")
+    assert "has exact.csv, from you or" in command("solve", "duel.toml", "--out", ".").stderr
+    assert Path("exact.csv").read_text() == "mine"
+
+
+def test_a_stray_byte_in_a_bot_gets_its_line():
+    Path("mine.py").write_bytes("# épée\n".encode() + "# déjà".encode("cp1252"))
+    Path("duel.toml").write_text(DUEL.replace("brute:greedy", "brute:mine.py"))
+    assert "mine.py: line 2 has a letter in another" in command("check", "duel.toml").stderr
+
+
+@pytest.mark.parametrize("line", ["init .", "convert rules.toml rules.xlsx"])
+def test_a_folder_that_refuses_files_is_named_without_a_number(monkeypatch, line):
+    def guarded(path, mode="r", *others, open=Path.open, **named):
+        if "x" in mode:
+            raise PermissionError(errno.EACCES, "Permission denied", str(path))
+        return open(path, mode, *others, **named)
+
+    Path("rules.toml").write_bytes(DEFAULT_FILE.read_bytes())
+    monkeypatch.setattr(Path, "open", guarded)
+    expected = "Error: rules.xlsx cannot be used: Permission denied. Check your rights"
+    assert command(*line.split()).stderr.startswith(expected)
+
+
+def test_a_path_cannot_steer_the_terminal():
+    assert r"a\u202eb holds no stored run" in command("report", "a\u202eb").stderr
 
 
 def test_a_workbook_that_is_held_open_stops_no_other_file(monkeypatch, no_figures):
@@ -98,5 +148,19 @@ def test_a_classic_windows_console_gets_no_escape_codes(monkeypatch, is_classic_
 
 
 def test_too_many_strategies_have_a_message_of_their_own():
-    with pytest.raises(choc_sim.InputError, match="1 to 64 strategies, and this one has 65"):
-        choc_sim.Experiment(tournament={"strategies": [f"s{n}" for n in range(65)]})
+    with pytest.raises(
+        choc_sim.InputError, match="1 to 64 strategies, and this one has 65"
+    ) as error:
+        choc_sim.Experiment(tournament=[{"strategies": [f"s{n}" for n in range(65)], "mix": True}])
+    assert "two or more" not in str(error.value)
+
+
+def test_a_swept_parameter_cannot_reverse_the_text():
+    Path("cautious.py").write_text(CAUTIOUS)
+    Path("duel.toml").write_text(
+        "bots.mine.strategy = 'cautious.py'\nsweep = { 'bots.mine.limit' = [\"\\u202Eab\"] }\n"
+        + DUEL.replace("brute:greedy", "brute:mine")
+    )
+    refusal = command("check", "duel.toml").stderr
+    assert "changes the direction of text" in refusal
+    assert "\u202e" not in refusal

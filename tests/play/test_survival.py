@@ -3,6 +3,7 @@
 import os
 import signal
 import time
+from _thread import interrupt_main
 from contextlib import contextmanager, suppress
 from functools import partial
 
@@ -11,7 +12,7 @@ import pytest
 
 import choc_sim
 from choc_sim._play import workers
-from choc_sim._play.interrupts import insisting_on_interrupts
+from choc_sim._play.interrupts import holding_interrupts, insisting_on_interrupts
 from choc_sim._play.planning import make_plan
 from choc_sim._play.runner import Runner
 from tests.play.lab import command, eventually
@@ -84,6 +85,23 @@ def test_ctrl_c_while_workers_load(lab):
         assert "Traceback" not in process.stderr.read()
 
 
+def test_ctrl_c_waits_until_a_worker_is_started_whole():
+    before, steps = signal.signal(signal.SIGINT, signal.default_int_handler), []
+
+    def start():
+        with holding_interrupts():
+            interrupt_main()  # As when another thread takes the signal.
+            steps.extend(step for step in ("spawned", "told what to do"))
+
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            start()
+        assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
+    finally:
+        signal.signal(signal.SIGINT, before)
+    assert steps == ["spawned", "told what to do"]
+
+
 def loading_workers(process):
     """Python has started in them, and they have got as far as NumPy."""
     return [
@@ -141,7 +159,7 @@ def test_a_bot_that_raises_in_a_worker_is_named(lab):
     lab.edit("saver.py", "thresholds.MANA", "thresholds.MISSING")
     result = lab.run("--jobs", 2)
     assert result.exit_code == 2
-    assert "saver.py, line 15" in result.stderr
+    assert "saver.py, line 16" in result.stderr
     assert "Traceback" not in result.stderr
 
 
