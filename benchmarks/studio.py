@@ -14,46 +14,50 @@ from .rows import Row
 
 SHIPPED = ROOT / "choc_sim" / "_game" / "choc.toml"
 WITH_ABILITIES = ROOT / "experiments" / "games" / "marsh.toml"
+SMALL = ROOT / "tests" / "studio" / "small.toml"
 EDITS = {
-    "a character's number": (SHIPPED, ("characters", "brute", "power", "damage"), range(15, 20)),
-    "a number that all share": (SHIPPED, ("series", "full_house", "damage"), range(6, 11)),
-    "a number, with abilities": (
-        WITH_ABILITIES,
-        ("characters", "heron", "power", "damage"),
-        range(9, 14),
-    ),
+    SHIPPED: {
+        "a character's number": (("characters", "brute", "power", "damage"), (15, 16, 17)),
+        "a number that all share": (("series", "full_house", "damage"), (6, 7, 8)),
+    },
+    WITH_ABILITIES: {
+        "a number, with abilities": (("characters", "heron", "power", "damage"), (9, 10, 11)),
+    },
 }
 PRECISION = 0.005
-EDITS_IN_ALL, EDITS_TO_SETTLE = 1_000, 300
+EDITS_IN_ALL, EDITS_TO_SETTLE, EDITS_TO_A_PAUSE = 1_000, 500, 20
 CURRENT = "greedy", "stand-in", "final"
 
 
 def measure() -> Iterator[Row]:
-    for title, (rules, key, values) in EDITS.items():
-        with _studio(rules) as studio:
-            first, sharp, final, drift = zip(
-                *(_edit(studio, key, at) for at in values), strict=True
-            )
-        yield Row(f"{title}: first figures", first, "s", at_most=1)
-        yield Row("within half a point", sharp, "s", at_most=5)
-        yield Row("the same from the expert who has relearnt", final, "s")
-        yield Row("furthest that a sharp provisional win rate then moves", drift, "points")
-    yield from _memory()
+    """With a cache of its own, so that the expert has never met the edited rules."""
+    with tempfile.TemporaryDirectory() as cache, patch.dict("os.environ", CHOC_SIM_CACHE=cache):
+        for rules, edits in EDITS.items():
+            with _studio(rules) as studio:
+                for title, (key, values) in edits.items():
+                    yield from _timings(title, [_edit(studio, key, value) for value in values])
+        yield from _memory()
 
 
 @contextmanager
 def _studio(rules: Path) -> Iterator[Any]:
-    """With an empty cache, so that the expert has never met the edited rules."""
     from tests.studio.client import Client
 
     with (
         tempfile.TemporaryDirectory() as folder,
-        patch.dict("os.environ", CHOC_SIM_CACHE=folder),
         Client(Path(folder), shutil.copy(rules, folder)) as studio,
     ):
         studio.do("look", table="cards")
         studio.wait_until(lambda parts: parts.get("prices"))
         yield studio
+
+
+def _timings(title: str, edits: list[tuple[float, float, float, float]]) -> Iterator[Row]:
+    first, sharp, final, drift = zip(*edits, strict=True)
+    yield Row(f"{title}: first figures", first, "s", at_most=1)
+    yield Row("within half a point", sharp, "s", at_most=5)
+    yield Row("the same from the expert who has relearnt", final, "s")
+    yield Row("furthest that a sharp provisional win rate then moves", drift, "points")
 
 
 def _edit(studio: Any, key: tuple[str, ...], value: int) -> tuple[float, float, float, float]:
@@ -77,21 +81,28 @@ def _edit(studio: Any, key: tuple[str, ...], value: int) -> tuple[float, float, 
 
 
 def _memory() -> Iterator[Row]:
-    """Every edit makes new rules and gets figures. Every tenth waits for the expert to relearn."""
-    readings = []
-    with _studio(SHIPPED) as studio:
-        for number in range(EDITS_IN_ALL):
-            if number % 30:
-                studio.set("characters", "brute", "start_life", 35 + number % 30)
-            else:
-                studio.set("characters", "brute", "power", "damage", 1 + number // 30)
+    """Every edit makes rules never met before, and gets figures. In a pause, the expert relearns.
+
+    The game is small, so that the studio's bounded caches are soon full.
+    """
+    readings = {}
+    with _studio(SMALL) as studio:
+        for number in range(1, EDITS_IN_ALL + 1):
+            values = [
+                [studio.place("characters", "ogre", "start_life"), 10 + number % 11],
+                [studio.place("characters", "ogre", "power", "damage"), 1 + number % 13],
+                [studio.place("characters", "ogre", "power", "heal"), number % 7],
+            ]
+            studio.do("edit", edit={"do": "set", "values": values})
             studio.wait_until(lambda parts: parts["progress"]["stage"] in CURRENT)
-            if number % 10 == 9:
+            if number % EDITS_TO_A_PAUSE == 0:
                 studio.sharp_figures()
                 processes = studio.server, *studio.workers()
-                readings.append([each.memory_info().rss / 1e6 for each in processes])
-    settled, last = readings[EDITS_TO_SETTLE // 10 :][:20], readings[-20:]
+                readings[number] = [each.memory_info().rss / 1e6 for each in processes]
     for title, part in ("the server", slice(1)), ("all processes", slice(None)):
-        before, after = (max(sum(each[part]) for each in some) for some in (settled, last))
-        yield Row(f"memory of {title} after {EDITS_IN_ALL:,} edits", [after], "MB")
-        yield Row(f"against the same after {EDITS_TO_SETTLE + 200}", [after / before], at_most=1.1)
+        before, after = (
+            max(sum(each[part]) for number, each in readings.items() if number <= edits)
+            for edits in (EDITS_TO_SETTLE, EDITS_IN_ALL)
+        )
+        yield Row(f"most memory of {title} in {EDITS_IN_ALL:,} edits", [after], "MB")
+        yield Row(f"against the most in the first {EDITS_TO_SETTLE}", [after / before], at_most=1.1)

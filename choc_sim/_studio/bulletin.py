@@ -7,6 +7,7 @@ from typing import Any
 
 class Bulletin:
     def __init__(self) -> None:
+        self.is_closed = False
         self._serial = 0
         self._parts: dict[str, tuple[int, Any]] = {}
         self._posted = asyncio.Event()
@@ -18,18 +19,19 @@ class Bulletin:
         if content != self[part]:
             self._serial += 1
             self._parts[part] = self._serial, content
-            self.wake()
+            self._posted.set()
+            self._posted = asyncio.Event()
 
-    def wake(self) -> None:
-        """Let every page that waits go."""
+    def close(self) -> None:
+        """Let every page that waits go, and let none wait again."""
+        self.is_closed = True
         self._posted.set()
-        self._posted = asyncio.Event()
 
     def since(self, serial: int) -> dict[str, Any]:
         parts = {part: content for part, (at, content) in self._parts.items() if at > serial}
         return {"serial": self._serial, "parts": parts}
 
     async def wait(self, serial: int, seconds: float) -> None:
-        if serial == self._serial:
+        if serial == self._serial and not self.is_closed:
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._posted.wait(), seconds)

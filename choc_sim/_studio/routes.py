@@ -135,6 +135,8 @@ class Commands:
 def application(studio: Studio) -> Starlette:
     async def news(request: Request) -> Response:
         await studio.bulletin.wait(_after(request), _WAIT_SECONDS)
+        if studio.bulletin.is_closed:
+            return Response(status_code=503)
         return JSONResponse(studio.bulletin.since(_after(request)))
 
     async def reference(request: Request) -> Response:

@@ -59,7 +59,7 @@ class Studio:
     async def close(self) -> None:
         if self._watching:
             self._watching.cancel()
-        self.bulletin.wake()
+        self.bulletin.close()
         await asyncio.gather(
             self._gauge.close(),
             self.table.close(),

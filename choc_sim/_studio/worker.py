@@ -46,6 +46,11 @@ class Worker:
         self._grace = 0.0
         """How long unwanted work may run on: about what it would cost to replace the process."""
 
+    @property
+    def is_free(self) -> bool:
+        """Whether it has started, and would begin a call at once."""
+        return bool(self._process and self._work and self._work.done()) and not self._turn.locked()
+
     async def call(
         self,
         function: Callable[..., Result],

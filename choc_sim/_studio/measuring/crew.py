@@ -3,7 +3,8 @@
 import asyncio
 import math
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Coroutine, Iterable, Sequence
+from typing import Any
 
 from ..._play.packing import PackedTally
 from ..._play.units import Assignment, Unit, play_unit
@@ -26,42 +27,45 @@ class Crew:
             self._idle.put_nowait(worker)
         self._lessons: dict[bytes, asyncio.Task[None]] = {}
 
-    async def play(self, leagues: Sequence[League], look: int, *, alone: bool = False) -> None:
-        """Whatever the shelf lacks for this look. `alone` leaves the learners to their lessons."""
-        workers = [self._quick] if alone else [self._quick, *self._learners]
+    async def play(self, leagues: Sequence[League], look: int) -> None:
+        """Whatever the shelf lacks for this look."""
         while lacking := [each for league in leagues for each in self._shelf.lacking(league, look)]:
             waiting = list({(each.matchup.key, each.games): each for each in lacking}.values())
+            workers = self._at_hand()
             share = min(math.ceil(len(waiting) / len(workers)), _MOST_ASSIGNMENTS)
-            await _all([asyncio.create_task(self._work(at, waiting, share)) for at in workers])
+            await _all(self._work(worker, waiting, share) for worker in workers)
 
-    def teach(self, lessons: Iterable[Assignment]) -> int:
-        """Begin those that are needed, and end any others. Returns how many there are."""
-        wanted = {each.matchup.key: each for each in lessons if each.matchup not in self._shelf}
+    def keep_to(self, lessons: Iterable[Assignment]) -> None:
+        """End any lesson but these."""
+        wanted = {each.matchup.key for each in lessons}
         for key, lesson in list(self._lessons.items()):
             if key not in wanted or lesson.done():
                 self._lessons.pop(key).cancel()
-        for key in (key for key in wanted if key not in self._lessons):
-            self._lessons[key] = asyncio.create_task(self._learn(wanted[key]))
-        return len(wanted)
 
-    async def learn(self, watch: Callable[[int], object]) -> None:
-        """Wait for the lessons. `watch` is told how many are left."""
-        left = set(self._lessons.values())
-        while left:
-            watch(len(left))
-            done, left = await asyncio.wait(left, return_when=asyncio.FIRST_COMPLETED)
-            for lesson in done:
-                lesson.result()
-        watch(0)
-
-    async def rehearse(self, lessons: Iterable[Assignment]) -> None:
-        """Have the quick worker load what it will need after the next edit."""
+    async def learn(self, lessons: Sequence[Assignment], watch: Callable[[float], object]) -> None:
+        """`watch` is told the share that is done. If this is cancelled, the lessons go on."""
         for lesson in lessons:
-            await self._quick.call(_play_some, [lesson._replace(games=range(1))])
+            if lesson.matchup not in self._shelf and lesson.matchup.key not in self._lessons:
+                self._lessons[lesson.matchup.key] = asyncio.create_task(self._learn(lesson))
+        for done, task in enumerate(asyncio.as_completed(list(self._lessons.values())), 1):
+            await task
+            watch(done / len(self._lessons))
+
+    async def rehearse(self, lessons: Sequence[Assignment]) -> None:
+        """Have the workers load what they will need after the next edit."""
+        for lesson in lessons:
+            brief = [lesson._replace(games=range(1))]
+            await _all(worker.call(_play_some, brief) for worker in self._at_hand())
 
     async def close(self) -> None:
-        self.teach([])
+        self.keep_to([])
         await asyncio.gather(*(worker.close() for worker in (self._quick, *self._learners)))
+
+    def _at_hand(self) -> list[Worker]:
+        """Games that were given to a learner could otherwise wait for a whole lesson."""
+        if not all(lesson.done() for lesson in self._lessons.values()):
+            return [self._quick]
+        return [self._quick, *(worker for worker in self._learners if worker.is_free)]
 
     async def _work(self, worker: Worker, waiting: list[Assignment], share: int) -> None:
         while taken := waiting[:share]:
@@ -88,8 +92,9 @@ def _play_some(assignments: Sequence[Assignment]) -> list[PackedTally]:
     return tallies
 
 
-async def _all(tasks: Sequence[asyncio.Task[None]]) -> None:
+async def _all(work: Iterable[Coroutine[Any, Any, object]]) -> None:
     """A task group would wrap the first error, which callers want as it is."""
+    tasks = list(map(asyncio.create_task, work))
     try:
         await asyncio.gather(*tasks)
     finally:

@@ -1,8 +1,9 @@
 """Keeps the figures up with the draft.
 
-A measurement starts the expert's lessons, and meanwhile shows provisional figures: greedy's, or
-those of the expert of earlier rules. Then come the final figures, and last the prices of the
-numbers that are on the screen. A new question cancels it wherever it is.
+A measurement first shows provisional figures: greedy's, or those of the expert of earlier rules.
+Only then does the expert relearn, which would otherwise take the cores from them. Next come the
+final figures, and last the prices of the numbers that are on the screen. A new question cancels it
+wherever it is.
 """
 
 import asyncio
@@ -29,7 +30,7 @@ Measurer = Literal["expert", "greedy"]
 Result = TypeVar("Result")
 
 PRECISION = 0.005
-_LOOK_FOR_PRICES = 0
+_LOOK_FOR_PRICES = 1
 # With more than these to play, the stand-in would take over a second, so greedy goes first.
 _QUICK_LINEUPS = 32
 
@@ -62,7 +63,7 @@ class Gauge:
         self._pricing: asyncio.Task[None] | None = None
         self._known: dict[int, League] = {}
         """By the number of players: the last rules that the expert learnt."""
-        self._shown = -1
+        self._shown = 0
         """The look that the current figures have reached."""
 
     def ask(self, question: Question | None, subject: Key, place_of: Callable[[Key], Key]) -> None:
@@ -70,7 +71,7 @@ class Gauge:
         is_new = not (question and self._question and question.is_like(self._question))
         if is_new:
             _cancel(self._measuring)
-            self._question, self._shown = question, -1
+            self._question, self._shown = question, 0
             self._measuring = self._begun(self._measure(question)) if question else None
             self._bulletin.post("prices", [])
             self._bulletin.post("progress", {"stage": "stale" if question else "mistakes"})
@@ -100,13 +101,12 @@ class Gauge:
         leagues = await asyncio.to_thread(_leagues, question)
         self._shelf.make_room([*leagues, *self._known.values()])
         # The saved rules come first, since the draft's lessons start from theirs.
-        lessons = [lesson for league in leagues[::-1] for lesson in league.lessons()]
-        if count := self._crew.teach(lessons if question.bot == "expert" else []):
-            guessing = asyncio.create_task(self._guess(question, leagues))
-            try:
-                await self._crew.learn(lambda left: self._tell(learnt=1 - left / count))
-            finally:
-                guessing.cancel()
+        taught = leagues[::-1] if question.bot == "expert" else []
+        lessons = [each for league in taught for each in league.lessons()]
+        self._crew.keep_to(lessons)
+        if any(lesson.matchup not in self._shelf for lesson in lessons):
+            await self._guess(question, leagues)
+            await self._crew.learn(lessons, lambda share: self._tell(learnt=round(share, 2)))
         await self._sharpen(question, leagues, "final")
         self._tell(isSharp=True)
         if question.bot == "expert":
@@ -114,11 +114,11 @@ class Gauge:
         return leagues[0]
 
     async def _remember(self, league: League) -> None:
+        self._known[league.players] = league
         lineups = [lesson.matchup.lineup for lesson in league.lessons()]
         await self._crew.rehearse(
             league.played_by(stand_in(league), lineups).lessons()[:_QUICK_LINEUPS]
         )
-        self._known[league.players] = league
 
     async def _guess(self, question: Question, leagues: Sequence[League]) -> None:
         """Its failure is no loss: whatever is wrong will show in the final figures too."""
@@ -148,16 +148,14 @@ class Gauge:
         """Figures that are up give way only to some that are as sharp."""
         looks = range(len(LOOKS))
         ready = [at for at in looks if not any(self._shelf.lacking(each, at) for each in leagues)]
-        for look in looks[max([0, *ready]) :]:
-            await self._crew.play(leagues, look, alone=stage != "final")
+        for look in looks[max([self._shown, *ready]) :]:
+            await self._crew.play(leagues, look)
             tallies = list(map(self._shelf.tallies, leagues))
             figures = await asyncio.to_thread(_figures, leagues, tallies, look, question.renamed)
-            is_last = figures["margin"] <= PRECISION or look == looks[-1]
-            if is_last or look >= self._shown:
-                self._shown = look
-                self._bulletin.post("figures", figures)
-                self._tell(stage=stage)
-            if is_last:
+            self._shown = look
+            self._bulletin.post("figures", figures)
+            self._tell(stage=stage)
+            if figures["margin"] <= PRECISION:
                 return
 
     async def _price(
@@ -202,10 +200,7 @@ def _figures(
 ) -> dict[str, Any]:
     now, *saved = (league.played(own, look) for league, own in zip(leagues, tallies, strict=True))
     figures = figures_of(now, saved[0] if saved else None, renamed)
-    return figures | {
-        "players": leagues[0].players,
-        "isSample": leagues[0].is_a_sample,
-    }
+    return figures | {"players": leagues[0].players, "isSample": leagues[0].is_a_sample}
 
 
 def _probes(league: League, subject: Key) -> list[tuple[Key, Probe]]:

@@ -21,11 +21,11 @@ from ..._play.questions import rules_asked_about
 from ..._play.store import Store, StoredGames, missing
 from ..._play.units import Assignment
 
-LOOKS = 1, 4, 6, 9, 14
-"""The games at which figures are worked out, as multiples of the first look's."""
-# For each character. That gives its win rate within 1 point, and the second look within 0.5.
-# Fewer would be little quicker: asking the expert costs much the same for any number of games.
-_FIRST_GAMES = 15_000
+LOOKS = 2_000, 15_000, 60_000, 90_000, 135_000, 210_000
+"""Each character's games when figures are worked out. The third gives half a point, as a rule.
+
+A smaller first look would be no quicker: asking the expert costs much the same for few games.
+"""
 _MOST_LINEUPS = 1_000
 _SPARE_LINEUPS = 1_000
 
@@ -65,7 +65,7 @@ class League:
     def games(self, look: int) -> int:
         """For each line-up."""
         seats = len(self.plan.tournaments[0].lineups) * self.players / len(self.rules.characters)
-        return math.ceil(_FIRST_GAMES / seats / REPLICATES) * REPLICATES * LOOKS[look]
+        return math.ceil(LOOKS[look] / seats / REPLICATES) * REPLICATES
 
     def lessons(self) -> list[Assignment]:
         """One seating of each set of characters. Once a bot has played it, it knows them all."""
@@ -109,7 +109,7 @@ class Shelf:
 
     def lacking(self, league: League, look: int) -> list[Assignment]:
         """Games are cut at each earlier look too, so that another league can stop there."""
-        targets = list(map(league.games, range(look + 1)))
+        targets = set(map(league.games, range(look + 1)))
         distinct = {matchup.key: matchup for matchup in league.matchups}
         return [
             Assignment(matchup, games)
