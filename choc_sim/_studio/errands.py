@@ -32,6 +32,10 @@ class Errand:
         self._part, self._bulletin = part, bulletin
         self._task: asyncio.Task[None] | None = None
 
+    @property
+    def is_done(self) -> bool:
+        return bool((self._bulletin[self._part] or {}).get("stage") == "done")
+
     def start(
         self, job: Callable[..., Any], *arguments: Any, shown: Callable[[Any], Any] = lambda it: it
     ) -> None:
@@ -140,13 +144,14 @@ def balance(
                     {"name": name_of(path, rules), "before": before, "after": after}
                     for path, before, after in each.changes.to_numpy().tolist()
                 ],
-                "warnings": each.warnings,
             },
         )
         for each in tuning.proposals
         if len(each.changes)
     ]
-    return [explanation.headline(tuning._outcome), *tuning.obstacles], proposals
+    outcome = tuning._outcome
+    findings = [explanation.headline(outcome), *tuning.obstacles, *explanation.caveats(outcome)]
+    return findings, proposals
 
 
 def report(rules: Rules, folder: Path, jobs: int | None) -> dict[str, Any]:

@@ -110,9 +110,8 @@ class Commands:
             list[tuple[str, str | None]], Field(min_length=2, max_length=limits.PLAYERS)
         ],
     ) -> None:
-        document = self._studio.document
-        assert document.saved.rules
-        await self._studio.table.start(document.sound_rules(), document.saved.rules, seats)
+        studio = self._studio
+        await studio.table.start(studio.document.sound_rules(), studio.origin, seats)
 
     async def move(
         self,

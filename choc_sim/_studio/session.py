@@ -13,6 +13,8 @@ from typing import Any, NamedTuple
 from .._base.errors import InputError
 from .._base.messages import say
 from .._base.mistakes import Key
+from .._game.rules import Rules
+from .._game.saving.edited_files import is_same_game
 from .._play.workers import every_core
 from . import errands
 from .bulletin import Bulletin
@@ -46,11 +48,17 @@ class Studio:
         self._on_screen: tuple[str, str | None] = "", None
         self._proposals: list[Draft] = []
         """The draft that was balanced, and then each proposal for it."""
+        self._reported: Rules | None = None
         self._watching: asyncio.Task[None] | None = None
 
     @property
     def playtest_log(self) -> Path:
         return Path(f"{self.document.stem}-games.csv")
+
+    @property
+    def origin(self) -> Rules:
+        """The saved rules, to which changes are compared; or the draft's, if those had mistakes."""
+        return self.document.saved.rules or self.document.sound_rules()
 
     def open(self) -> None:
         self._show()
@@ -92,6 +100,7 @@ class Studio:
         def shown(result: tuple[list[str], list[errands.Proposal]]) -> dict[str, Any]:
             findings, proposals = result
             self._proposals = [start, *(Draft.of(each.rules, like=start) for each in proposals)]
+            self._show()
             return {"findings": findings, "proposals": [each.shown for each in proposals]}
 
         task = rules, self._settings.players, bot, ranges, goals, self._jobs
@@ -107,22 +116,26 @@ class Studio:
         self.change(lambda document: document.change_to(draft))
 
     def report(self) -> None:
+        """One that is of these very rules is not written again."""
+        rules = self.document.sound_rules()
         folder = Path("results", f"{self.document.stem.name}-studio").absolute()
-        self.reporting.start(errands.report, self.document.sound_rules(), folder, self._jobs)
-        self.report_folder = folder
+        is_there = self.reporting.is_done and (folder / "report.html").is_file()
+        if not (is_there and self._reported and is_same_game(rules, self._reported)):
+            self.reporting.start(errands.report, rules, folder, self._jobs)
+            self.report_folder, self._reported = folder, rules
 
     def _show(self) -> None:
         self._ask()
+        is_searched = any(map(self.document.draft.is_alike, self._proposals))
+        self.bulletin.post("areProposalsOld", not is_searched)
         self.bulletin.post("settings", self._settings._asdict())
         self.bulletin.post("document", outline_of(self.document, self._settings.players))
 
     def _ask(self) -> None:
         draft, saved = self.document.draft, self.document.saved
-        assert saved.rules
-        renamed = draft.renamed_since(saved)
-        question = (
-            Question(draft.rules, saved.rules, renamed, *self._settings) if draft.rules else None
-        )
+        renamed = draft.renamed_since(saved) if saved.rules else {}
+        rules = draft.rules
+        question = Question(rules, self.origin, renamed, *self._settings) if rules else None
         self._gauge.ask(question, self._subject(), draft.place_of)
 
     def _subject(self) -> Key:

@@ -109,6 +109,21 @@ def test_a_number_is_changed_measured_undone_and_saved(page, studio, tabs):
     expect(damage(page)).to_have_value("5")
 
 
+def test_the_mistakes_of_a_file_are_mended_on_the_page(page, studio):
+    file = studio.folder / "small.toml"
+    file.write_text(SMALL.read_text().replace("damage = 5", 'damage = "five", hael = 1'))
+    press(page, "Load it")
+    expect(damage(page)).to_have_attribute("aria-invalid", "true")
+    press(page, "Remove it")
+    go_to(page, "characters.ogre.power.damage")
+    expect(damage(page)).to_be_focused()
+    damage(page).fill("5")
+    expect(page.locator(".figures")).to_have_attribute("data-stage", "final")
+    press(page, "Save")
+    expect(page.locator(".file small")).to_have_text("Saved")
+    assert file.read_text() == SMALL.read_text()
+
+
 def test_an_ability_is_completed_checked_and_said_back(page):
     go_to(page, "Tokens")
     press(page, "Cookbook")
@@ -185,6 +200,11 @@ def test_a_search_is_cancelled_and_then_its_proposal_is_applied(page, studio):
     page.get_by_role("button", name="Apply").first.click()
     expect(damage(page)).to_have_value(proposed)
     assert 3 <= int(proposed) <= 5
+    press(page, "Balance it")
+    expect(page.locator(".proposals")).to_be_visible()
+    expect(page.locator("dialog .mistake")).to_have_count(0)
+    studio.set("game", "rolls", 3)
+    expect(page.locator("dialog .mistake")).to_contain_text("have changed since this search")
 
 
 def test_the_report_opens_with_its_workbook(page, studio):
@@ -196,6 +216,8 @@ def test_the_report_opens_with_its_workbook(page, studio):
     with page.context.expect_page() as report:
         go_to(page, "Open the report")
     expect(report.value.locator("h1")).to_have_text("Is Small balanced?")
+    studio.do("report")
+    assert studio.parts["reporting"]["stage"] == "done"
 
 
 def test_many_long_names_fit_every_screen_in_french(tmp_path, tabs):
@@ -212,4 +234,5 @@ def test_many_long_names_fit_every_screen_in_french(tmp_path, tabs):
             tab.click()
             expect(tab).to_have_attribute("aria-current", "page")
             assert page.evaluate(FLAWS) == []
+        assert client.stop() == ""
     expect(page.locator(".stopped")).to_be_visible()

@@ -15,6 +15,7 @@ from choc_sim._studio.editing.document import UNDO_STEPS, Document, LossError
 from tests.studio.drafts import SMALL, edited, with_value
 
 CARDS = "Name;Kind;Copies;Amount;Artist\njab;attack;6;2;Ana\nshield;shield;3;;Bo\n"
+IMPS_PAIR = "characters", "imp", "series", "pair"
 
 
 @pytest.fixture
@@ -204,3 +205,50 @@ def test_a_damaged_draft_is_passed_over(file, content):
     [kept] = file.parent.glob("drafts/*")
     kept.write_text(content)
     assert not opened(file).is_edited
+
+
+@pytest.mark.parametrize(
+    ("sound", "faulty", "key", "mended"),
+    [
+        ("rolls = 2", "rolls = 0", ("game", "rolls"), 2),
+        ("damage = 5", 'damage = "five"', ("characters", "ogre", "power", "damage"), 5),
+        ("counter = 1", "counter = 1.5", ("characters", "ogre", "defence", 5, "counter"), 1),
+        ("damage = 3, mana", "damage = -3, mana", (*IMPS_PAIR, "damage"), 3),
+        ('kind = "attack"', 'kind = "atack"', ("cards", "jab", "kind"), "attack"),
+        ("heal = 2 }", "heal = 2, hael = 1 }", ("characters", "nun", "power", "hael"), None),
+        ("count = 6 }", 'count = 6, does = "gain 2 lief" }', ("cards", "jab", "does"), None),
+        ('name = "Small"\n', 'name = "Small"\nauthor = ["Ana"]\n', ("author",), None),
+    ],
+)
+def test_a_mistake_in_the_file_is_mended_at_its_field(file, sound, faulty, key, mended):
+    rewrite(file, sound, faulty)
+    document = opened(file)
+    assert [mistake.key for mistake in document.draft.mistakes] == [key]
+    assert (document.is_edited, document.look_at_the_file()) == (False, False)
+    change(document, *key, mended)
+    document = opened(file)
+    assert (document.is_edited, document.elsewhere) == (True, None)
+    document.save()
+    assert (file.read_text(), document.is_edited) == (SMALL.read_text(), False)
+
+
+@pytest.mark.parametrize(
+    ("sound", "faulty"),
+    [
+        ("[game]", "[game"),
+        ("[game]", "[gaem]"),
+        ("rolls = 2", "rolls = 2027-01-01"),
+        ("rolls = 2", "rolls = nan"),
+        ("rolls = 2", "rolls = 2\nRolls = 3"),
+        ("power = { damage = 4 }", "power = 4"),
+        ("{}, { mana = 1 }", "{ mana = 1 }"),
+        ("defence = [{}, {}, {}, {}, { mana", "defense = [{}, {}, {}, {}, { mana"),
+        ("amount = 2, ", ""),
+        ("[characters.imp]", '[characters.imp]\nname = "Imp"'),
+        ('name = "Small"', 'name = 3\ntokens = "missing.csv"'),
+    ],
+)
+def test_a_mistake_that_no_field_could_mend_is_told_with_its_line(file, sound, faulty):
+    rewrite(file, sound, faulty)
+    with pytest.raises(InputError, match=r"line \d"):
+        opened(file)

@@ -24,6 +24,7 @@ from ..workbooks.layouts import LAYOUTS, SHEETS, is_header
 from ..workbooks.reading import Table
 from ..workbooks.rules_file import RulesFile
 from ..workbooks.writing import rows_of, workbook_with
+from .as_written import ShapeError, as_written
 from .cell_edits import CellEdits
 from .renaming import Renamed, new_key
 from .toml_text import edited_toml, new_toml
@@ -102,10 +103,14 @@ class _Share(NamedTuple):
     toml: dict[str, Any]
 
 
-def _shares(
-    file: RulesFile, before: Rules, after: Rules, renamed: Renamed
-) -> tuple[_Share, _Share]:
+def _shares(file: RulesFile, after: Rules, renamed: Renamed) -> tuple[_Share, _Share]:
     """A character's own series stay where they are. New ones join them, or else the character."""
+    try:
+        before = file.checked(Rules)
+    except InputError:
+        with suppress(ShapeError):
+            return _Share({}, as_written(file, with_defaults=True)), _Share({}, after._keys())
+        raise
     rows = (
         {record.key for record in file.tables["series"].records}
         if "series" in file.tables
@@ -167,7 +172,7 @@ class _Editing:
     ) -> None:
         self._path, self.file, self._rules = path, file, rules
         self._renamed, self._mark = renamed, mark
-        self._old, self._new = _shares(file, file.checked(Rules), rules, renamed)
+        self._old, self._new = _shares(file, rules, renamed)
 
     def toml_attempts(self) -> Iterator[list[EditedFile]]:
         """The TOML file, if it changes: first edited, then written anew."""

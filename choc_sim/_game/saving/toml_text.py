@@ -78,7 +78,7 @@ def _things(keys: Mapping[str, Any]) -> list[Key]:
     own = (
         ("characters", name, "series", each)
         for name, entry in keys.get("characters", {}).items()
-        for each in entry.series
+        for each in _entries(entry)["series"]
     )
     return [*((table, name) for table in TABLES for name in keys.get(table, ())), *own]
 
@@ -93,8 +93,8 @@ def _carried_over(before: Mapping[str, Any], old_keys: Mapping[Key, Key]) -> dic
 
     keys = {key: kept((key,), value) if key in TABLES else value for key, value in before.items()}
     for name, entry in keys.get("characters", {}).items():
-        own = kept(("characters", name, "series"), entry.series)
-        keys["characters"][name] = entry.model_copy(update={"series": own})
+        own = kept(("characters", name, "series"), _entries(entry)["series"])
+        keys["characters"][name] = _entries(entry) | {"series": own}
     return keys
 
 

@@ -12,11 +12,14 @@ from pathlib import Path
 from ..._base.errors import InputError
 from ..._base.files import existing, is_spreadsheet, write_atomically
 from ..._base.messages import say
+from ..._base.mistakes import MistakesError
 from ..._base.names import printable
 from ..._game.rules import DEFAULT_FILE, Rules
-from ..._game.saving.edited_files import EditedFile, edited_files, is_same_game, rules_text
+from ..._game.saving.as_written import ShapeError, as_written
+from ..._game.saving.edited_files import EditedFile, edited_files, rules_text
+from ..._game.workbooks.entries import folded
 from ..._game.workbooks.rules_file import RulesFile
-from .draft import Draft
+from .draft import Draft, Keys
 
 UNDO_STEPS = 200
 _NEW_FILE = "rules.toml"
@@ -37,13 +40,13 @@ class Document:
         self._drafts, self._sources = drafts, [self.path] if self.path else []
         self._undone: list[Draft] = []
         self._earlier: deque[Draft] = deque(maxlen=UNDO_STEPS)
-        self.saved = self.draft = Draft.of(self._read())
+        self.saved = self.draft = Draft.of(found := self._read())
         self._stamp = self._stamp_now()
-        self._recover()
+        self._recover(found)
 
     @property
     def is_edited(self) -> bool:
-        return not _is_alike(self.draft, self.saved)
+        return not self.draft.is_alike(self.saved)
 
     @property
     def can_undo(self) -> bool:
@@ -146,19 +149,26 @@ class Document:
     def _saved_to(self, path: Path) -> None:
         self._kept.unlink(missing_ok=True)
         self.path, self.saved, self.elsewhere = path, self.draft, None
-        self._notice(self._read())
         self._stamp = self._stamp_now()
+        self._notice(self._read())
 
-    def _read(self) -> Rules:
+    def _read(self) -> Rules | Keys:
+        """A file with mistakes opens if they can all be mended on the page."""
         if self.path is None:
             return Rules.default()
         file = RulesFile.read(self.path)
         self._sources = [self.path, *file.books]
-        return file.checked(Rules)
+        try:
+            return file.checked(Rules)
+        except InputError:
+            with suppress(ShapeError):
+                if _shows_every_mistake(keys := as_written(file, with_defaults=False), file):
+                    return keys
+            raise
 
-    def _notice(self, rules: Rules) -> None:
+    def _notice(self, rules: Rules | Keys) -> None:
         found = Draft.of(rules, like=self.saved)
-        self.elsewhere = None if _is_alike(found, self.saved) else found
+        self.elsewhere = None if found.is_alike(self.saved) else found
 
     def _stamp_now(self) -> list[tuple[int, int] | None]:
         return list(map(_stamp_of, self._sources))
@@ -168,19 +178,25 @@ class Document:
         place = os.fsencode(self.path.resolve()) if self.path else b""
         return self._drafts / f"draft-{hashlib.sha256(place).hexdigest()[:24]}.json"
 
-    def _recover(self) -> None:
+    def _recover(self, found: Rules | Keys) -> None:
         """A kept draft that is damaged is passed over."""
         with suppress(OSError, ValueError, LookupError, TypeError, AttributeError):
             kept = json.loads(self._kept.read_bytes())
             saved, draft = Draft(kept["saved"]), Draft(kept["draft"])
-            if saved.rules and not _is_alike(draft, saved):
-                rules, self.saved, self.draft = self.sound_rules(), saved, draft
+            if not draft.is_alike(saved):
+                self.saved, self.draft = saved, draft
                 self._earlier.append(saved)
-                self._notice(rules)
+                self._notice(found)
 
 
-def _is_alike(one: Draft, other: Draft) -> bool:
-    return bool(one.rules and other.rules and is_same_game(one.rules, other.rules))
+def _shows_every_mistake(keys: Keys, file: RulesFile) -> bool:
+    """A draft forgives some, such as a card without its amount, and must not do so in silence."""
+    shown = {folded(mistake.key) for mistake in Draft.of(keys).mistakes}
+    try:
+        Rules(**file.keys)
+    except MistakesError as error:
+        return {folded(mistake.key) for mistake in error.mistakes} <= shown
+    return False
 
 
 def _stamp_of(path: Path) -> tuple[int, int] | None:

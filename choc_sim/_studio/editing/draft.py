@@ -12,15 +12,21 @@ from functools import cached_property, reduce
 from operator import getitem
 from typing import Any, Literal, Self, get_args
 
+from pydantic import TypeAdapter
+
 from ..._base.mistakes import Key, Mistake, MistakesError
 from ..._base.names import spelling
+from ..._base.validation import inner
 from ..._game.rules import Rules
+from ..._game.saving.as_written import defaults_of
+from ..._game.saving.edited_files import is_same_game
 from ..._game.saving.renaming import Renamed
-from ..._game.tables.components import KINDS_WITHOUT_AMOUNT, KINDS_WITHOUT_COST
+from ..._game.tables.components import KINDS_WITHOUT_AMOUNT, KINDS_WITHOUT_COST, Game, Readings
 
 Keys = dict[str, Any]
 Table = Literal["characters", "cards", "series", "tokens"]
 TABLES: tuple[Table, ...] = get_args(Table)
+_ANYTHING = TypeAdapter[Any](Any)
 
 
 @dataclass(frozen=True)
@@ -30,12 +36,12 @@ class Draft:
     keys: Keys
 
     @classmethod
-    def of(cls, rules: Rules, like: "Draft | None" = None) -> Self:
-        """Things take the ids that their namesakes have in `like`."""
+    def of(cls, rules: Rules | Keys, like: "Draft | None" = None) -> Self:
+        """Of rules, or of what `as_written` gives. Things take their namesakes' ids in `like`."""
         known = like.keys if like else {table: {} for table in TABLES}
-        keys = rules.model_dump(mode="json", exclude_defaults=True)
-        keys |= rules.model_dump(mode="json", include={"name", "assumed", "readings"})
-        keys["game"] |= rules.game.model_dump(mode="json", exclude={"on"})
+        keys = _with_defaults(Rules, _stated(rules), "name", "assumed")
+        keys["game"] = _with_defaults(Game, keys.get("game", {}), "start_mana", "max_turns")
+        keys["readings"] = defaults_of(Readings) | keys.get("readings", {})
         keys |= {table: _with_ids(keys.get(table, {}), known[table]) for table in TABLES}
         board = _ids(keys["series"])
         for id, character in keys["characters"].items():
@@ -59,6 +65,17 @@ class Draft:
     def mistakes(self) -> tuple[Mistake, ...]:
         """Their keys are those of a rules file. `place_of` finds them here."""
         return self._checked[1]
+
+    def is_alike(self, other: "Draft") -> bool:
+        """Whether a file would hold the same, however each was typed."""
+        own, others = self.rules, other.rules
+        return is_same_game(own, others) if own and others else self == other
+
+    def is_stray(self, place: Key) -> bool:
+        """Whether it is an unknown key of the file, which has no field and can only be removed."""
+        kind: Any = Rules
+        keys = (key for key, *_ in self.mistakes if self.place_of(key) == place)
+        return any(reduce(inner, key, kind) is Any for key in keys)
 
     def at(self, place: Key) -> Any:
         keys: Any = self.keys
@@ -116,13 +133,22 @@ def new_id() -> str:
     return f"n{secrets.token_hex(6)}"
 
 
+def _stated(value: Any) -> Any:
+    return _ANYTHING.dump_python(value, mode="json", exclude_defaults=True)
+
+
+def _with_defaults(section: type[Rules | Game], keys: Keys, *names: str) -> Keys:
+    """For the keys whose fields are always on the page."""
+    return {name: _stated(defaults_of(section)[name]) for name in names} | keys
+
+
 def _ids(things: Keys) -> dict[str, str]:
     return {thing["name"]: id for id, thing in things.items() if "name" in thing}
 
 
 def _with_ids(named: Keys, known: Keys) -> Keys:
     ids = _ids(known)
-    return {ids.get(name) or new_id(): {"name": name, **thing} for name, thing in named.items()}
+    return {ids.get(name) or new_id(): {**thing, "name": name} for name, thing in named.items()}
 
 
 def _by_name(things: Keys) -> Keys:

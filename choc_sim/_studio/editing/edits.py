@@ -22,7 +22,7 @@ from .recipes import RECIPES
 # Longer than any that the rules take, so that the rules' own message says what is wrong.
 Typed = Annotated[str, Field(max_length=2 * limits.SENTENCE_LENGTH)]
 Place = Annotated[
-    tuple[StrictInt | Annotated[str, Field(max_length=40)], ...], Field(min_length=1, max_length=6)
+    tuple[StrictInt | Annotated[str, Field(max_length=200)], ...], Field(min_length=1, max_length=6)
 ]
 Value = StrictBool | StrictInt | Typed | Annotated[list[StrictInt], Field(max_length=6)] | None
 RecipeNumber = Annotated[int, Field(ge=0, lt=len(RECIPES))]
@@ -58,7 +58,7 @@ class Set(_Edit):
 
     def applied(self, draft: Draft) -> Draft:
         for place, value in self.values:
-            if not _holds_one_value(draft, place):
+            if not (_holds_one_value(draft, place) or (value is None and draft.is_stray(place))):
                 raise LookupError(place)
             draft = draft.with_value(place, value)
         return draft

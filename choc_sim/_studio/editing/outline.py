@@ -34,6 +34,7 @@ def outline_of(document: Document, players: int) -> dict[str, Any]:
                 "path": dotted(key),
                 "message": message,
                 "offset": offset,
+                "isStray": draft.is_stray(draft.place_of(key)),
             }
             for key, message, _, offset in draft.mistakes
         ],

@@ -46,9 +46,16 @@ function balancing() {
     const again = button(say("Change what is unlocked"), () =>
       act("cancel", { errand: "balancing" }),
     );
+    const [headline, ...others] = findings;
+    const warning = say("The rules have changed since this search, so what it says may not hold.");
     return dialog(
       title,
-      [findings.map((text) => h("p", {}, text)), h("div.proposals", {}, proposals.map(proposal))],
+      [
+        parts.areProposalsOld && h("p.mistake", {}, warning),
+        h("p.answer", {}, headline),
+        h("div.proposals", {}, proposals.map(proposal)),
+        others.map((text) => h("p.meaning", {}, text)),
+      ],
       again,
     );
   }
@@ -95,7 +102,10 @@ function reporting() {
   const { answer, folder } = errand.result;
   return dialog(
     title,
-    [h("p.answer", {}, answer), h("p", {}, say("All the tables are in {folder}.", { folder }))],
+    [
+      h("p.answer", {}, answer),
+      h("p.meaning", {}, say("All the tables are in {folder}.", { folder })),
+    ],
     [
       h("a.button", { href: "report/report.xlsx", download: true }, say("Download the workbook")),
       h(
@@ -126,7 +136,7 @@ function running(title, name, { done, title: step }) {
  * @param {Proposal} proposal
  * @param {number} at
  */
-function proposal({ changes, warnings }, at) {
+function proposal({ changes }, at) {
   const rows = changes.map(({ name, before, after }) =>
     h(
       "tr",
@@ -141,7 +151,6 @@ function proposal({ changes, warnings }, at) {
     {},
     h("h3", {}, say("Proposal {number}", { number: at + 1 })),
     h("table", {}, rows),
-    warnings.map((text) => h("p.meaning", {}, text)),
     button(say("Apply"), apply, { class: at === 0 && "primary" }),
   );
 }
@@ -203,9 +212,7 @@ function knobField(knob) {
       title: label,
       /** @param {On<HTMLInputElement>} event */
       oninput({ currentTarget: { value } }) {
-        const ends = /** @type {[number, number]} */ (rangeOf(knob));
-        if (value) ends[end] = Number(value);
-        chosen.set(knob.path, ends);
+        if (range && value) chosen.set(knob.path, Object.assign(range, { [end]: Number(value) }));
       },
     }),
   );
@@ -218,7 +225,7 @@ function knobField(knob) {
     "div.knob",
     { key: knob.path, role: "group", "aria-label": knob.name },
     button(label, toggle, { "aria-pressed": Boolean(range), title: knob.name }),
-    range && ends,
+    range && [ends[0], "–", ends[1]],
   );
 }
 

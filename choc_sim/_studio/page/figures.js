@@ -2,9 +2,10 @@
 
 import { linkTo } from "./address.js";
 import { h } from "./dom.js";
-import { act, idOf, isAhead, page, parts, redraw } from "./store.js";
+import { act, focusOn, idOf, isAhead, parts, set } from "./store.js";
 import { button, clipped, select } from "./widgets.js";
 import {
+  atMost,
   decimal,
   percent,
   points,
@@ -75,12 +76,16 @@ export function figuresPanel() {
 /** @param {import("./types.js").Progress["stage"]} stage */
 function status(stage) {
   const { figures, progress } = parts;
-  if (stage === "mistakes") return say("Out of date: the rules have mistakes.");
+  if (stage === "mistakes") {
+    return figures
+      ? say("Out of date: the rules have mistakes.")
+      : say("The rules have mistakes. Correct them first.");
+  }
   if (stage === "failed") return progress.reason;
   if (!figures) return say("Starting to play. The very first time, this also compiles the engine.");
   if (stage === "stale") return say("Out of date: the new rules are being played.");
   const fields = {
-    margin: decimal(100 * figures.margin),
+    margin: atMost(figures.margin),
     games: figures.games,
     learnt: roughPercent(progress.learnt ?? 0),
   };
@@ -93,17 +98,22 @@ function status(stage) {
       fields,
     );
   }
-  return say("{games} games: win rates are within ±{margin} points.", fields);
+  const luck = say("{games} games: win rates are within ±{margin} points.", fields);
+  if (!figures.learningMargin) return luck;
+  const margin = atMost(figures.learningMargin);
+  return `${luck} ${say("The expert's learning adds ±{margin}.", { margin })}`;
 }
 
 function mistakes() {
-  const links = parts.document.mistakes.map(({ place, path, message }) => {
-    const onclick = () => {
-      page.focus = idOf(place);
-      redraw();
-    };
-    return h("li", {}, h("a", { href: linkTo(place), onclick }, path), " ", message);
-  });
+  const links = parts.document.mistakes.map(({ place, path, message, isStray }) =>
+    h(
+      "li",
+      {},
+      h("a", { href: linkTo(place), onclick: () => focusOn(idOf(place)) }, path),
+      ` ${message} `,
+      isStray && button(say("Remove it"), () => set([place, null])),
+    ),
+  );
   return links.length > 0 && h("ul.mistakes", { "aria-label": say("Mistakes") }, links);
 }
 
@@ -173,7 +183,7 @@ function rates(rows, { fairShare, tolerance }) {
 function lifts(rows) {
   const at = scale(rows, 0);
   return h(
-    "table.rates",
+    "table.rates.lifts",
     {},
     rows.map((row) => line(row, at, points, null)),
   );
@@ -222,7 +232,7 @@ function line(row, at, written, verdict) {
       ),
     ),
     h("td.value", { title: interval }, written(value)),
-    h("td.margin", { title: interval }, `±${decimal(100 * Math.max(high - value, value - low))}`),
+    h("td.margin", { title: interval }, `±${atMost(Math.max(high - value, value - low))}`),
     h("td.changed", {}, changeOf(change, points)),
     verdict,
   );
@@ -335,7 +345,7 @@ function remarks({ isSample, learningMargin, players }) {
     learningMargin > 0 &&
       say(
         "The expert's learning could move each win rate by another ±{margin} points. Verdicts and changes allow for that.",
-        { margin: decimal(100 * learningMargin) },
+        { margin: atMost(learningMargin) },
       ),
     isSample &&
       say("There are too many seatings to play all. These figures are of an even sample of them."),

@@ -28,7 +28,7 @@ import {
   iconButton,
   openDialog,
 } from "./widgets.js";
-import { reference, roughPercent, say } from "./words.js";
+import { points, reference, roughPercent, say } from "./words.js";
 
 /** @import { Errand, Section } from "./types.js" */
 
@@ -63,7 +63,9 @@ function draw() {
   if (!parts.document) return;
   const open = section();
   const screen =
-    open === "play" ? play() : [h("main.editor", { key: open }, EDITORS[open]()), figuresPanel()];
+    open === "play"
+      ? play()
+      : [h("main.editor", { key: open }, EDITORS[open](), legend()), figuresPanel()];
   patch(document.body, bar(), banner(), h("div.screen", {}, screen), page.dialog?.() ?? notice());
   document.title = `${parts.document.isEdited ? "• " : ""}${parts.document.draft.name ?? ""} · choc-sim`;
   /** @type {HTMLDialogElement | null} */ (
@@ -145,6 +147,11 @@ function banner() {
   );
 }
 
+function legend() {
+  const words = say("beside a number is what one more would do to the win rate, in points.");
+  return Boolean(parts.prices?.length) && h("p.legend", {}, h("b", {}, points(0.01)), ` ${words}`);
+}
+
 function notice() {
   const dismiss = () => {
     page.notice = "";
@@ -172,7 +179,7 @@ async function save() {
       dialog(
         say("The file is left as it is"),
         [h("p.reason", {}, error.message), h("p", {}, advice)],
-        button(say("Save a copy"), copy, { class: "primary" }),
+        button(say("Save a copy"), copy, { class: "primary", autofocus: true }),
       ),
     );
   }

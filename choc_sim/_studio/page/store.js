@@ -58,6 +58,12 @@ export function redraw() {
   });
 }
 
+/** @param {string} id Of an element, which need not be on the page yet. */
+export function focusOn(id) {
+  page.focus = id;
+  redraw();
+}
+
 /**
  * Send a command at once. It throws a `Refusal` with the server's reason.
  * @param {string} command

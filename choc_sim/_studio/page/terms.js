@@ -75,7 +75,7 @@ export function patternOf({ needs, pattern, name }) {
  * @param {Printed} series
  */
 export function exampleOf(series) {
-  const words = series.needs?.trim().split(/\s+/).slice(0, 5);
+  const words = series.needs?.toString().trim().split(/\s+/).slice(0, 5);
   const usual = PATTERNS[patternOf(series)]?.[1].map((face) => series.faces?.at(-1) ?? face);
   const dice = (words ?? usual ?? []).map((faces) =>
     /^[1-6]$/.test(String(faces)) ? die(Number(faces)) : h("span.die.any", {}, String(faces)),

@@ -39,6 +39,7 @@ export interface Mistake {
   path: string;
   message: string;
   offset: number | null;
+  isStray: boolean;
 }
 
 /** editing/outline.py */
@@ -166,7 +167,6 @@ export interface Knob {
 }
 export interface Proposal {
   changes: { name: string; before: number; after: number }[];
-  warnings: string[];
 }
 
 /** bulletin.py */
@@ -178,6 +178,7 @@ export interface Parts {
   prices?: Price[];
   game?: Game | null;
   balancing?: Errand<{ findings: string[]; proposals: Proposal[] }> | null;
+  areProposalsOld: boolean;
   reporting?: Errand<{ answer: string; folder: string }> | null;
 }
 export interface News {

@@ -108,10 +108,17 @@ export function iconButton(name, label, onclick, attributes = {}) {
 export function select(label, choices, chosen, choose) {
   /** @param {On<HTMLSelectElement>} event */
   const onchange = (event) => choose(choices[event.currentTarget.selectedIndex][0]);
+  // A file may have a value that is none of the choices, which must not pass for the first.
+  const isListed = choices.some(([choice]) => choice === chosen);
   const options = choices.map(([choice, words]) =>
     h("option", { key: choice, value: String(choice), selected: choice === chosen }, words),
   );
-  return h("select", { "aria-label": label, onchange }, options);
+  return h(
+    "select",
+    { "aria-label": label, "aria-invalid": !isListed, onchange },
+    options,
+    !isListed && h("option", { selected: true, disabled: true }, String(chosen ?? "")),
+  );
 }
 
 /**

@@ -48,6 +48,14 @@ export function points(difference) {
 }
 
 /**
+ * A margin, in points. It is rounded up, so that it never claims more than is known.
+ * @param {number} margin
+ */
+export function atMost(margin) {
+  return decimal(Math.ceil(1000 * margin) / 10);
+}
+
+/**
  * @param {import("./types.js").Estimate} estimate
  * @param {(number: number) => string} written
  */

@@ -203,6 +203,7 @@ export function priceOf(place) {
   if (!gains?.length) return null;
   const [largest] = gains.toSorted((one, other) => Math.abs(other.value) - Math.abs(one.value));
   const lines = gains.map((gain) => `${gain.subject}: ${withInterval(gain, points)}`);
+  if (!largest.isSure) lines.push(say("It may be luck."));
   if (parts.settings.bot === "expert")
     lines.push(
       say("An estimate, since the expert has not relearnt for it. Change the number to be sure."),
@@ -211,7 +212,7 @@ export function priceOf(place) {
   return h(
     "span.price",
     { title, class: [!largest.isSure && "unsure", isAhead() && "stale"] },
-    largest.isSure ? points(largest.value) : "≈ 0",
-    largest.isSure && gains.length > 1 && h("small", {}, largest.subject),
+    points(largest.value),
+    gains.length > 1 && h("small", {}, largest.subject),
   );
 }

@@ -119,7 +119,7 @@ function listed(table, summary, adding, things) {
  * @param {string} id
  * @param {Thing & Printed} thing
  */
-function card(id, { name, kind = "blank" }) {
+function card(id, { name, kind = "" }) {
   const place = ["cards", id];
   const takes = (/** @type {"amount" | "cost"} */ key) =>
     !reference.kindsWithout[key].includes(kind);

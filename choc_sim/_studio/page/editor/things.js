@@ -2,7 +2,7 @@
 
 import { linkTo } from "../address.js";
 import { h } from "../dom.js";
-import { edit, idOf, page, parts, redraw, valueAt } from "../store.js";
+import { edit, focusOn, idOf, parts, valueAt } from "../store.js";
 import { AMOUNTS, MOMENTS } from "../terms.js";
 import { addMenu, button, closeDialog, dialog, icon, iconButton, openDialog } from "../widgets.js";
 import { reference, say } from "../words.js";
@@ -137,8 +137,7 @@ async function create(table, change) {
   if (!(await edit(change))) return;
   const place = [table, Object.keys(parts.document.draft[table]).at(-1) ?? ""];
   location.hash = linkTo(place);
-  page.focus = idOf([...place, "name"]);
-  redraw();
+  focusOn(idOf([...place, "name"]));
 }
 
 /**

@@ -1,7 +1,7 @@
 // The person's decision: only the moves that are legal are offered.
 
 import { h } from "../dom.js";
-import { complain, page, post, redraw, stopTyping } from "../store.js";
+import { complain, focusOn, page, post, redraw, stopTyping } from "../store.js";
 import { amount, effectsOf, exampleOf, KINDS } from "../terms.js";
 import { button, die, icon } from "../widgets.js";
 import { roughPercent, say, whole, withInterval } from "../words.js";
@@ -13,7 +13,7 @@ const NO = 0;
 const YES = 1;
 
 /** The positions of the dice that are kept. */
-let kept = /** @type {Set<number>} */ (new Set());
+const kept = /** @type {Set<number>} */ (new Set());
 /** By position: how often it was rolled, so that only a die that is rolled tumbles. */
 const throws = [0, 0, 0, 0, 0];
 let isAsking = false;
@@ -35,8 +35,8 @@ export async function request(command, body = {}) {
   await stopTyping();
   await post(command, body).catch(complain);
   isAsking = false;
-  if (command !== "advise") page.focus = "next-move";
-  redraw();
+  if (command !== "advise" && !("rerolled" in body)) kept.clear();
+  focusOn("next-move");
 }
 
 /**
@@ -147,10 +147,7 @@ function offer(game, { decision: kind, legal, cup, damage = 0, option = "" }) {
  */
 function choice({ step, advice }, answer, label, attributes = {}) {
   const isAdvised = advice?.answer === answer && advice.rerolled.length === 0;
-  const choose = () => {
-    kept = new Set();
-    return request("move", { step, answer });
-  };
+  const choose = () => request("move", { step, answer });
   const note = isAdvised && say("The expert's move");
   return button(label, choose, { "data-advised": isAdvised, title: note, ...attributes });
 }
