@@ -22,11 +22,16 @@ EDITS = {
     },
     WITH_ABILITIES: {
         "a number, with abilities": (("characters", "heron", "power", "damage"), (9, 10, 11)),
+        "an ability, which must be compiled": (
+            ("characters", "heron", "power", "does"),
+            ("gain 1 card", "foe loses 1 card", "steal 1 mana"),
+        ),
     },
 }
 PRECISION = 0.005
 EDITS_IN_ALL, EDITS_TO_SETTLE, EDITS_TO_A_PAUSE = 1_000, 500, 20
-CURRENT = "greedy", "stand-in", "final"
+EXPERT = "stand-in", "final"
+CURRENT = "greedy", *EXPERT
 
 
 def measure() -> Iterator[Row]:
@@ -55,18 +60,18 @@ def _studio(rules: Path) -> Iterator[Any]:
 def _timings(title: str, edits: list[tuple[float, float, float, float]]) -> Iterator[Row]:
     first, sharp, final, drift = zip(*edits, strict=True)
     yield Row(f"{title}: first figures", first, "s", at_most=1)
-    yield Row("within half a point", sharp, "s", at_most=5)
+    yield Row("the expert's within half a point, provisional or not", sharp, "s", at_most=5)
     yield Row("the same from the expert who has relearnt", final, "s")
     yield Row("furthest that a sharp provisional win rate then moves", drift, "points")
 
 
-def _edit(studio: Any, key: tuple[str, ...], value: int) -> tuple[float, float, float, float]:
+def _edit(studio: Any, key: tuple[str, ...], value: object) -> tuple[float, float, float, float]:
     """It returns once prices begin to come, so that the next edit finds the workers busy."""
     began = time.perf_counter()
     studio.set(*key, value)
     studio.wait_until(lambda parts: parts["progress"]["stage"] in CURRENT)
     first = time.perf_counter() - began
-    early = studio.wait_until(lambda parts: parts["figures"]["margin"] <= PRECISION)["figures"]
+    early = studio.wait_until(_is_sharp)["figures"]
     sharp = time.perf_counter() - began
     late = studio.sharp_figures()
     final = time.perf_counter() - began
@@ -78,6 +83,10 @@ def _edit(studio: Any, key: tuple[str, ...], value: int) -> tuple[float, float, 
         final,
         100 * max(abs(one["value"] - other["value"]) for one, other in pairs),
     )
+
+
+def _is_sharp(parts: dict[str, Any]) -> bool:
+    return parts["progress"]["stage"] in EXPERT and parts["figures"]["margin"] <= PRECISION
 
 
 def _memory() -> Iterator[Row]:

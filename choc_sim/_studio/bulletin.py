@@ -1,6 +1,7 @@
 """All that pages show, in named parts. A page asks for what is new, and waits for it."""
 
 import asyncio
+import json
 from contextlib import suppress
 from typing import Any
 
@@ -16,7 +17,7 @@ class Bulletin:
         return self._parts.get(part, (0, None))[1]
 
     def post(self, part: str, content: Any) -> None:
-        if content != self[part]:
+        if json.dumps(content) != json.dumps(self[part]):  # Unlike !=, this sees a new order.
             self._serial += 1
             self._parts[part] = self._serial, content
             self._posted.set()

@@ -26,6 +26,8 @@ PHRASES = (
     to_say("An estimate, since the expert has not relearnt for it. Change the number to be sure."),
     to_say("One more is worth, in points of win rate:"),
     to_say("It may be luck."),
+    # editor/order.js
+    to_say("Move it: drag, or use the arrow keys"),
     # editor/tables.js
     to_say("Cost of a power"),
     to_say("Mana in the pool"),
@@ -45,6 +47,7 @@ PHRASES = (
     to_say("Add a series"),
     to_say("Most held"),
     to_say("A token, such as poison, carries an effect into later turns. Abilities hand it out."),
+    to_say("There is none yet. Start from a recipe:"),
     to_say("Add a token"),
     to_say("Seat {seat}"),
     to_say("The game"),

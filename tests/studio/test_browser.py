@@ -127,7 +127,7 @@ def test_the_mistakes_of_a_file_are_mended_on_the_page(page, studio):
 def test_an_ability_is_completed_checked_and_said_back(page):
     go_to(page, "Tokens")
     press(page, "Cookbook")
-    page.get_by_role("button", name="Poison").click()
+    page.get_by_role("dialog").get_by_role("button", name="Poison").click()
     expect(page.get_by_role("textbox", name="Name")).to_be_focused()
     go_to(page, "Cards")
     jab = page.get_by_role("article", name="jab")
@@ -156,6 +156,21 @@ def test_a_name_stays_text_and_a_refused_one_stays_in_its_field(page):
     press(page, f"Copy: {markup}")
     expect(name).to_have_value(f"{markup} 2")
     assert page.locator(".screen img").count() == 0
+
+
+def test_things_are_moved_by_dragging_and_with_keys(page):
+    roster = page.locator(".roster a")
+    roster.last.drag_to(roster.first)
+    expect(page.locator(".rates").first.locator("th")).to_have_text(["imp", "ogre", "nun"])
+    go_to(page, "Cards")
+    cards = page.locator(".card")
+    cards.first.get_by_label("Move it").focus()
+    for position in 1, 2:
+        page.keyboard.press("ArrowRight")
+        expect(cards.nth(position)).to_have_attribute("aria-label", "jab")
+        expect(cards.nth(position).get_by_label("Move it")).to_be_focused()
+    cards.last.get_by_label("Move it").drag_to(cards.first)
+    expect(cards.first).to_have_attribute("aria-label", "jab")
 
 
 def test_a_game_is_played_to_its_end_and_logged(page, studio):

@@ -12,7 +12,7 @@ from choc_sim import InputError, Rules
 from choc_sim._game.workbooks.writing import workbook_of
 from choc_sim._studio.editing import document as documents
 from choc_sim._studio.editing.document import UNDO_STEPS, Document, LossError
-from tests.studio.drafts import SMALL, edited, with_value
+from tests.studio.drafts import MARSH, SMALL, edited, with_value
 
 CARDS = "Name;Kind;Copies;Amount;Artist\njab;attack;6;2;Ana\nshield;shield;3;;Bo\n"
 IMPS_PAIR = "characters", "imp", "series", "pair"
@@ -78,6 +78,32 @@ def test_saving_changes_only_what_was_edited(file):
     document.undo()
     document.save()
     assert file.read_text() == before
+
+
+@pytest.mark.parametrize("suffix", [".toml", ".xlsx"])
+@pytest.mark.parametrize("table", ["characters", "cards", "series", "tokens"])
+def test_a_new_order_is_an_edit_like_any_other(tmp_path, table, suffix):
+    rules, file = Rules.from_file(MARSH), tmp_path / f"game{suffix}"
+    file.write_bytes(MARSH.read_bytes() if suffix == ".toml" else workbook_of(rules))
+    document, (first, second, third, *others) = opened(file), getattr(rules, table)
+    _, to = document.draft.place_of((table, third))
+    document.change_to(edited(document.draft, "move", table, first, to=to))
+    assert (document.is_edited, document.can_undo) == (True, True)
+    document.save()
+    assert list(getattr(Rules.from_file(file), table)) == [second, third, first, *others]
+    if suffix == ".toml":
+        assert sorted(file.read_text().splitlines()) == sorted(MARSH.read_text().splitlines())
+
+
+def test_a_new_order_is_kept_on_top_of_a_change_made_elsewhere(file):
+    document = opened(file)
+    _, to = document.draft.place_of(("cards", "jab"))
+    document.change_to(edited(document.draft, "move", "cards", "clover", to=to))
+    rewrite(file, "count = 6", "count = 16")
+    document.look_at_the_file()
+    document.take_the_file(with_edits=True)
+    counts = [(name, card.count) for name, card in document.draft.rules.cards.items()]
+    assert counts == [("clover", 3), ("jab", 16), ("shield", 3)]
 
 
 def test_a_csv_table_keeps_its_other_columns(file):

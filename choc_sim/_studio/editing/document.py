@@ -65,8 +65,7 @@ class Document:
         if draft != self.draft:
             if self._undone or not (continues and self._earlier):
                 self._earlier.append(self.draft)
-            self._undone = []
-        self.draft = draft  # Equal drafts may still differ in their order.
+            self.draft, self._undone = draft, []
 
     def undo(self) -> None:
         if self._earlier:

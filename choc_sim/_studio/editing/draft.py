@@ -5,6 +5,7 @@ an id, and holds its own name. So a thing stays itself when it is renamed. A cha
 a series on the common board has that series' id, and no name.
 """
 
+import json
 import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -29,11 +30,15 @@ TABLES: tuple[Table, ...] = get_args(Table)
 _ANYTHING = TypeAdapter[Any](Any)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Draft:
     """It never changes, so drafts share whatever an edit leaves alone."""
 
     keys: Keys
+
+    def __eq__(self, other: object) -> bool:
+        """The order of things counts."""
+        return isinstance(other, Draft) and (self.keys, self._order) == (other.keys, other._order)
 
     @classmethod
     def of(cls, rules: Rules | Keys, like: "Draft | None" = None) -> Self:
@@ -106,6 +111,10 @@ class Draft:
     def changed_as(self, before: "Draft", after: "Draft") -> Self:
         """With the changes that lead from `before` to `after`. Where both changed, those win."""
         return type(self)(_merged(self.keys, before.keys, after.keys))
+
+    @property
+    def _order(self) -> list[list[str]]:
+        return [list(self.keys[table]) for table in TABLES]
 
     @cached_property
     def _checked(self) -> tuple[Rules | None, tuple[Mistake, ...]]:
@@ -194,13 +203,15 @@ def _put(holder: Any, place: Key, value: Any) -> Any:
 
 
 def _merged(own: Any, before: Any, after: Any) -> Any:
-    if before == after:
+    if json.dumps(before) == json.dumps(after):  # Unlike ==, this sees a change of order.
         return own
     if isinstance(after, Mapping) and isinstance(own, Mapping):
         before = before or {}
-        entries = {
-            key: _merged(own.get(key), before.get(key), after.get(key)) for key in {**own, **after}
-        }
+        was_moved = [key for key in before if key in after] != [
+            key for key in after if key in before
+        ]
+        order = {**after, **own} if was_moved else {**own, **after}
+        entries = {key: _merged(own.get(key), before.get(key), after.get(key)) for key in order}
         return {key: entry for key, entry in entries.items() if entry is not None}
     if all(isinstance(each, list) and len(each) == len(own) for each in (own, before, after)):
         return list(map(_merged, own, before, after))

@@ -108,6 +108,21 @@ class Remove(_Edit):
         return draft.with_value((self.table, self.id), None)
 
 
+class Move(_Edit):
+    """Give a thing the position of another. Those in between close up."""
+
+    do: Literal["move"]
+    table: Table
+    id: str
+    to: str
+
+    def applied(self, draft: Draft) -> Draft:
+        things = draft.keys[self.table]
+        order = [id for id in things if id != self.id]
+        order.insert({id: at for at, id in enumerate(things)}[self.to], self.id)
+        return draft.with_value((self.table,), {id: things[id] for id in order})
+
+
 class OwnSeries(_Edit):
     """Give a character its own payout for a series of the board, or take that away."""
 
@@ -146,7 +161,9 @@ class Cook(_Edit):
         return draft.with_value(place, _called(draft.at(place)["name"], recipe.table, thing))
 
 
-Edit = Annotated[Set | Add | Copy | Rename | Remove | OwnSeries | Cook, Field(discriminator="do")]
+Edit = Annotated[
+    Set | Add | Copy | Rename | Remove | Move | OwnSeries | Cook, Field(discriminator="do")
+]
 
 
 def _holds_one_value(draft: Draft, place: Key) -> bool:

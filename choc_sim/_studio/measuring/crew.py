@@ -6,6 +6,9 @@ import time
 from collections.abc import Callable, Coroutine, Iterable, Sequence
 from typing import Any
 
+import numpy as np
+
+from ..._game.dice import ROLLS, series_chances
 from ..._play.packing import PackedTally
 from ..._play.units import Assignment, Unit, play_unit
 from ..worker import Worker
@@ -15,6 +18,7 @@ from .league import League, Shelf
 _SECONDS_AT_A_TIME = 0.05
 _NO_HURRY = 1e6
 _MOST_ASSIGNMENTS = 200
+_MANY_AIMS = 1_000
 _MODULES = "choc_sim._play.units", "choc_sim.strategies.expert"
 
 
@@ -31,7 +35,7 @@ class Crew:
         """Whatever the shelf lacks for this look."""
         while lacking := [each for league in leagues for each in self._shelf.lacking(league, look)]:
             waiting = list({(each.matchup.key, each.games): each for each in lacking}.values())
-            workers = self._at_hand()
+            workers = self.at_hand()
             share = min(math.ceil(len(waiting) / len(workers)), _MOST_ASSIGNMENTS)
             await _all(self._work(worker, waiting, share) for worker in workers)
 
@@ -53,15 +57,16 @@ class Crew:
 
     async def rehearse(self, lessons: Sequence[Assignment]) -> None:
         """Have the workers load what they will need after the next edit."""
+        await _all(worker.call(_load_the_dice) for worker in self.at_hand())
         for lesson in lessons:
             brief = [lesson._replace(games=range(1))]
-            await _all(worker.call(_play_some, brief) for worker in self._at_hand())
+            await _all(worker.call(_play_some, brief) for worker in self.at_hand())
 
     async def close(self) -> None:
         self.keep_to([])
         await asyncio.gather(*(worker.close() for worker in (self._quick, *self._learners)))
 
-    def _at_hand(self) -> list[Worker]:
+    def at_hand(self) -> list[Worker]:
         """Games that were given to a learner could otherwise wait for a whole lesson."""
         if not all(lesson.done() for lesson in self._lessons.values()):
             return [self._quick]
@@ -90,6 +95,11 @@ def _play_some(assignments: Sequence[Assignment]) -> list[PackedTally]:
         if time.monotonic() > deadline:
             break
     return tallies
+
+
+def _load_the_dice() -> None:
+    """In a worker. So many aims bring in compiled code, which some edit would else wait for."""
+    series_chances(np.ones((1, len(ROLLS)), np.bool_), np.zeros((_MANY_AIMS, 1)), rolls=1)
 
 
 async def _all(work: Iterable[Coroutine[Any, Any, object]]) -> None:

@@ -31,8 +31,8 @@ Result = TypeVar("Result")
 
 PRECISION = 0.005
 _LOOK_FOR_PRICES = 1
-# With more than these to play, the stand-in would take over a second, so greedy goes first.
-_QUICK_LINEUPS = 32
+# A worker plays about so many with the stand-in in half a second.
+_QUICK_LINEUPS = 16
 
 
 class Question(NamedTuple):
@@ -117,20 +117,27 @@ class Gauge:
         self._known[league.players] = league
         lineups = [lesson.matchup.lineup for lesson in league.lessons()]
         await self._crew.rehearse(
-            league.played_by(stand_in(league), lineups).lessons()[:_QUICK_LINEUPS]
+            league.played_by(stand_in(league), lineups).lessons()[: 2 * _QUICK_LINEUPS]
         )
 
     async def _guess(self, question: Question, leagues: Sequence[League]) -> None:
         """Its failure is no loss: whatever is wrong will show in the final figures too."""
         known = self._known_for(question, leagues)
         guessed = [self._with_stand_in(league, known) for league in leagues] if known else []
-        slow = sum(len(self._shelf.lacking(league, 0)) for league in guessed) > _QUICK_LINEUPS
         with suppress(InputError, OSError):
-            if slow or not guessed:
+            if not (known and self._is_quick(guessed, known)):
                 greedy = await asyncio.to_thread(_leagues, question._replace(bot="greedy"))
                 await self._sharpen(question, greedy, "greedy")
             if guessed:
                 await self._sharpen(question, guessed, "stand-in")
+
+    def _is_quick(self, guessed: Sequence[League], known: League) -> bool:
+        """Whether the stand-in's first figures come within a second. Greedy needs less compiled."""
+        lineups = sum(len(self._shelf.lacking(league, 0)) for league in guessed)
+        return (
+            lineups <= _QUICK_LINEUPS * len(self._crew.at_hand())
+            and guessed[0].structure == known.structure
+        )
 
     def _known_for(self, question: Question, leagues: Sequence[League]) -> League | None:
         for known in (self._known.get(question.players), leagues[-1]):

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from itertools import chain, permutations, product
 from typing import Self
 
+from ..._game.gameplay.clauses import Structure
 from ..._game.rules import Rules
 from ..._game.tally import REPLICATES
 from ..._play.bots.bot import Bot
@@ -56,6 +57,10 @@ class League:
     @property
     def players(self) -> int:
         return self.plan.tournaments[0].players
+
+    @property
+    def structure(self) -> Structure:
+        return Structure.of(self.rules, self.players)
 
     @property
     def is_a_sample(self) -> bool:

@@ -65,7 +65,7 @@ function draw() {
   const screen =
     open === "play"
       ? play()
-      : [h("main.editor", { key: open }, EDITORS[open](), legend()), figuresPanel()];
+      : [h("main.editor", { key: open }, EDITORS[open](), legend(open)), figuresPanel()];
   patch(document.body, bar(), banner(), h("div.screen", {}, screen), page.dialog?.() ?? notice());
   document.title = `${parts.document.isEdited ? "• " : ""}${parts.document.draft.name ?? ""} · choc-sim`;
   /** @type {HTMLDialogElement | null} */ (
@@ -147,9 +147,11 @@ function banner() {
   );
 }
 
-function legend() {
+/** @param {Section} open */
+function legend(open) {
   const words = say("beside a number is what one more would do to the win rate, in points.");
-  return Boolean(parts.prices?.length) && h("p.legend", {}, h("b", {}, points(0.01)), ` ${words}`);
+  const isNeeded = parts.prices?.some(({ place }) => place[0] === open);
+  return isNeeded && h("p.legend", {}, h("b", {}, points(0.01)), ` ${words}`);
 }
 
 function notice() {

@@ -7,6 +7,7 @@ import { AMOUNTS, exampleOf, hue } from "../terms.js";
 import { addMenu, clipped, die, iconButton } from "../widgets.js";
 import { say } from "../words.js";
 import { numberField } from "./fields.js";
+import { dragging, dropping } from "./order.js";
 import { payoutFields } from "./tables.js";
 import { addButton, effectFields, fixedField, heading, talents } from "./things.js";
 
@@ -19,7 +20,12 @@ export function characters() {
     const isWrong = parts.document.mistakes.some(({ place }) => place[1] === id);
     const href = linkTo(["characters", id]);
     const looks = { style: hue(at), class: isWrong && "wrong" };
-    return h("a", { key: id, href, "aria-current": id === open, ...looks }, clipped(name));
+    const moving = { ...dragging(id), ...dropping("characters", id) };
+    return h(
+      "a",
+      { key: id, href, "aria-current": id === open, ...looks, ...moving },
+      clipped(name),
+    );
   });
   return [
     h(

@@ -6,7 +6,16 @@ import { exampleOf, KINDS, PATTERNS, patternOf } from "../terms.js";
 import { button, die, icon, select } from "../widgets.js";
 import { percent, reference, say } from "../words.js";
 import { flagField, mistakesIn, numberField, textField } from "./fields.js";
-import { addButton, cookbookButton, effectFields, fixedField, heading, talents } from "./things.js";
+import { dropping } from "./order.js";
+import {
+  addButton,
+  cookbookButton,
+  effectFields,
+  fixedField,
+  heading,
+  recipes,
+  talents,
+} from "./things.js";
 
 /** @import { Child, Place, Printed, Table, Thing } from "../types.js" */
 
@@ -53,7 +62,7 @@ export function tokens() {
     const most = numberField(["tokens", id, "max"], say("Most held"), "token", { usual: 99 });
     return h(
       "article.token",
-      { key: id },
+      { key: id, ...dropping("tokens", id) },
       heading("tokens", id),
       effectFields(["tokens", id], ["approximate"], most),
       talents(["tokens", id]),
@@ -62,7 +71,8 @@ export function tokens() {
   const summary = say(
     "A token, such as poison, carries an effect into later turns. Abilities hand it out.",
   );
-  return listed("tokens", summary, say("Add a token"), tiles);
+  const start = [h("h3", {}, say("There is none yet. Start from a recipe:")), recipes("tokens")];
+  return [listed("tokens", summary, say("Add a token"), tiles), tiles.length === 0 && start];
 }
 
 export function game() {
@@ -139,7 +149,7 @@ function card(id, { name, kind = "" }) {
   ];
   return h(
     "article.card",
-    { key: id, "data-icon": picture, "aria-label": name },
+    { key: id, "data-icon": picture, "aria-label": name, ...dropping("cards", id) },
     heading("cards", id),
     h(
       "div.art",
@@ -171,7 +181,7 @@ function series(id, thing) {
     );
   return h(
     "article.series",
-    { key: id, "aria-label": thing.name },
+    { key: id, "aria-label": thing.name, ...dropping("series", id) },
     h(
       "div.title",
       {},

@@ -7,6 +7,7 @@ import { AMOUNTS, MOMENTS } from "../terms.js";
 import { addMenu, button, closeDialog, dialog, icon, iconButton, openDialog } from "../widgets.js";
 import { reference, say } from "../words.js";
 import { begin, flagField, mistakesIn, nameField, numberField, textField } from "./fields.js";
+import { grip } from "./order.js";
 import { sentenceField } from "./sentence.js";
 
 /** @import { Child, Place, Table, Value } from "../types.js" */
@@ -33,6 +34,7 @@ export function heading(table, id) {
     "header",
     {},
     nameField(table, id),
+    grip(table, id),
     iconButton("copy", say("Copy: {name}", { name }), () =>
       create(table, { do: "copy", table, id }),
     ),
@@ -114,18 +116,26 @@ export function addButton(table, label) {
  * @param {string | number} [id] The thing that a recipe goes into. Without one, it makes a new thing.
  */
 export function cookbookButton(table, id) {
+  const open = () => openDialog(() => dialog(say("Cookbook"), recipes(table, id)));
+  return button([icon("book"), say("Cookbook")], open, { class: id && "quiet", key: "cookbook" });
+}
+
+/**
+ * @param {Table | "game"} table
+ * @param {string | number} [id] As for `cookbookButton`.
+ */
+export function recipes(table, id) {
   /** @param {number} recipe */
   const cook = (recipe) => {
     closeDialog();
     const change = { do: "cook", recipe, id };
     return id || table === "game" ? edit(change) : create(table, change);
   };
-  const recipes = reference.recipes.map(
+  const buttons = reference.recipes.map(
     ({ table: of, meaning, line }, at) =>
       of === table && button([h("span", {}, meaning), h("code", {}, line)], () => cook(at)),
   );
-  const open = () => openDialog(() => dialog(say("Cookbook"), h("div.recipes", {}, recipes)));
-  return button([icon("book"), say("Cookbook")], open, { class: id && "quiet", key: "cookbook" });
+  return h("div.recipes", {}, buttons);
 }
 
 /**
