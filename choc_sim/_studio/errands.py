@@ -128,6 +128,7 @@ def balance(
     from .._commands.tune import explanation
     from .._commands.tune.command import watched_tune
     from .._commands.tune.progress import SearchProgress
+    from .._commands.tune.wording import VERDICTS, state
 
     vary = {path: {"min": low, "max": high} for path, (low, high) in ranges.items()}
     experiment = Experiment(
@@ -136,20 +137,21 @@ def balance(
         tune={"vary": vary, "goals": goals, "proposals": _PROPOSALS, "checks": "none"},
     )
     tuning = watched_tune(experiment, SearchProgress(quiet=True, watch=tell), jobs=jobs)
-    proposals = [
-        Proposal(
-            each.rules,
-            {
-                "changes": [
-                    {"name": name_of(path, rules), "before": before, "after": after}
-                    for path, before, after in each.changes.to_numpy().tolist()
-                ],
-            },
+    outcome, proposals = tuning._outcome, []
+    for each, way in zip(tuning.proposals, outcome.ways, strict=True):
+        judged = way.judged
+        furthest = judged.furthest(range(len(judged.verdicts)))
+        changes = [
+            {"name": name_of(path, rules), "before": before, "after": after}
+            for path, before, after in each.changes.to_numpy().tolist()
+        ]
+        told = say(
+            "Goals: {verdict}. At worst, {state}.",
+            verdict=say(VERDICTS[judged.verdict]),
+            state=state(judged.gauge, judged.reading, furthest),
         )
-        for each in tuning.proposals
-        if len(each.changes)
-    ]
-    outcome = tuning._outcome
+        if changes:
+            proposals.append(Proposal(each.rules, {"changes": changes, "outcome": told}))
     findings = [explanation.headline(outcome), *tuning.obstacles, *explanation.caveats(outcome)]
     return findings, proposals
 

@@ -27,10 +27,8 @@ _HEADERS = {
 class Guard:
     def __init__(self, app: ASGIApp, port: int) -> None:
         self._app, self._language = app, language()
-        self._host, self._root = (
-            f"{HOST}:{port}".removesuffix(":80"),
-            f"/{secrets.token_urlsafe(24)}",
-        )
+        self._host = f"{HOST}:{port}".removesuffix(":80")
+        self._root = f"/{secrets.token_urlsafe(24)}"
         self.address = f"http://{self._host}{self._root}/"
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:

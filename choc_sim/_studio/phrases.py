@@ -6,8 +6,14 @@ The page fills in the fields, so they take no format.
 from .._base.messages import to_say
 
 PHRASES = (
-    # editor/characters.js
+    # address.js
     to_say("Characters"),
+    to_say("Cards"),
+    to_say("Board"),
+    to_say("Tokens"),
+    to_say("Game"),
+    to_say("Play"),
+    # editor/characters.js
     to_say("Add a character"),
     to_say("Starting life"),
     to_say("Face {face}"),
@@ -75,12 +81,8 @@ PHRASES = (
     to_say("Add an ability"),
     to_say("Cookbook"),
     # errands.js
-    to_say("Game"),
-    to_say("Board"),
-    to_say("Cards"),
-    to_say("Tokens"),
     to_say("Balance it"),
-    to_say("Change what is unlocked"),
+    to_say("New search"),
     to_say(
         "Unlock the numbers that may change. The search looks for the fewest and smallest changes "
         "that meet the goals."
@@ -88,7 +90,7 @@ PHRASES = (
     to_say("Unlocked: {count}"),
     to_say("Lock all"),
     to_say("Search"),
-    to_say("The rules have changed since this search, so what it says may not hold."),
+    to_say("The rules have changed since, so this may no longer hold."),
     to_say("Report"),
     to_say("All the tables are in {folder}."),
     to_say("Download the workbook"),
@@ -118,7 +120,7 @@ PHRASES = (
     to_say("Out of date: the new rules are being played."),
     to_say("Provisional: played by the greedy bot while the expert learns ({learnt})."),
     to_say("Provisional: the expert plays as it did before, while it relearns ({learnt})."),
-    to_say("{games} games: win rates are within ±{margin} points."),
+    to_say("{games} games: characters and seats are within ±{margin} points."),
     to_say("The expert's learning adds ±{margin}."),
     to_say("The rules have mistakes. Correct them first."),
     to_say("Mistakes"),
@@ -144,7 +146,6 @@ PHRASES = (
     to_say("No bot makes alliances or plays out of spite."),
     to_say("Bear in mind"),
     # main.js
-    to_say("Play"),
     to_say("Start it again, and open the address that it prints. Your edits are kept."),
     to_say("The studio has stopped."),
     to_say("Unsaved edits"),
@@ -168,6 +169,7 @@ PHRASES = (
     # play/moves.js
     to_say("Your move"),
     to_say("The expert's move is marked. If it played on for you, you would win {chance}."),
+    to_say("The expert is thinking. The first time, it must learn."),
     to_say("Ask the expert"),
     to_say("Your hand"),
     to_say("Use your power, or roll the dice?"),
@@ -182,8 +184,8 @@ PHRASES = (
     to_say("Keep the shield"),
     to_say("Do it"),
     to_say("Decline"),
-    to_say("Keep dice and reroll, or claim a series."),
-    to_say("Extra dice: keep and reroll, or claim a series."),
+    to_say("Pick the dice to keep and reroll the others, or claim a series."),
+    to_say("No roll is left. What do you claim?"),
     to_say("The expert's move"),
     to_say("Keep the {face}"),
     to_say("Reroll"),
@@ -210,6 +212,10 @@ PHRASES = (
     to_say("{name} wins."),
     to_say("Nobody wins."),
     to_say("The game is in {file}."),
+    to_say(
+        "This game was played with unsaved edits. A log should hold games of one version of the "
+        "rules."
+    ),
     to_say("Save to the playtest log"),
     to_say("New game"),
     to_say("Log"),

@@ -14,7 +14,6 @@ from .._base.errors import InputError
 from .._base.messages import say
 from .._base.mistakes import Key
 from .._game.rules import Rules
-from .._game.saving.edited_files import is_same_game
 from .._play.workers import every_core
 from . import errands
 from .bulletin import Bulletin
@@ -48,7 +47,7 @@ class Studio:
         self._on_screen: tuple[str, str | None] = "", None
         self._proposals: list[Draft] = []
         """The draft that was balanced, and then each proposal for it."""
-        self._reported: Rules | None = None
+        self._reported: Draft | None = None
         self._watching: asyncio.Task[None] | None = None
 
     @property
@@ -120,16 +119,23 @@ class Studio:
         rules = self.document.sound_rules()
         folder = Path("results", f"{self.document.stem.name}-studio").absolute()
         is_there = self.reporting.is_done and (folder / "report.html").is_file()
-        if not (is_there and self._reported and is_same_game(rules, self._reported)):
+        if not is_there or self._outdated()["reporting"]:
             self.reporting.start(errands.report, rules, folder, self._jobs)
-            self.report_folder, self._reported = folder, rules
+            self.report_folder, self._reported = folder, self.document.draft
+            self._show()
 
     def _show(self) -> None:
         self._ask()
-        is_searched = any(map(self.document.draft.is_alike, self._proposals))
-        self.bulletin.post("areProposalsOld", not is_searched)
+        self.bulletin.post("outdated", self._outdated())
         self.bulletin.post("settings", self._settings._asdict())
         self.bulletin.post("document", outline_of(self.document, self._settings.players))
+
+    def _outdated(self) -> dict[str, bool]:
+        is_alike = self.document.draft.is_alike
+        return {
+            "balancing": not any(map(is_alike, self._proposals)),
+            "reporting": not (self._reported and is_alike(self._reported)),
+        }
 
     def _ask(self) -> None:
         draft, saved = self.document.draft, self.document.saved

@@ -208,9 +208,12 @@ def test_a_search_is_cancelled_and_then_its_proposal_is_applied(page, studio):
     page.get_by_role("dialog").get_by_label("Characters").select_option(index=3)
     assert page.evaluate(FLAWS) == []
     press(page, "Search")
+    expect(page.get_by_role("progressbar")).to_be_visible()
+    expect(page.locator("dialog :focus")).to_have_count(1)
     press(page, "Cancel")
     press(page, "Search")
     expect(page.locator(".proposals tr").first).to_contain_text("ogre's power damage9 → ")
+    expect(page.locator(".proposals .meaning").first).to_contain_text("At worst")
     proposed = page.locator(".proposals b").first.inner_text()
     page.get_by_role("button", name="Apply").first.click()
     expect(damage(page)).to_have_value(proposed)
@@ -219,7 +222,7 @@ def test_a_search_is_cancelled_and_then_its_proposal_is_applied(page, studio):
     expect(page.locator(".proposals")).to_be_visible()
     expect(page.locator("dialog .mistake")).to_have_count(0)
     studio.set("game", "rolls", 3)
-    expect(page.locator("dialog .mistake")).to_contain_text("have changed since this search")
+    expect(page.locator("dialog .mistake")).to_contain_text("The rules have changed since")
 
 
 def test_the_report_opens_with_its_workbook(page, studio):
@@ -233,6 +236,9 @@ def test_the_report_opens_with_its_workbook(page, studio):
     expect(report.value.locator("h1")).to_have_text("Is Small balanced?")
     studio.do("report")
     assert studio.parts["reporting"]["stage"] == "done"
+    expect(page.locator("dialog .mistake")).to_have_count(0)
+    studio.set("game", "rolls", 3)
+    expect(page.locator("dialog .mistake")).to_contain_text("The rules have changed since")
 
 
 def test_many_long_names_fit_every_screen_in_french(tmp_path, tabs):

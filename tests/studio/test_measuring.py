@@ -111,6 +111,12 @@ def test_odd_games_have_figures_that_json_can_hold(rules, players):
     assert len(json.loads(json.dumps(figures, allow_nan=False))["seats"]) == players
 
 
+def test_the_margin_covers_the_seats_of_a_lone_character():
+    figures = figures_of(played(greedy(SAVED.only(["nun"]))), None, {})
+    first, _ = figures["seats"]
+    assert figures["margin"] >= first["high"] - first["value"] > 0.02
+
+
 @pytest.mark.parametrize("players", [3, 4])
 def test_a_sample_of_the_seatings_is_even(players):
     crowd = SAVED.changed(add={f"characters.c{at}": SAVED.characters["nun"] for at in range(17)})

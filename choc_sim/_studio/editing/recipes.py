@@ -32,7 +32,7 @@ _LINES: dict[Table | Literal["game"], dict[str, str]] = {
         to_say(
             "Earthquake: every opponent loses 2. Only the defender can use a shield, which saves "
             "them all."
-        ): ('earthquake = { kind = "attack", amount = 2, count = 2, does = "others lose 2 life" }'),
+        ): 'earthquake = { kind = "attack", amount = 2, count = 2, does = "others lose 2 life" }',
         to_say("Combo: 1 damage, or 4 if your dice did damage this turn."): (
             'combo = { kind = "attack", amount = 1, count = 2, does = "if dice_damage: deal 3" }'
         ),
@@ -64,13 +64,13 @@ _LINES: dict[Table | Literal["game"], dict[str, str]] = {
     "tokens": {
         to_say(
             "Poison: lose 2 life at the start of your turn, for as many turns as you have tokens."
-        ): ('poison = { on.turn_start = "lose 2 life, lose 1 poison" }'),
+        ): 'poison = { on.turn_start = "lose 2 life, lose 1 poison" }',
         to_say(
             "Burn: lose 1 life for each token at the end of your turn. Then one token goes out."
-        ): ('burn = { max = 5, on.turn_end = "lose burn life, lose 1 burn" }'),
+        ): 'burn = { max = 5, on.turn_end = "lose burn life, lose 1 burn" }',
         to_say(
             "Regeneration: heal 2 at the start of your turn, for as many turns as you have tokens."
-        ): ('regeneration = { on.turn_start = "gain 2 life, lose 1 regeneration" }'),
+        ): 'regeneration = { on.turn_start = "gain 2 life, lose 1 regeneration" }',
         to_say("Ward: each token absorbs 1 damage of an attack or a power, and is used up."): (
             'ward = { max = 8, on.defend = "prevent min(wards, incoming), lose incoming wards" }'
         ),
@@ -82,7 +82,7 @@ _LINES: dict[Table | Literal["game"], dict[str, str]] = {
         ),
         to_say(
             "Charge: your next dice that do damage deal 1 more for each token, and spend them all."
-        ): ('charge = { on.attack = "if dice_damage: deal charges, lose charges charges" }'),
+        ): 'charge = { on.attack = "if dice_damage: deal charges, lose charges charges" }',
         to_say("Time bomb: one token goes each turn, and the last one costs you 8 life."): (
             'fuse = { on.turn_end = "lose 1 fuse; if not fuse: lose 8 life" }'
         ),
@@ -96,18 +96,18 @@ _LINES: dict[Table | Literal["game"], dict[str, str]] = {
         ),
         to_say(
             "Loaded die: you may pay 1 mana to turn one die to any face after your last roll."
-        ): ('on.turn_start = "may lose 1 mana, gain 1 wild"'),
+        ): 'on.turn_start = "may lose 1 mana, gain 1 wild"',
         to_say("Berserk: at 15 life or less, your blockable dice damage is doubled."): (
             'on.attack = "if life <= 15: deal dice_damage"'
         ),
-        to_say("Armour: block 1 of every attack by the dice."): ('on.defend = "block 1"'),
+        to_say("Armour: block 1 of every attack by the dice."): 'on.defend = "block 1"',
         to_say("Stone skin: no attack or power takes more than 5 life from you."): (
             'on.defend = "prevent incoming - 5"'
         ),
         to_say("Mana shield: you may pay 1 mana to prevent 3 damage, when that much is coming."): (
             'on.defend = "if incoming >= 3: may lose 1 mana, prevent 3"'
         ),
-        to_say("Thorns: whoever hurts you loses 1 life."): ('on.hurt = "deal 1"'),
+        to_say("Thorns: whoever hurts you loses 1 life."): 'on.hurt = "deal 1"',
         to_say("Fury: gain 1 mana for every 4 life that one attack takes from you."): (
             'on.hurt = "gain lost / 4 mana"'
         ),
@@ -119,7 +119,7 @@ _LINES: dict[Table | Literal["game"], dict[str, str]] = {
         ),
         to_say(
             "All in: the power deals 4, and spends the rest of your mana for 2 more damage each."
-        ): ('power = { damage = 4, does = "deal 2 * mana, lose mana mana" }'),
+        ): 'power = { damage = 4, does = "deal 2 * mana, lose mana mana" }',
         to_say("Dodge: a six avoids all the damage, of any sort."): (
             'defence = [{}, {}, {}, {}, {}, { does = "prevent incoming" }]'
         ),
@@ -131,7 +131,7 @@ _LINES: dict[Table | Literal["game"], dict[str, str]] = {
     "series": {
         to_say(
             "Symbols: with swords on faces 1 to 3 and a star on 6, three swords and a star deal 5."
-        ): ('swords = { needs = "123 123 123 6", damage = 5 }'),
+        ): 'swords = { needs = "123 123 123 6", damage = 5 }',
         to_say("Pickpocket: a full house deals 4 and steals 1 mana."): (
             'full_house = { damage = 4, does = "steal 1 mana" }'
         ),
@@ -142,7 +142,7 @@ _LINES: dict[Table | Literal["game"], dict[str, str]] = {
         ),
         to_say(
             "Catching up: gain 1 mana at the start of your turn if you are 10 life or more behind."
-        ): ('on.turn_start = "if foe.life - life >= 10: gain 1 mana"'),
+        ): 'on.turn_start = "if foe.life - life >= 10: gain 1 mana"',
         to_say("Sudden death: after the game's 20th turn, each turn costs its player 3 life."): (
             'on.turn_end = "if turn > 20: lose 3 life"'
         ),

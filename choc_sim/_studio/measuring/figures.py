@@ -39,17 +39,18 @@ def figures_of(now: Played, saved: Played | None, renamed: Renamed) -> dict[str,
         return _rows(figures(own), _renamed(figures(earlier), table, renamed) if earlier else None)
 
     characters = _judged(rows(_Measured.characters, "characters"), own.verdicts("character"))
+    seats = _judged(rows(_Measured.seats), own.verdicts("seat"))
     [turns] = rows(_Measured.turns)
     return {
         "games": now.games_played,
         "margin": max(
-            max(row["high"] - row["value"], row["value"] - row["low"]) for row in characters
+            max(row["high"] - row["value"], row["value"] - row["low"]) for row in characters + seats
         ),
         "learningMargin": own.characters().estimate.learning_margin().max().item(),
         "fairShare": own.characters().estimate.value.mean().item(),
         "tolerance": now.plan.tolerance,
         "characters": characters,
-        "seats": _judged(rows(_Measured.seats), own.verdicts("seat")),
+        "seats": seats,
         "matchups": rows(_Measured.matchups, "characters"),
         "cards": rows(_Measured.cards, "cards"),
         "turns": _times(turns, limits.TURNS),

@@ -1,14 +1,22 @@
 // Which screen is open. It is kept in the address, so that a reload and Back both keep it.
 
 import { parts } from "./store.js";
+import { say } from "./words.js";
 
 /** @import { Section } from "./types.js" */
 
-/** @type {Section[]} */
-const SECTIONS = ["characters", "cards", "series", "tokens", "game", "play"];
+/** @type {[name: Section, label: string, icon: string][]} */
+export const SECTIONS = [
+  ["characters", say("Characters"), "person"],
+  ["cards", say("Cards"), "cards"],
+  ["series", say("Board"), "dice"],
+  ["tokens", say("Tokens"), "token"],
+  ["game", say("Game"), "sliders"],
+  ["play", say("Play"), "play"],
+];
 
 export function section() {
-  return SECTIONS.find((name) => location.hash.split("/")[0] === `#${name}`) ?? "characters";
+  return sectionCalled(location.hash.slice(1).split("/")[0]) ?? "characters";
 }
 
 /**
@@ -26,5 +34,10 @@ export function openCharacter() {
  */
 export function linkTo([table, id]) {
   if (table === "characters" && id) return `#characters/${id}`;
-  return `#${SECTIONS.find((name) => name === table) ?? "game"}`;
+  return `#${sectionCalled(table) ?? "game"}`;
+}
+
+/** @param {string | number} name */
+function sectionCalled(name) {
+  return SECTIONS.find(([each]) => each === name)?.[0];
 }

@@ -1,5 +1,6 @@
 // The dialogs of the long jobs: Balance it, and Report.
 
+import { SECTIONS } from "./address.js";
 import { h } from "./dom.js";
 import { MEASURERS } from "./figures.js";
 import { act, complain, parts, redraw, send } from "./store.js";
@@ -8,13 +9,6 @@ import { decimal, say, whole } from "./words.js";
 
 /** @import { Child, Errand, Knob, Measurer, On, Proposal } from "./types.js" */
 
-const TABLES = {
-  characters: say("Characters"),
-  game: say("Game"),
-  series: say("Board"),
-  cards: say("Cards"),
-  tokens: say("Tokens"),
-};
 const GAPS = [0.01, 0.02, 0.03, 0.05];
 
 /** @type {Knob[]} */
@@ -43,15 +37,12 @@ function balancing() {
   const title = say("Balance it");
   if (errand?.stage === "done") {
     const { findings, proposals } = errand.result;
-    const again = button(say("Change what is unlocked"), () =>
-      act("cancel", { errand: "balancing" }),
-    );
+    const again = button(say("New search"), () => act("cancel", { errand: "balancing" }));
     const [headline, ...others] = findings;
-    const warning = say("The rules have changed since this search, so what it says may not hold.");
     return dialog(
       title,
       [
-        parts.areProposalsOld && h("p.mistake", {}, warning),
+        warningIf(parts.outdated.balancing),
         h("p.answer", {}, headline),
         h("div.proposals", {}, proposals.map(proposal)),
         others.map((text) => h("p.meaning", {}, text)),
@@ -79,12 +70,7 @@ function balancing() {
         ),
       ),
       goalFields(),
-      Object.entries(TABLES).map(([table, label]) =>
-        knobList(
-          label,
-          knobs.filter((knob) => knob.table === table),
-        ),
-      ),
+      SECTIONS.map(([table, label]) => knobList(table, label)),
     ],
     [
       h("p", {}, say("Unlocked: {count}", { count: unlocked.length })),
@@ -103,6 +89,7 @@ function reporting() {
   return dialog(
     title,
     [
+      warningIf(parts.outdated.reporting),
       h("p.answer", {}, answer),
       h("p.meaning", {}, say("All the tables are in {folder}.", { folder })),
     ],
@@ -110,10 +97,18 @@ function reporting() {
       h("a.button", { href: "report/report.xlsx", download: true }, say("Download the workbook")),
       h(
         "a.button.primary",
-        { href: "report/report.html", target: "_blank" },
+        { href: "report/report.html", target: "_blank", autofocus: true },
         say("Open the report"),
       ),
     ],
+  );
+}
+
+/** @param {boolean} isOutdated */
+function warningIf(isOutdated) {
+  return (
+    isOutdated &&
+    h("p.mistake", {}, say("The rules have changed since, so this may no longer hold."))
   );
 }
 
@@ -136,7 +131,7 @@ function running(title, name, { done, title: step }) {
  * @param {Proposal} proposal
  * @param {number} at
  */
-function proposal({ changes }, at) {
+function proposal({ changes, outcome }, at) {
   const rows = changes.map(({ name, before, after }) =>
     h(
       "tr",
@@ -151,6 +146,7 @@ function proposal({ changes }, at) {
     {},
     h("h3", {}, say("Proposal {number}", { number: at + 1 })),
     h("table", {}, rows),
+    h("p.meaning", {}, outcome),
     button(say("Apply"), apply, { class: at === 0 && "primary" }),
   );
 }
@@ -186,11 +182,12 @@ function goalFields() {
 }
 
 /**
+ * @param {string} table
  * @param {string} label
- * @param {Knob[]} own
  * @returns {Child}
  */
-function knobList(label, own) {
+function knobList(table, label) {
+  const own = knobs.filter((knob) => knob.table === table);
   const groups = [...Map.groupBy(own, (knob) => knob.owner)].map(([owner, each]) =>
     h("div.knobs", { key: owner }, each.map(knobField)),
   );

@@ -98,7 +98,7 @@ function status(stage) {
       fields,
     );
   }
-  const luck = say("{games} games: win rates are within ±{margin} points.", fields);
+  const luck = say("{games} games: characters and seats are within ±{margin} points.", fields);
   if (!figures.learningMargin) return luck;
   const margin = atMost(figures.learningMargin);
   return `${luck} ${say("The expert's learning adds ±{margin}.", { margin })}`;

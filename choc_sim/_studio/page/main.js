@@ -1,6 +1,6 @@
 // The frame of the page: its bar, its tabs, saving, and the keys that work everywhere.
 
-import { openCharacter, section } from "./address.js";
+import { openCharacter, SECTIONS, section } from "./address.js";
 import { h, patch } from "./dom.js";
 import { characters } from "./editor/characters.js";
 import { board, cards, game, tokens } from "./editor/tables.js";
@@ -32,15 +32,6 @@ import { points, reference, roughPercent, say } from "./words.js";
 
 /** @import { Errand, Section } from "./types.js" */
 
-/** @type {[Section, string, string][]} */
-const TABS = [
-  ["characters", say("Characters"), "person"],
-  ["cards", say("Cards"), "cards"],
-  ["series", say("Board"), "dice"],
-  ["tokens", say("Tokens"), "token"],
-  ["game", say("Game"), "sliders"],
-  ["play", say("Play"), "play"],
-];
 const EDITORS = { characters, cards, series: board, tokens, game };
 
 /** What the server was last told is on the screen. */
@@ -68,16 +59,14 @@ function draw() {
       : [h("main.editor", { key: open }, EDITORS[open](), legend(open)), figuresPanel()];
   patch(document.body, bar(), banner(), h("div.screen", {}, screen), page.dialog?.() ?? notice());
   document.title = `${parts.document.isEdited ? "• " : ""}${parts.document.draft.name ?? ""} · choc-sim`;
-  /** @type {HTMLDialogElement | null} */ (
-    document.querySelector("dialog:not([open])")
-  )?.showModal();
+  showDialog();
   giveFocus();
   if (open !== "play") tellWhatIsShown(open);
 }
 
 function bar() {
   const { file, isEdited, canUndo, canRedo, mistakes } = parts.document;
-  const tabs = TABS.map(([name, label, picture]) => {
+  const tabs = SECTIONS.map(([name, label, picture]) => {
     const isWrong = mistakes.some(({ place }) => place[0] === name);
     const current = name === section() && "page";
     return h(
@@ -184,6 +173,16 @@ async function save() {
         button(say("Save a copy"), copy, { class: "primary", autofocus: true }),
       ),
     );
+  }
+}
+
+/** One whose content changes may lose the control that had the focus. */
+function showDialog() {
+  const shown = document.querySelector("dialog");
+  if (!shown?.open) shown?.showModal();
+  else if (document.activeElement === document.body) {
+    const first = shown.querySelector("[autofocus]") ?? shown.querySelector("button");
+    if (first instanceof HTMLElement) first.focus();
   }
 }
 

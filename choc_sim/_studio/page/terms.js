@@ -2,7 +2,7 @@
 
 import { h } from "./dom.js";
 import { die, icon } from "./widgets.js";
-import { say, whole } from "./words.js";
+import { roughPercent, say, whole } from "./words.js";
 
 /** @import { Printed } from "./types.js" */
 
@@ -103,5 +103,6 @@ export function effectsOf(thing) {
  * @param {number} number
  */
 export function amount(label, name, number) {
-  return h("span.amount", { title: label }, icon(name), h("span.unseen", {}, label), whole(number));
+  const written = name === "block_percent" ? roughPercent(number / 100) : whole(number);
+  return h("span.amount", { title: label }, icon(name), h("span.unseen", {}, label), written);
 }

@@ -135,6 +135,7 @@ export interface Question {
 export interface Game {
   step: number;
   person: number;
+  isOfEditedRules: boolean;
   seats: Seat[];
   cards: (Thing & Printed)[];
   hand: number[];
@@ -167,6 +168,7 @@ export interface Knob {
 }
 export interface Proposal {
   changes: { name: string; before: number; after: number }[];
+  outcome: string;
 }
 
 /** bulletin.py */
@@ -178,7 +180,8 @@ export interface Parts {
   prices?: Price[];
   game?: Game | null;
   balancing?: Errand<{ findings: string[]; proposals: Proposal[] }> | null;
-  areProposalsOld: boolean;
+  /** Whether the result of each errand is of other rules than the draft's. */
+  outdated: { balancing: boolean; reporting: boolean };
   reporting?: Errand<{ answer: string; folder: string }> | null;
 }
 export interface News {

@@ -24,6 +24,7 @@ def sight_after(setup: Setup, moves: Sequence[Move]) -> dict[str, Any]:
     return {
         "step": len(moves),
         "person": match.person,
+        "isOfEditedRules": rules.fingerprint != setup.origin.fingerprint,
         "seats": [_seat(match, seat, events) for seat in range(len(setup.seats))],
         "cards": [{"name": name} | _printed(card) for name, card in rules.cards.items()],
         "hand": now.hands[match.person],

@@ -186,7 +186,9 @@ export function mistakesIn(place) {
     .filter(
       ({ place: at }) => !isSentence(at) && [at, at.slice(0, -1)].map(idOf).includes(idOf(place)),
     )
-    .map((mistake) => h("p.mistake", { id: `${idOf(mistake.place)}-mistake` }, mistake.message));
+    .map(({ place: at, message, isStray }) =>
+      h("p.mistake", { id: `${idOf(at)}-mistake` }, isStray && `${at.at(-1)}: `, message),
+    );
 }
 
 /** @param {Place} place */

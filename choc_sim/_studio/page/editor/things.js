@@ -65,7 +65,7 @@ export function effectFields(place, optional, fixed = null) {
       ]),
     Boolean(fixed) || optional.some(has),
   );
-  return h("div.fields", {}, fixed, numbers, menu, lines, mistakesIn(place));
+  return h("div.fields", {}, fixed, numbers, menu, mistakesIn(place), lines);
 }
 
 /**

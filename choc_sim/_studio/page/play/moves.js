@@ -2,7 +2,7 @@
 
 import { h } from "../dom.js";
 import { complain, focusOn, page, post, redraw, stopTyping } from "../store.js";
-import { amount, effectsOf, exampleOf, KINDS } from "../terms.js";
+import { amount, effectsOf, exampleOf, KINDS, PATTERNS } from "../terms.js";
 import { button, die, icon } from "../widgets.js";
 import { roughPercent, say, whole, withInterval } from "../words.js";
 
@@ -16,11 +16,8 @@ const YES = 1;
 const kept = /** @type {Set<number>} */ (new Set());
 /** By position: how often it was rolled, so that only a die that is rolled tumbles. */
 const throws = [0, 0, 0, 0, 0];
-let isAsking = false;
-
-export function isWaiting() {
-  return isAsking;
-}
+/** The command that the server has yet to answer. */
+export let awaited = "";
 
 /**
  * Bots may think for seconds, so a game's commands do not hold up the editor's.
@@ -28,13 +25,13 @@ export function isWaiting() {
  * @param {object} body
  */
 export async function request(command, body = {}) {
-  if (isAsking) return;
-  isAsking = true;
+  if (awaited) return;
+  awaited = command;
   page.notice = "";
   redraw();
   await stopTyping();
   await post(command, body).catch(complain);
-  isAsking = false;
+  awaited = "";
   if (command !== "advise" && !("rerolled" in body)) kept.clear();
   focusOn("next-move");
 }
@@ -44,29 +41,30 @@ export async function request(command, body = {}) {
  * @param {Question} question
  */
 export function decision(game, question) {
-  const { step, advice } = game;
   const [title, choices] = offer(game, question);
-  const chance = advice && withInterval({ ...advice, value: advice.chance }, roughPercent);
   return h(
     "section.decision",
-    { "aria-label": say("Your move"), "aria-busy": isAsking },
+    { "aria-label": say("Your move"), "aria-busy": Boolean(awaited) },
     h("h2", { id: "next-move", tabindex: -1, "aria-live": "polite" }, title),
     choices,
-    h(
-      "p.advice",
-      {},
-      chance
-        ? [
-            icon("spark"),
-            say("The expert's move is marked. If it played on for you, you would win {chance}.", {
-              chance,
-            }),
-          ]
-        : button([icon("spark"), say("Ask the expert")], () => request("advise", { step }), {
-            class: "quiet",
-          }),
-    ),
+    h("p.advice", { role: "status" }, adviceOn(game)),
   );
+}
+
+/** @param {Game} game */
+function adviceOn({ step, advice }) {
+  if (awaited === "advise") return say("The expert is thinking. The first time, it must learn.");
+  if (!advice) {
+    const ask = () => request("advise", { step });
+    return button([icon("spark"), say("Ask the expert")], ask, { class: "quiet" });
+  }
+  const chance = withInterval({ ...advice, value: advice.chance }, roughPercent);
+  return [
+    icon("spark"),
+    say("The expert's move is marked. If it played on for you, you would win {chance}.", {
+      chance,
+    }),
+  ];
 }
 
 /**
@@ -93,7 +91,7 @@ export function hand(game) {
 /**
  * @param {Game} game
  * @param {Question} question
- * @returns {[title: string, choices: Child]}
+ * @returns {[title: Child, choices: Child]}
  */
 function offer(game, { decision: kind, legal, cup, damage = 0, option = "" }) {
   /**
@@ -131,9 +129,12 @@ function offer(game, { decision: kind, legal, cup, damage = 0, option = "" }) {
       return [option, either(say("Do it"), say("Decline"))];
     default:
       return [
-        kind === "aim"
-          ? say("Keep dice and reroll, or claim a series.")
-          : say("Extra dice: keep and reroll, or claim a series."),
+        [
+          kind === "extra aim" && h("span.chip", {}, say("Extra dice")),
+          cup?.rollsLeft
+            ? say("Pick the dice to keep and reroll the others, or claim a series.")
+            : say("No roll is left. What do you claim?"),
+        ],
         cup && [diceOf(game, cup), claims(game, legal, cup)],
       ];
   }
@@ -204,7 +205,7 @@ function claims(game, legal, { metAsRolled }) {
   const board = game.seats[game.person].board.map((series, at) => {
     const needsWild = legal.includes(at) && !metAsRolled.includes(at);
     const label = [
-      h("b", {}, series.name.replaceAll("_", " ")),
+      h("b", {}, PATTERNS[series.name]?.[0] ?? series.name),
       exampleOf(series),
       effectsOf(series),
       needsWild && h("small", {}, say("with a wild")),

@@ -5,7 +5,7 @@ import { parts, redraw } from "../store.js";
 import { hue } from "../terms.js";
 import { button, icon, iconButton, select } from "../widgets.js";
 import { reference, say } from "../words.js";
-import { isWaiting, request } from "./moves.js";
+import { awaited, request } from "./moves.js";
 
 const YOU = "";
 const FEWEST = 2;
@@ -36,11 +36,11 @@ export function seating() {
       seats.length < MOST && button([icon("plus"), say("Add a seat")], add, { key: "add" }),
       button([icon("play"), say("Start")], start, {
         class: "primary",
-        disabled: isWaiting(),
+        disabled: Boolean(awaited),
         key: "start",
       }),
     ),
-    isWaiting() && h("p.meaning", { role: "status" }, say("The bots are getting ready.")),
+    awaited && h("p.meaning", { role: "status" }, say("The bots are getting ready.")),
   );
 }
 

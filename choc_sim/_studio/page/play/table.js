@@ -93,7 +93,7 @@ function player(game, seat, at) {
 }
 
 /** @param {Game} game */
-function ending({ winner, person, seats, step, loggedIn }) {
+function ending({ winner, person, seats, step, loggedIn, isOfEditedRules }) {
   const name = winner === null ? "" : seats[winner].name;
   const title =
     winner === person
@@ -106,6 +106,15 @@ function ending({ winner, person, seats, step, loggedIn }) {
     { key: "ending" },
     h("h2.ending", { id: "next-move", tabindex: -1 }, title),
     loggedIn && h("p", { role: "status" }, say("The game is in {file}.", { file: loggedIn })),
+    isOfEditedRules &&
+      !loggedIn &&
+      h(
+        "p.meaning",
+        {},
+        say(
+          "This game was played with unsaved edits. A log should hold games of one version of the rules.",
+        ),
+      ),
     h(
       "div.choices",
       {},
