@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from .._base.errors import InputError
-from .._base.messages import say
+from .._base.messages import say, to_say
 from .._base.mistakes import dotted
 from .._base.validation import checked
 from .._game.description.path_names import name_of
@@ -23,6 +23,11 @@ _PROPOSALS = 3
 _NOT_TUNED = "readings", "faces", "max_turns"
 # A range starts this far to each side of a number, as a share of it.
 _REACH = 0.3
+_OUTCOMES = {
+    "met": to_say("It meets the goals. At worst, {state}."),
+    "not met": to_say("It misses a goal: {state}."),
+    "undecided": to_say("It is too near a goal to tell: {state}."),
+}
 
 
 class Errand:
@@ -128,7 +133,7 @@ def balance(
     from .._commands.tune import explanation
     from .._commands.tune.command import watched_tune
     from .._commands.tune.progress import SearchProgress
-    from .._commands.tune.wording import VERDICTS, state
+    from .._commands.tune.wording import state
 
     vary = {path: {"min": low, "max": high} for path, (low, high) in ranges.items()}
     experiment = Experiment(
@@ -145,11 +150,7 @@ def balance(
             {"name": name_of(path, rules), "before": before, "after": after}
             for path, before, after in each.changes.to_numpy().tolist()
         ]
-        told = say(
-            "Goals: {verdict}. At worst, {state}.",
-            verdict=say(VERDICTS[judged.verdict]),
-            state=state(judged.gauge, judged.reading, furthest),
-        )
+        told = say(_OUTCOMES[judged.verdict], state=state(judged.gauge, judged.reading, furthest))
         if changes:
             proposals.append(Proposal(each.rules, {"changes": changes, "outcome": told}))
     findings = [explanation.headline(outcome), *tuning.obstacles, *explanation.caveats(outcome)]

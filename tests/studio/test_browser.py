@@ -213,7 +213,7 @@ def test_a_search_is_cancelled_and_then_its_proposal_is_applied(page, studio):
     press(page, "Cancel")
     press(page, "Search")
     expect(page.locator(".proposals tr").first).to_contain_text("ogre's power damage9 → ")
-    expect(page.locator(".proposals .meaning").first).to_contain_text("At worst")
+    expect(page.locator(".proposals .meaning").first).to_contain_text("fair share")
     proposed = page.locator(".proposals b").first.inner_text()
     page.get_by_role("button", name="Apply").first.click()
     expect(damage(page)).to_have_value(proposed)
