@@ -6,8 +6,14 @@ The page fills in the fields, so they take no format.
 from .._base.messages import to_say
 
 PHRASES = (
-    # editor/characters.js
+    # address.js
     to_say("Characters"),
+    to_say("Cards"),
+    to_say("Board"),
+    to_say("Tokens"),
+    to_say("Game"),
+    to_say("Play"),
+    # editor/characters.js
     to_say("Add a character"),
     to_say("Starting life"),
     to_say("Face {face}"),
@@ -25,6 +31,9 @@ PHRASES = (
     to_say("Saved: {value}"),
     to_say("An estimate, since the expert has not relearnt for it. Change the number to be sure."),
     to_say("One more is worth, in points of win rate:"),
+    to_say("It may be luck."),
+    # editor/order.js
+    to_say("Move it: drag, or use the arrow keys"),
     # editor/tables.js
     to_say("Cost of a power"),
     to_say("Mana in the pool"),
@@ -44,6 +53,7 @@ PHRASES = (
     to_say("Add a series"),
     to_say("Most held"),
     to_say("A token, such as poison, carries an effect into later turns. Abilities hand it out."),
+    to_say("There is none yet. Start from a recipe:"),
     to_say("Add a token"),
     to_say("Seat {seat}"),
     to_say("The game"),
@@ -71,12 +81,8 @@ PHRASES = (
     to_say("Add an ability"),
     to_say("Cookbook"),
     # errands.js
-    to_say("Game"),
-    to_say("Board"),
-    to_say("Cards"),
-    to_say("Tokens"),
     to_say("Balance it"),
-    to_say("Change what is unlocked"),
+    to_say("New search"),
     to_say(
         "Unlock the numbers that may change. The search looks for the fewest and smallest changes "
         "that meet the goals."
@@ -84,6 +90,7 @@ PHRASES = (
     to_say("Unlocked: {count}"),
     to_say("Lock all"),
     to_say("Search"),
+    to_say("The rules have changed since, so this may no longer hold."),
     to_say("Report"),
     to_say("All the tables are in {folder}."),
     to_say("Download the workbook"),
@@ -113,8 +120,11 @@ PHRASES = (
     to_say("Out of date: the new rules are being played."),
     to_say("Provisional: played by the greedy bot while the expert learns ({learnt})."),
     to_say("Provisional: the expert plays as it did before, while it relearns ({learnt})."),
-    to_say("{games} games: win rates are within ±{margin} points."),
+    to_say("{games} games: characters and seats are within ±{margin} points."),
+    to_say("The expert's learning adds ±{margin}."),
+    to_say("The rules have mistakes. Correct them first."),
     to_say("Mistakes"),
+    to_say("Remove it"),
     to_say("The win rate of each row against each column."),
     to_say("The win rate of each row, when it sits just before the column and so attacks it."),
     to_say("Win rate, and its change since the last save."),
@@ -136,7 +146,6 @@ PHRASES = (
     to_say("No bot makes alliances or plays out of spite."),
     to_say("Bear in mind"),
     # main.js
-    to_say("Play"),
     to_say("Start it again, and open the address that it prints. Your edits are kept."),
     to_say("The studio has stopped."),
     to_say("Unsaved edits"),
@@ -152,6 +161,7 @@ PHRASES = (
     to_say("Load it, and drop my edits"),
     to_say("Load it"),
     to_say("Save mine as a copy"),
+    to_say("beside a number is what one more would do to the win rate, in points."),
     to_say("Close"),
     to_say("The studio can save a copy beside it instead, and go on with that."),
     to_say("The file is left as it is"),
@@ -159,6 +169,7 @@ PHRASES = (
     # play/moves.js
     to_say("Your move"),
     to_say("The expert's move is marked. If it played on for you, you would win {chance}."),
+    to_say("The expert is thinking. The first time, it must learn."),
     to_say("Ask the expert"),
     to_say("Your hand"),
     to_say("Use your power, or roll the dice?"),
@@ -173,8 +184,8 @@ PHRASES = (
     to_say("Keep the shield"),
     to_say("Do it"),
     to_say("Decline"),
-    to_say("Keep dice and reroll, or claim a series."),
-    to_say("Extra dice: keep and reroll, or claim a series."),
+    to_say("Pick the dice to keep and reroll the others, or claim a series."),
+    to_say("No roll is left. What do you claim?"),
     to_say("The expert's move"),
     to_say("Keep the {face}"),
     to_say("Reroll"),
@@ -201,6 +212,10 @@ PHRASES = (
     to_say("{name} wins."),
     to_say("Nobody wins."),
     to_say("The game is in {file}."),
+    to_say(
+        "This game was played with unsaved edits. A log should hold games of one version of the "
+        "rules."
+    ),
     to_say("Save to the playtest log"),
     to_say("New game"),
     to_say("Log"),

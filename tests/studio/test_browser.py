@@ -109,10 +109,25 @@ def test_a_number_is_changed_measured_undone_and_saved(page, studio, tabs):
     expect(damage(page)).to_have_value("5")
 
 
+def test_the_mistakes_of_a_file_are_mended_on_the_page(page, studio):
+    file = studio.folder / "small.toml"
+    file.write_text(SMALL.read_text().replace("damage = 5", 'damage = "five", hael = 1'))
+    press(page, "Load it")
+    expect(damage(page)).to_have_attribute("aria-invalid", "true")
+    press(page, "Remove it")
+    go_to(page, "characters.ogre.power.damage")
+    expect(damage(page)).to_be_focused()
+    damage(page).fill("5")
+    expect(page.locator(".figures")).to_have_attribute("data-stage", "final")
+    press(page, "Save")
+    expect(page.locator(".file small")).to_have_text("Saved")
+    assert file.read_text() == SMALL.read_text()
+
+
 def test_an_ability_is_completed_checked_and_said_back(page):
     go_to(page, "Tokens")
     press(page, "Cookbook")
-    page.get_by_role("button", name="Poison").click()
+    page.get_by_role("dialog").get_by_role("button", name="Poison").click()
     expect(page.get_by_role("textbox", name="Name")).to_be_focused()
     go_to(page, "Cards")
     jab = page.get_by_role("article", name="jab")
@@ -141,6 +156,21 @@ def test_a_name_stays_text_and_a_refused_one_stays_in_its_field(page):
     press(page, f"Copy: {markup}")
     expect(name).to_have_value(f"{markup} 2")
     assert page.locator(".screen img").count() == 0
+
+
+def test_things_are_moved_by_dragging_and_with_keys(page):
+    roster = page.locator(".roster a")
+    roster.last.drag_to(roster.first)
+    expect(page.locator(".rates").first.locator("th")).to_have_text(["imp", "ogre", "nun"])
+    go_to(page, "Cards")
+    cards = page.locator(".card")
+    cards.first.get_by_label("Move it").focus()
+    for position in 1, 2:
+        page.keyboard.press("ArrowRight")
+        expect(cards.nth(position)).to_have_attribute("aria-label", "jab")
+        expect(cards.nth(position).get_by_label("Move it")).to_be_focused()
+    cards.last.get_by_label("Move it").drag_to(cards.first)
+    expect(cards.first).to_have_attribute("aria-label", "jab")
 
 
 def test_a_game_is_played_to_its_end_and_logged(page, studio):
@@ -178,13 +208,21 @@ def test_a_search_is_cancelled_and_then_its_proposal_is_applied(page, studio):
     page.get_by_role("dialog").get_by_label("Characters").select_option(index=3)
     assert page.evaluate(FLAWS) == []
     press(page, "Search")
+    expect(page.get_by_role("progressbar")).to_be_visible()
+    expect(page.locator("dialog :focus")).to_have_count(1)
     press(page, "Cancel")
     press(page, "Search")
     expect(page.locator(".proposals tr").first).to_contain_text("ogre's power damage9 → ")
+    expect(page.locator(".proposals .meaning").first).to_contain_text("fair share")
     proposed = page.locator(".proposals b").first.inner_text()
     page.get_by_role("button", name="Apply").first.click()
     expect(damage(page)).to_have_value(proposed)
     assert 3 <= int(proposed) <= 5
+    press(page, "Balance it")
+    expect(page.locator(".proposals")).to_be_visible()
+    expect(page.locator("dialog .mistake")).to_have_count(0)
+    studio.set("game", "rolls", 3)
+    expect(page.locator("dialog .mistake")).to_contain_text("The rules have changed since")
 
 
 def test_the_report_opens_with_its_workbook(page, studio):
@@ -196,6 +234,11 @@ def test_the_report_opens_with_its_workbook(page, studio):
     with page.context.expect_page() as report:
         go_to(page, "Open the report")
     expect(report.value.locator("h1")).to_have_text("Is Small balanced?")
+    studio.do("report")
+    assert studio.parts["reporting"]["stage"] == "done"
+    expect(page.locator("dialog .mistake")).to_have_count(0)
+    studio.set("game", "rolls", 3)
+    expect(page.locator("dialog .mistake")).to_contain_text("The rules have changed since")
 
 
 def test_many_long_names_fit_every_screen_in_french(tmp_path, tabs):
@@ -212,4 +255,5 @@ def test_many_long_names_fit_every_screen_in_french(tmp_path, tabs):
             tab.click()
             expect(tab).to_have_attribute("aria-current", "page")
             assert page.evaluate(FLAWS) == []
+        assert client.stop() == ""
     expect(page.locator(".stopped")).to_be_visible()

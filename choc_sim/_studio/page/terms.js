@@ -2,7 +2,7 @@
 
 import { h } from "./dom.js";
 import { die, icon } from "./widgets.js";
-import { say, whole } from "./words.js";
+import { roughPercent, say, whole } from "./words.js";
 
 /** @import { Printed } from "./types.js" */
 
@@ -75,7 +75,7 @@ export function patternOf({ needs, pattern, name }) {
  * @param {Printed} series
  */
 export function exampleOf(series) {
-  const words = series.needs?.trim().split(/\s+/).slice(0, 5);
+  const words = series.needs?.toString().trim().split(/\s+/).slice(0, 5);
   const usual = PATTERNS[patternOf(series)]?.[1].map((face) => series.faces?.at(-1) ?? face);
   const dice = (words ?? usual ?? []).map((faces) =>
     /^[1-6]$/.test(String(faces)) ? die(Number(faces)) : h("span.die.any", {}, String(faces)),
@@ -103,5 +103,6 @@ export function effectsOf(thing) {
  * @param {number} number
  */
 export function amount(label, name, number) {
-  return h("span.amount", { title: label }, icon(name), h("span.unseen", {}, label), whole(number));
+  const written = name === "block_percent" ? roughPercent(number / 100) : whole(number);
+  return h("span.amount", { title: label }, icon(name), h("span.unseen", {}, label), written);
 }

@@ -39,6 +39,7 @@ export interface Mistake {
   path: string;
   message: string;
   offset: number | null;
+  isStray: boolean;
 }
 
 /** editing/outline.py */
@@ -134,6 +135,7 @@ export interface Question {
 export interface Game {
   step: number;
   person: number;
+  isOfEditedRules: boolean;
   seats: Seat[];
   cards: (Thing & Printed)[];
   hand: number[];
@@ -166,7 +168,7 @@ export interface Knob {
 }
 export interface Proposal {
   changes: { name: string; before: number; after: number }[];
-  warnings: string[];
+  outcome: string;
 }
 
 /** bulletin.py */
@@ -178,6 +180,8 @@ export interface Parts {
   prices?: Price[];
   game?: Game | null;
   balancing?: Errand<{ findings: string[]; proposals: Proposal[] }> | null;
+  /** Whether the result of each errand is of other rules than the draft's. */
+  outdated: { balancing: boolean; reporting: boolean };
   reporting?: Errand<{ answer: string; folder: string }> | null;
 }
 export interface News {

@@ -35,6 +35,7 @@ const ICONS = {
   remove: "M4 7h16M9 7V4h6v3M6.5 7l1 13h9l1-13",
   close: "M6 6l12 12M18 6 6 18",
   more: "M5 12h1M11.5 12h1M18 12h1",
+  grip: "M9 6v.5M15 6v.5M9 11.8v.5M15 11.8v.5M9 17.5v.5M15 17.5v.5",
   plus: "M12 5v14M5 12h14",
   book: "M12 6.5C10 5 7 4.5 3.5 5v13.5c3.5-.5 6.5 0 8.5 1.5 2-1.5 5-2 8.5-1.5V5C17 4.5 14 5 12 6.5zM12 6.5V20",
   scales: "M12 4v16M8 20h8M5 7h14M5 7l-3 7h6zM19 7l-3 7h6z",
@@ -108,10 +109,17 @@ export function iconButton(name, label, onclick, attributes = {}) {
 export function select(label, choices, chosen, choose) {
   /** @param {On<HTMLSelectElement>} event */
   const onchange = (event) => choose(choices[event.currentTarget.selectedIndex][0]);
+  // A file may have a value that is none of the choices, which must not pass for the first.
+  const isListed = choices.some(([choice]) => choice === chosen);
   const options = choices.map(([choice, words]) =>
     h("option", { key: choice, value: String(choice), selected: choice === chosen }, words),
   );
-  return h("select", { "aria-label": label, onchange }, options);
+  return h(
+    "select",
+    { "aria-label": label, "aria-invalid": !isListed, onchange },
+    options,
+    !isListed && h("option", { selected: true, disabled: true }, String(chosen ?? "")),
+  );
 }
 
 /**

@@ -2,11 +2,12 @@
 
 import { linkTo } from "../address.js";
 import { h } from "../dom.js";
-import { edit, idOf, page, parts, redraw, valueAt } from "../store.js";
+import { edit, focusOn, idOf, parts, valueAt } from "../store.js";
 import { AMOUNTS, MOMENTS } from "../terms.js";
 import { addMenu, button, closeDialog, dialog, icon, iconButton, openDialog } from "../widgets.js";
 import { reference, say } from "../words.js";
 import { begin, flagField, mistakesIn, nameField, numberField, textField } from "./fields.js";
+import { grip } from "./order.js";
 import { sentenceField } from "./sentence.js";
 
 /** @import { Child, Place, Table, Value } from "../types.js" */
@@ -33,6 +34,7 @@ export function heading(table, id) {
     "header",
     {},
     nameField(table, id),
+    grip(table, id),
     iconButton("copy", say("Copy: {name}", { name }), () =>
       create(table, { do: "copy", table, id }),
     ),
@@ -63,7 +65,7 @@ export function effectFields(place, optional, fixed = null) {
       ]),
     Boolean(fixed) || optional.some(has),
   );
-  return h("div.fields", {}, fixed, numbers, menu, lines, mistakesIn(place));
+  return h("div.fields", {}, fixed, numbers, menu, mistakesIn(place), lines);
 }
 
 /**
@@ -114,18 +116,26 @@ export function addButton(table, label) {
  * @param {string | number} [id] The thing that a recipe goes into. Without one, it makes a new thing.
  */
 export function cookbookButton(table, id) {
+  const open = () => openDialog(() => dialog(say("Cookbook"), recipes(table, id)));
+  return button([icon("book"), say("Cookbook")], open, { class: id && "quiet", key: "cookbook" });
+}
+
+/**
+ * @param {Table | "game"} table
+ * @param {string | number} [id] As for `cookbookButton`.
+ */
+export function recipes(table, id) {
   /** @param {number} recipe */
   const cook = (recipe) => {
     closeDialog();
     const change = { do: "cook", recipe, id };
     return id || table === "game" ? edit(change) : create(table, change);
   };
-  const recipes = reference.recipes.map(
+  const buttons = reference.recipes.map(
     ({ table: of, meaning, line }, at) =>
       of === table && button([h("span", {}, meaning), h("code", {}, line)], () => cook(at)),
   );
-  const open = () => openDialog(() => dialog(say("Cookbook"), h("div.recipes", {}, recipes)));
-  return button([icon("book"), say("Cookbook")], open, { class: id && "quiet", key: "cookbook" });
+  return h("div.recipes", {}, buttons);
 }
 
 /**
@@ -137,8 +147,7 @@ async function create(table, change) {
   if (!(await edit(change))) return;
   const place = [table, Object.keys(parts.document.draft[table]).at(-1) ?? ""];
   location.hash = linkTo(place);
-  page.focus = idOf([...place, "name"]);
-  redraw();
+  focusOn(idOf([...place, "name"]));
 }
 
 /**
