@@ -13,6 +13,7 @@ from choc_sim._engine.engine import Engine, Player
 from choc_sim.strategies.challenger import Challenger
 from choc_sim.strategies.expert import Expert
 from choc_sim.strategies.greedy import Greedy
+from choc_sim.strategies.veteran import Veteran
 
 from .isolation import ROOT
 from .rows import Row
@@ -52,6 +53,7 @@ def measure() -> Iterator[Row]:
 
 def duels() -> Iterator[Row]:
     yield Row("the marsh: gain against greedy", gain(MARSH, PAIR, Expert(), Greedy()), "points")
+    yield Row("Veteran against the expert", gain(MARSH, PAIR, Veteran(), Expert()), "points")
     yield Row("against 256 rollouts", _against_rollouts(), "% of decided games", at_least=50)
 
 
@@ -62,6 +64,7 @@ def crowds(players: int) -> Iterator[Row]:
     for bot in (Sparing(), Banking(), Challenger()):
         label = f"{type(bot).__name__} among experts"
         yield Row(label, gain(rules, cast, bot, Expert()), "points", at_most=0.5)
+    yield Row("Veteran among experts", gain(rules, cast, Veteran(), Expert()), "points")
 
 
 def gain(rules: Rules, cast: Sequence[str], own: Strategy, others: Strategy) -> list[float]:

@@ -13,7 +13,7 @@ from ._expert.replying import best_reply
 from ._expert.self_play import NOISE
 from .expert import Expert
 
-PLAY_VERSION = 1
+PLAY_VERSION = 2
 
 # It builds on what the expert learns, and may fall back on its play.
 play_version, starting_point = expert.play_version, expert.starting_point

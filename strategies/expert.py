@@ -16,13 +16,14 @@ from ._expert.outlook import look_ahead
 from ._expert.self_play import NOISE, POLISH, learnt
 
 PLAY_VERSION = 1
+_LEARNERS_VERSION = 3
 
 _ByTables = Callable[[Any, Any], NDArray[Any]]
 
 
 def play_version(rules: Rules, players: int) -> int:
     """Of its play at such a table. `rules` has the seated characters alone."""
-    return PLAY_VERSION if method_for(rules, players) == "tables" else PLAY_VERSION + 1
+    return PLAY_VERSION if method_for(rules, players) == "tables" else _LEARNERS_VERSION
 
 
 def starting_point(rules: Rules, players: int, origin: Rules | None) -> Rules | None:
@@ -54,7 +55,7 @@ class Expert(Strategy):
     instead, which are quicker to prepare and a little stronger.
     """
 
-    _LEARNING_SEED = 0
+    _LEARNING_SEED, _PRACTICE = 0, 1
 
     def aims(self, rules: Rules, character: Character) -> list[Aim]:
         return distinct_aims(rules, character)
@@ -82,7 +83,7 @@ class Expert(Strategy):
         if method_for(view.rules, len(view.characters)) != "learning":
             return None
         batch, _ = view._waiting()
-        return learnt(batch.lineup, self._LEARNING_SEED)
+        return learnt(batch.lineup, self._LEARNING_SEED, self._PRACTICE)
 
     def __decide(self, view: View, by_tables: _ByTables | None = None) -> ArrayLike:
         if (weights := self._weights_to_judge_by(view)) is not None:

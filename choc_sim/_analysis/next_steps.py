@@ -8,7 +8,7 @@ from .evidence import Evidence
 from .facts import Fact, Measure, Step
 from .verdicts import Contest
 
-_BEST_PLAYERS = "expert", "optimal", "challenger"
+_BEST_PLAYERS = "expert", "veteran", "optimal", "challenger"
 # A price holds for small changes only.
 _MOST_CHANGE_OF_LIFE = 0.25
 

@@ -11,7 +11,8 @@ from .pools import Layout
 from .totals import PooledTallies
 
 # Strongest first. None stands for a user's bot, until games against the others place it.
-_LADDER = ("optimal", "challenger", "expert", "monte_carlo", "greedy", "hoarder", None, "random")
+_BEST = "optimal", "veteran", "challenger", "expert"
+_LADDER = (*_BEST, "monte_carlo", "greedy", "hoarder", None, "random")
 
 
 def strongest_first(played: Played, layouts: Iterable[Layout], variant: Variant) -> list[str]:

@@ -10,7 +10,7 @@ from .facts import Bout, Measure
 from .pools import Key, LineupSeat, Pools
 from .totals import PooledTallies
 
-SOUND_PLAYERS = {"optimal", "challenger", "expert", "monte_carlo", "greedy"}
+SOUND_PLAYERS = {"optimal", "challenger", "veteran", "expert", "monte_carlo", "greedy"}
 POOR_PLAYERS = {"hoarder", "random"}
 # In a duel, that is 40% against 60%.
 _MUCH_WEAKER = 2 / 3

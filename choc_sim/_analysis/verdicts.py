@@ -94,7 +94,8 @@ def reservations(plan: Plan) -> Iterator[Misplay | Alliances | Approximation]:
     }
     strategies = dict.fromkeys(name for lineup in lineups for name in lineup.strategies)
     if marked := tuple(name for name in strategies if name in misplaying):
-        experts = (name for name, bot in plan.reference.bots.items() if bot.strategy == "expert")
+        bots = plan.reference.bots
+        experts = (name for name in bots if bots[name].strategy in ("expert", "veteran"))
         misplayed = _seatings(lineups, misplaying)
         covering = (name for name in experts if _seatings(lineups, {name}) >= misplayed)
         yield Misplay(marked, next(covering, None))

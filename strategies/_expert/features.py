@@ -7,7 +7,7 @@ whatever else the compiled structure allows for.
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
 from choc_sim._base import limits
@@ -27,7 +27,7 @@ _NEAR_DEATH, _OVERKILL, _PENDING, _LOW_POOL, _LAST_TURNS = 32, 8, 16, 8, 16
 _MOST_SLOTS = 8
 _MANA_A_POWER = 6
 _WHOLE = 2**14
-MOST_FEATURES = 6 + _MOST_SLOTS + limits.PLAYERS * (4 + limits.TOKENS) + 1
+MOST_FEATURES = 6 + _MOST_SLOTS + limits.PLAYERS * (5 + limits.TOKENS) + 1
 
 
 class Scales(Record):
@@ -50,6 +50,8 @@ class Run(NamedTuple):
 class Features:
     def __init__(self, players: int, cards: int, tokens: int) -> None:
         self._players, self._cards, self._tokens = players, cards, tokens
+        self.parts = 1 if players == 2 else 2
+        """How many vectors make a row. A second is not worth its time in a duel."""
         self._of_a_seat = [_LIFE, _MANA, _HAND_SIZES, _STANDING, *[_TOKEN] * tokens]
         # A seat's role is its place in the order of play, among however many are still in.
         self._roles = players * (players + 1) // 2 - 1
@@ -63,6 +65,7 @@ class Features:
             "pool": _LOW_POOL,
             "last turns": _LAST_TURNS,
             "dice": limits.ROLLS * (MOST_WILDS + 1),
+            "lead": players**3 * _LIFE * (players > 2),
         }
         *starts, self.rows = accumulate(lengths.values(), initial=0)
         self._first = dict(zip(lengths, starts, strict=True))
@@ -84,7 +87,7 @@ class Features:
         yield (stop * self._players + mover) * self._players + still_in + (first["waypoint"] - 1)
 
         incoming = table.damage.total(table.damage.getting_through(defender))
-        role = (still_in * (still_in - 1) >> 1) - 1
+        role, lives = (still_in * (still_in - 1) >> 1) - 1, []
         for distance in range(self._players):
             seat = games.left_of(own, distance)
             harm = (
@@ -92,10 +95,15 @@ class Features:
                 if distance
                 else table.damage.pending("counter")
             )
-            start = (role * self._players + scales.character[seat.index]) * sum(self._of_a_seat)
-            rows = self._about(table, scales, seat, harm, start + first["seats"])
+            life = _share(maximum(seat.state.life - harm, 0), scales.life_share, _LIFE)
+            character = scales.character[seat.index]
+            lives.append((character, life))
+            start = (role * self._players + character) * sum(self._of_a_seat)
+            rows = self._about(table, scales, seat, life, start + first["seats"])
             yield from (row & seat.state.in_game for row in rows)
             role -= seat.state.in_game
+        if self._players > 2:
+            yield from (row & (still_in == self._players) for row in self._leads(lives))
 
         is_late = (stop >= STOPS.index("extra aim")) & 1
         left = maximum(defender.state.life - incoming, -_OVERKILL) + _OVERKILL
@@ -115,14 +123,20 @@ class Features:
             matters = (stop <= STOPS.index("aim")) & ((rolls != games.rules.rolls) | (wilds > 0))
             yield matters & (rolls - 1) * (MOST_WILDS + 1) + wilds + first["dice"]
 
+    def _leads(self, lives: Sequence[tuple[Lanes, Lanes]]) -> Iterator[Lanes]:
+        """Each seat's life beside its neighbour's: much hangs on who will fall first."""
+        for distance, ((own, life), (next_, other)) in enumerate(pairwise([*lives, lives[0]])):
+            pair = (own + distance * self._players) * self._players + next_
+            yield pair * _LIFE + (life - other + _LIFE >> 1) + self._first["lead"]
+
     def _about(
-        self, table: Tabletop, scales: Scales, seat: Seat, harm: Lanes, start: Lanes
+        self, table: Tabletop, scales: Scales, seat: Seat, life_left: Lanes, start: Lanes
     ) -> Iterator[Lanes]:
         life, mana, cards, standing, *tokens = (
             start + offset for offset in accumulate(self._of_a_seat[:-1], initial=0)
         )
         state, structure = seat.state, table.games.structure
-        yield life + _share(maximum(state.life - harm, 0), scales.life_share, _LIFE)
+        yield life + life_left
         yield mana + _share(state.mana, scales.mana_share[seat.index], _MANA)
         spare = state.cards.sized(16) - table.games.rules.hand_size
         yield (spare != 0) & cards + maximum(minimum(spare + _HAND_SIZES // 2, _HAND_SIZES - 1), 0)

@@ -21,7 +21,7 @@ from choc_sim._game.machines.lanes import BLOCK, Address, Lanes, Width, maximum,
 from choc_sim._game.machines.records import Many, Nested, Place, Record, Row, Shared
 
 from .features import MOST_FEATURES, Features, Scales
-from .network import CERTAIN, Curve, chance_of
+from .network import CERTAIN, Curve, Sums
 
 UNTRIED = -128
 """In place of an answer, in the games in which there is nothing to look at."""
@@ -147,12 +147,11 @@ class Foresight:
         tracer, listed = self._tracer, FeatureList(self._table, self._tracer, self._features, games)
         chances = Address("lookout", Lookout.offsets(self._games.sizes)["chances"])
         for lane in tracer.lanes_with(games):
-            sums = tracer.variable(tracer.number(0, _ROW))
+            sums = Sums(tracer, "network", _ROW, self._features.parts)
             for feature in tracer.count(listed.count):
-                row = Address("network", 0, listed.row(feature, lane) * (2 * BLOCK))
-                sums.set(sums.get() + tracer.load(row, _ROW))
+                sums.add(listed.row(feature, lane))
             place = chances.moved((attempt * BLOCK + lane) * 4)
-            chance = chance_of(tracer, self.lookout.curve, sums.get())
+            chance = sums.chance(self.lookout.curve)
             tracer.store(place, _ONE_CHANCE, tracer.load(place, _ONE_CHANCE) + chance)
 
     def _copy_state(self, source: Address, target: Address) -> None:

@@ -1,12 +1,13 @@
 """The network that says what a position is worth, and how it learns from games.
 
-Each feature of a position adds a row of 32 numbers. The sums that are positive, half of them
+Each feature of a position adds a row of 32 or 64 numbers. The sums that are positive, half of them
 negated, add up to the log-odds of winning. A row fills the lanes that games otherwise do, and all
 is in whole numbers, so every CPU learns and judges alike.
 """
 
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, reduce
+from operator import add
 from typing import Any, NamedTuple, cast
 
 import numpy as np
@@ -34,7 +35,7 @@ _MOST_ODDS, _CURVE_BITS = 10 << _PLAY_BITS, 2
 _FORESIGHT, _PATIENCE = 512, 1023
 _ROW = Width(32)
 # How far first weights lie from 0: each on its own, and along a run of rows.
-_ROUGHNESS, _SLOPE = 0.03, 0.5
+_ROUGHNESS, _SLOPE = 0.03, 0.2
 
 
 class Curve(Record):
@@ -72,13 +73,27 @@ def curve() -> NDArray[np.void]:
     return cast(NDArray[np.void], record)
 
 
-def chance_of(tracer: Tracer, curve: Curve, sums: Lanes) -> Lanes:
-    """From the sums of a position's rows."""
-    units = maximum(sums, 0)
-    if sums.width == _ROW:
-        units = (units >> _LEARNING_BITS - _PLAY_BITS).sized(16)
-    odds = minimum(maximum(tracer.total(units * curve.signs), -_MOST_ODDS), _MOST_ODDS)
-    return curve.chances[odds + _MOST_ODDS >> _CURVE_BITS]
+class Sums:
+    """Of a position's rows. A row lies in `memory` as several parts, of one vector each."""
+
+    def __init__(self, tracer: Tracer, memory: str, width: Width, parts: int) -> None:
+        self._tracer, self._memory, self._width = tracer, memory, width
+        self.parts = [tracer.variable(tracer.number(0, width)) for _ in range(parts)]
+
+    def places(self, row: Lanes) -> list[Address]:
+        size, parts = self._width.bits // 8 * BLOCK, len(self.parts)
+        return [Address(self._memory, part * size, row * (size * parts)) for part in range(parts)]
+
+    def add(self, row: Lanes) -> None:
+        for part, place in zip(self.parts, self.places(row), strict=True):
+            part.set(part.get() + self._tracer.load(place, self._width))
+
+    def chance(self, curve: Curve) -> Lanes:
+        units = reduce(add, (maximum(part.get(), 0) for part in self.parts))
+        if self._width == _ROW:
+            units = (units >> _LEARNING_BITS - _PLAY_BITS).sized(16)
+        odds = minimum(maximum(self._tracer.total(units * curve.signs), -_MOST_ODDS), _MOST_ODDS)
+        return curve.chances[odds + _MOST_ODDS >> _CURVE_BITS]
 
 
 class Knowledge(NamedTuple):
@@ -91,7 +106,7 @@ class Knowledge(NamedTuple):
     @classmethod
     def of_nothing(cls, features: Features, luck: np.random.RandomState) -> "Knowledge":
         def noise(rows: int) -> NDArray[np.float64]:
-            return luck.random_sample((rows, BLOCK)) * 2 - 1
+            return luck.random_sample((rows, features.parts * BLOCK)) * 2 - 1
 
         weights = noise(features.rows) * _ROUGHNESS
         for first, length in features.runs:
@@ -109,7 +124,8 @@ class Knowledge(NamedTuple):
 class Learner:
     def __init__(self, known: Knowledge, processor: Processor, luck: np.random.RandomState) -> None:
         self.known = Knowledge(known.fine_weights.copy(), known.errors.copy())
-        self._luck, self._routines = luck, _routines(processor)
+        parts = known.fine_weights.shape[1] // BLOCK
+        self._luck, self._routines = luck, _routines(processor, parts)
 
     def learn(
         self, memories: NDArray[np.void], outcomes: NDArray[np.int32], fair: int, rate: float
@@ -127,12 +143,12 @@ class Learner:
 
 
 @cache
-def _routines(processor: Processor) -> Mapping[str, Routine]:
+def _routines(processor: Processor, parts: int) -> Mapping[str, Routine]:
     memories = {"memory": Memory.dtype(SIZES).itemsize}
     memories |= dict.fromkeys(("weights", "curve", "outcomes", "steps", "errors"), 0)
     functions = {}
     for name, routine in {"aim": _Lesson.set_target, "descend": _Lesson.descend}.items():
-        routine(_Lesson(tracer := Tracer()))
+        routine(_Lesson(tracer := Tracer(), parts))
         functions[name] = Function(tracer.code, memories, ["fair"], ahead={"memory": [0]})
     return Program(processor, functions).load()
 
@@ -140,15 +156,14 @@ def _routines(processor: Processor) -> Mapping[str, Routine]:
 class _Lesson:
     """What is done with one memory."""
 
-    def __init__(self, tracer: Tracer) -> None:
+    def __init__(self, tracer: Tracer, parts: int) -> None:
         self._tracer, self._memory = tracer, Memory(Place(tracer, SIZES, Address("memory", 0)))
         self._curve = Curve(Place(tracer, SIZES, Address("curve", 0)))
-        sums, count = tracer.variable(tracer.number(0, _ROW)), tracer.variable(tracer.number(0))
+        self._sums, count = Sums(tracer, "weights", _ROW, parts), tracer.variable(tracer.number(0))
         for _ in tracer.repeat_while(lambda: self._memory.features[count.get()] != 0):
-            sums.set(sums.get() + tracer.load(self._row(count.get()), _ROW))
+            self._sums.add(self._memory.features[count.get()])
             count.set(count.get() + 1)
-        self._sums, self._count = sums.get(), count.get()
-        self._guess = chance_of(tracer, self._curve, self._sums)
+        self._count, self._guess = count.get(), self._sums.chance(self._curve)
 
     def set_target(self) -> None:
         """Backwards, by temporal differences: a waypoint is worth what the player's next was."""
@@ -164,18 +179,16 @@ class _Lesson:
 
     def descend(self) -> None:
         tracer, error = self._tracer, self._memory.target - self._guess
-        slopes = self._curve.signs.sized(32) & (self._sums > 0)
+        slopes = [self._curve.signs.sized(32) & (part.get() > 0) for part in self._sums.parts]
         for feature in tracer.count(self._count):
-            row, place = self._memory.features[feature], self._row(feature)
+            row = self._memory.features[feature]
             step = tracer.load(Address("steps", 0, row * 4), Width(32, per_game=False))
             # Bits come in from the left as zeros, but none of those reaches the lower 32.
             change = error * step + CERTAIN // 2 >> CERTAIN.bit_length() - 1
-            tracer.store(place, _ROW, tracer.load(place, _ROW) + slopes * change)
+            for place, slope in zip(self._sums.places(row), slopes, strict=True):
+                tracer.store(place, _ROW, tracer.load(place, _ROW) + slope * change)
             errors, wide = Address("errors", 0, row * 8), Width(64, per_game=False)
             tracer.store(errors, wide, tracer.load(errors, wide) + error * error)
-
-    def _row(self, feature: Lanes) -> Address:
-        return Address("weights", 0, self._memory.features[feature] * (4 * BLOCK))
 
 
 def _mixed(first: Lanes, second: Lanes, share: int) -> Lanes:

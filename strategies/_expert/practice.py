@@ -34,7 +34,7 @@ SEATINGS_A_ROUND = 6
 _MOST_GAMES = 2**15 // (BLOCK * limits.PLAYERS * SEATINGS_A_ROUND) * BLOCK
 """Of one seating in one round, so that a memory can name its player in 16 bits."""
 _ROOM = 1 << 19
-_EXPLORING = 8
+_EXPLORING = 3
 """In per cent of the choices of a card."""
 _LOOKING: tuple[Stop, ...] = ("power", "aim", "card", "victim", "option")
 
@@ -67,7 +67,7 @@ class Course(NamedTuple):
 
     def looks_ahead_in(self, number: int) -> bool:
         """Until the network knows a little, the defaults play better."""
-        return not self.is_first or number >= self.rounds // 4
+        return not self.is_first or number >= self.rounds // 12
 
 
 class _Round(Record):
@@ -83,6 +83,21 @@ class _Round(Record):
     answers = Many(BLOCK, Shared(8))
 
 
+class _Seating(NamedTuple):
+    outlook: Outlook
+    pupils: list[int]
+    numbers: NDArray[np.void]
+    """They make the games stop wherever a pupil looks ahead or remembers."""
+
+    @classmethod
+    def of(cls, lineup: ReadyLineup) -> "_Seating":
+        seats, numbers = lineup.seats, lineup.numbers(lineup.seats)
+        pupils = [at for at, seat in enumerate(seats) if isinstance(seat.player.strategy, Pupil)]
+        stops = [-(stop in (*WAYPOINTS, *_LOOKING)) for stop in STOPS]
+        numbers["seats"]["decides"][0, pupils] = stops
+        return cls(Outlook(lineup), pupils, numbers)
+
+
 def practise(
     known: Knowledge, lineups: Sequence[ReadyLineup], course: Course, chance: np.random.RandomState
 ) -> Knowledge:
@@ -92,16 +107,16 @@ def practise(
         Learner(known, kernel.processor, chance),
         blank(Memory.dtype(SIZES), _ROOM + BLOCK),
     )
-    seatings, a_round = cycle(map(Outlook, lineups)), min(len(lineups), SEATINGS_A_ROUND)
+    seatings, a_round = cycle(map(_Seating.of, lineups)), min(len(lineups), SEATINGS_A_ROUND)
     blocks = 1
     for number in range(course.rounds):
         practice: Any = blank(_Round.dtype(SIZES))
         practice["is_looking"] = course.looks_ahead_in(number)
         weights, outcomes = learner.known.weights(), list[NDArray[np.int32]]()
         games = range(number * _MOST_GAMES, number * _MOST_GAMES + blocks * BLOCK)
-        for outlook in islice(seatings, a_round):
+        for seating in islice(seatings, a_round):
             practice["first_player"] = sum(map(len, outcomes))
-            outcomes.append(_play(kernel, outlook, weights, games, practice, memories))
+            outcomes.append(_play(kernel, seating, weights, games, practice, memories))
         used, rate = practice["used"].item(), course.rate_in(number)
         for _ in range(course.readings):
             learner.learn(memories[:used], np.concatenate(outcomes), CERTAIN // players, rate)
@@ -111,13 +126,11 @@ def practise(
 
 
 def _play(
-    kernel: Kernel, outlook: Outlook, weights: Weights, games: range, practice: Any, memories: Any
+    kernel: Kernel, seating: _Seating, weights: Weights, games: range, practice: Any, memories: Any
 ) -> NDArray[np.int32]:
     """Returns what each game was worth to each seat."""
+    outlook, pupils, numbers = seating
     lineup, players = outlook.lineup, kernel.structure.players
-    pupils = [at for at, seat in enumerate(lineup.seats) if isinstance(seat.player.strategy, Pupil)]
-    numbers = lineup.numbers(lineup.seats)
-    numbers["seats"]["decides"][0, pupils] = [-(stop in (*WAYPOINTS, *_LOOKING)) for stop in STOPS]
     practice["numbers"][0, pupils] = [outlook.numbers(at).ctypes.data for at in pupils]
     practice["pupils"] = sum(1 << at for at in pupils)
     with borrow(kernel) as batch:

@@ -108,7 +108,7 @@ def _learn(lineup: ReadyLineup, rivals: Sequence[Player], expert: Strategy) -> W
     share = min(1, _MOST_WORK / (games * _work_a_game(lineups[0])))
     if (course := _COURSE._replace(most_games=int(share * _COURSE.most_games))).most_games < BLOCK:
         return None
-    reply = practise(grounding(lineup, 0), lineups, course, chance).weights()
+    reply = practise(grounding(lineup), lineups, course, chance).weights()
     tried = seatings[:_TRIAL_SEATINGS]
     is_better = _beats(Replying(reply), expert, trial, tried, int(share * _TRIAL_GAMES))
     return reply if is_better else None

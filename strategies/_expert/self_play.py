@@ -34,9 +34,9 @@ NOISE = {
 POLISH = 0.1
 """Its length, as a share of the grounding's."""
 
-_ROUNDS = {2: 200, 3: 400, 4: 500}
+_ROUNDS = {2: 200, 3: 600, 4: 500}
 """Of the grounding, by the number of players."""
-_GROUNDING_RATE, _POLISHING_RATE = 0.035, 0.1
+_GROUNDING_RATE, _POLISHING_RATE = 0.05, 0.04
 
 
 @dataclass(frozen=True)
@@ -46,18 +46,23 @@ class _Subject:
     known: Known
     names: tuple[str, ...]
     seed: int
+    rounds: int
+    """Of the grounding."""
     whole: Rulebook = field(compare=False, repr=False)
     """With the unseated characters too, which gives the compiled code that the run has anyway."""
 
     @classmethod
-    def of(cls, lineup: ReadyLineup, seed: int, start: Rules | None = None) -> "_Subject":
+    def of(
+        cls, lineup: ReadyLineup, seed: int, practice: int, start: Rules | None = None
+    ) -> "_Subject":
         names = tuple(sorted(seat.character.name for seat in lineup.seats))
         rules = start or in_play(cast(Rules, lineup.known_rules))
-        return cls(Known.of(rules), names, seed, (start and lineup.origin) or lineup.rules)
+        whole = (start and lineup.origin) or lineup.rules
+        return cls(Known.of(rules), names, seed, practice * _ROUNDS[len(names)], whole)
 
     @property
     def key(self) -> str:
-        return repr((self.known.fingerprint, self.names, self.seed))
+        return repr((self.known.fingerprint, self.names, self.seed, self.rounds))
 
 
 def start_of(lineup: ReadyLineup) -> Rules | None:
@@ -66,20 +71,21 @@ def start_of(lineup: ReadyLineup) -> Rules | None:
 
 
 @lru_cache(maxsize=4)
-def learnt(lineup: ReadyLineup, seed: int) -> Weights:
-    """It is learnt once, and kept."""
-    return _polished(_Subject.of(lineup, seed), _Subject.of(lineup, seed, start_of(lineup)))
+def learnt(lineup: ReadyLineup, seed: int, practice: int = 1) -> Weights:
+    """In `practice` times the usual number of rounds. It is learnt once, and kept."""
+    start = _Subject.of(lineup, seed, practice, start_of(lineup))
+    return _polished(_Subject.of(lineup, seed, practice), start)
 
 
-def grounding(lineup: ReadyLineup, seed: int) -> Knowledge:
-    return _grounded(_Subject.of(lineup, seed, start_of(lineup)))
+def grounding(lineup: ReadyLineup) -> Knowledge:
+    """The expert's own."""
+    return _grounded(_Subject.of(lineup, seed=0, practice=1, start=start_of(lineup)))
 
 
 @lru_cache(maxsize=32)
 def _grounded(subject: _Subject) -> Knowledge:
     def build() -> dict[str, NDArray[Any]]:
-        rounds = _ROUNDS[len(subject.names)]
-        return _learn(subject, Course(rounds, _GROUNDING_RATE, is_first=True))._asdict()
+        return _learn(subject, Course(subject.rounds, _GROUNDING_RATE, is_first=True))._asdict()
 
     # `cached` holds a lock meanwhile, so another worker waits for this one and does not repeat it.
     return Knowledge(**cached("expert's grounding", subject.key, build))
@@ -88,7 +94,7 @@ def _grounded(subject: _Subject) -> Knowledge:
 @lru_cache(maxsize=32)
 def _polished(subject: _Subject, start: _Subject) -> Weights:
     def build() -> dict[str, Weights]:
-        course = Course(max(1, round(POLISH * _ROUNDS[len(subject.names)])), _POLISHING_RATE)
+        course = Course(max(1, round(POLISH * subject.rounds)), _POLISHING_RATE)
         return {"weights": _learn(subject, course, _grounded(start)).weights()}
 
     return cached("expert's network", subject.key + start.key, build)["weights"]
