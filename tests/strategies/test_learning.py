@@ -12,6 +12,7 @@ from choc_sim.strategies._expert import outlook, self_play
 from choc_sim.strategies._expert.methods import method_for
 from choc_sim.strategies.expert import Expert, learning_seconds, starting_point
 from choc_sim.strategies.greedy import Greedy
+from choc_sim.strategies.veteran import Veteran
 from tests.engine.test_rollouts import change_what_is_hidden
 from tests.strategies.haste import forget, learning_hastily
 
@@ -144,18 +145,18 @@ def test_it_sees_neither_hidden_cards_nor_future_luck():
     assert all(len(compared[each]) > 1 for each in ("use_power", "choose_card", "use_option"))
 
 
-def learnt_and_played(rules=DUEL, batch_size=None, origin=None):
+def learnt_and_played(rules=DUEL, batch_size=None, origin=None, bot=Expert):
     """The weights and the games, from a process that has forgotten what it learnt."""
     weights = set()
 
-    class Telling(Expert):
+    class Telling(bot):
         def choose_card(self, view):
             weights.add(self._weights_to_judge_by(view).tobytes())
             return super().choose_card(view)
 
     forget()
     engine = Engine(rules, 1, batch_size, origin=origin)
-    outcomes = engine.outcomes(mirror(Telling(), Expert()), range(150))
+    outcomes = engine.outcomes(mirror(Telling(), bot()), range(150))
     [learnt] = weights
     return learnt, outcomes.winner.tolist(), outcomes.turns.tolist()
 
@@ -170,6 +171,12 @@ def test_longer_learning_gives_other_weights_and_games(usual):
     """Otherwise the tests below could not fail."""
     with learning_hastily(rounds=7):
         assert all(new != old for new, old in zip(learnt_and_played(), usual, strict=True))
+
+
+def test_the_veteran_is_the_expert_with_eight_times_the_rounds(usual):
+    veteran = learnt_and_played(bot=Veteran)
+    with learning_hastily(rounds=8 * 6):
+        assert learnt_and_played() == veteran != usual
 
 
 def test_the_cpu_changes_nothing(usual, monkeypatch):

@@ -15,7 +15,7 @@ from choc_sim._play.bots import built_in, code
 from choc_sim._play.bots.bot import bot_from_object, find_bot
 from choc_sim._play.plan import changed_plays
 from choc_sim._play.planning import make_plan
-from choc_sim.strategies import hoarder
+from choc_sim.strategies import expert, hoarder
 from choc_sim.strategies._expert import replying
 from choc_sim.strategies.greedy import Greedy
 from choc_sim.strategies.hoarder import Hoarder
@@ -25,24 +25,27 @@ from tests.strategies.haste import learning_hastily
 # What `seeded_play` gives, by bot and version. Add a line for a new version, and never change one.
 PLAYS = {
     ("challenger", 1): "dd27368755635ba8",
+    ("challenger", 2): "b0834b8a05f2b542",
     ("expert", 1): "f7689c339869a8d3",
+    ("expert", 3): "5c3c4ad10731b64c",
     ("greedy", 1): "5287d35d5f362c46",
     ("hoarder", 1): "59840e253d2cd124",
     ("monte_carlo", 1): "1e78ea155f055dc1",
     ("optimal", 1): "f8ebce2919224945",
     ("random", 1): "9cad6d7864fd89a7",
+    ("veteran", 1): "11be6b4733c41b07",
 }
 SUBCLASS = "from choc_sim.strategies.hoarder import Hoarder\nclass Mine(Hoarder): pass\n"
 
 
-def seeded_play(name):
+def seeded_play(name, learning=False):
     seats = [f"healer:{name}", f"rogue:{name}", f"mystic:{name}"]
     keys = {
         "tournament": [{"seats": seats[:2]}, {"seats": seats}],
         "variants": {"optional": {"readings.card_optional": True}},
     }
     if name == "expert":  # Only ordinary duels are still at version 1.
-        keys["tournament"].pop()
+        del keys["tournament"][0 if learning else 1]
     if name == "challenger":
         keys = {"tournament": {"seats": [seats[0], "rogue:hoarder"]}}
     if name == "optimal":
@@ -60,6 +63,11 @@ def seeded_play(name):
 def test_play_changes_only_with_its_version(name):
     advice = f"Raise PLAY_VERSION in strategies/{name}.py, and add the new version to PLAYS."
     assert seeded_play(name) == PLAYS.get((name, built_in.play_version(name))), advice
+
+
+def test_what_the_expert_learns_changes_only_with_its_version():
+    version = expert.play_version(choc_sim.Rules.default(), 3)
+    assert seeded_play("expert", learning=True) == PLAYS.get(("expert", version))
 
 
 def test_a_new_comment_changes_no_fingerprint(tmp_path, monkeypatch):
