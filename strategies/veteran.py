@@ -8,11 +8,11 @@ from .expert import Expert
 PLAY_VERSION = 1
 
 play_version, starting_point = expert.play_version, expert.starting_point
+learning_noise = expert.learning_noise
 
 
 def learning_seconds(rules: Rules, players: int, origin: Rules | None) -> float:
-    """Beyond the expert's, which count for every bot that builds on it."""
-    return (Veteran._PRACTICE - 1) * expert.learning_seconds(rules, players, origin)
+    return Veteran._PRACTICE * expert.learning_seconds(rules, players, origin)
 
 
 class Veteran(Expert):

@@ -44,7 +44,11 @@ class Conclusions:
         yield from reservations(evidence.plan)
         contests = evidence.judges["character"].contests
         if margin := max(contest.rates.learning_margin().max() for contest in contests):
-            yield facts.Learning(float(margin))
+            plan = evidence.plan
+            bots = {bot.strategy for bot in plan.reference.bots.values()}
+            is_crowded = any(tournament.players > 2 for tournament in plan.tournaments)
+            lacks_practice = is_crowded and "expert" in bots and "veteran" not in bots
+            yield facts.Learning(float(margin), lacks_practice)
 
     def reasons(self) -> Iterator[Fact]:
         """All the rest, for the answer to stand on."""

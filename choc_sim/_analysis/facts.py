@@ -69,6 +69,8 @@ class Learning:
 
     margin: float
     """How far that moves a character's win rate, 19 times in 20, where it moves most."""
+    lacks_practice: bool
+    """Whether it is the expert with 3 or 4 players, whose win rates more practice moves further."""
 
 
 @dataclass(frozen=True)

@@ -2,13 +2,13 @@
 
 import math
 
+from .._play.bots.built_in import BEST_PLAYERS
 from . import facts
 from .conclusions import Conclusions
 from .evidence import Evidence
 from .facts import Fact, Measure, Step
 from .verdicts import Contest
 
-_BEST_PLAYERS = "expert", "veteran", "optimal", "challenger"
 # A price holds for small changes only.
 _MOST_CHANGE_OF_LIFE = 0.25
 
@@ -18,7 +18,7 @@ class NextSteps:
         self._evidence, self._conclusions, self._plan = evidence, conclusions, evidence.plan
 
     def when_fair(self, contest: Contest, *variants: str) -> Step:
-        if self._evidence.variant.bots[contest.strategy].strategy not in _BEST_PLAYERS:
+        if self._evidence.variant.bots[contest.strategy].strategy not in BEST_PLAYERS:
             return Step("confirm", variants=variants) if variants else Step("check_with_expert")
         return Step("adopt" if variants else "playtest", variants=variants)
 

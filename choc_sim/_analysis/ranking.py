@@ -5,14 +5,14 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from .._play.bots.built_in import BEST_PLAYERS
 from .._play.plan import Variant
 from .._play.played import Played
 from .pools import Layout
 from .totals import PooledTallies
 
 # Strongest first. None stands for a user's bot, until games against the others place it.
-_BEST = "optimal", "veteran", "challenger", "expert"
-_LADDER = (*_BEST, "monte_carlo", "greedy", "hoarder", None, "random")
+_LADDER = (*BEST_PLAYERS, "monte_carlo", "greedy", "hoarder", None, "random")
 
 
 def strongest_first(played: Played, layouts: Iterable[Layout], variant: Variant) -> list[str]:

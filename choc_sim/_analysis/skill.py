@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
+from .._play.bots.built_in import BEST_PLAYERS
 from .._play.plan import Variant
 from .facts import Bout, Measure
 from .pools import Key, LineupSeat, Pools
 from .totals import PooledTallies
 
-SOUND_PLAYERS = {"optimal", "challenger", "veteran", "expert", "monte_carlo", "greedy"}
+SOUND_PLAYERS = {*BEST_PLAYERS, "monte_carlo", "greedy"}
 POOR_PLAYERS = {"hoarder", "random"}
 # In a duel, that is 40% against 60%.
 _MUCH_WEAKER = 2 / 3

@@ -31,11 +31,12 @@ _BY_CHANCE = re.compile(
     + rb"|[\xc7\xca\xd2\xd5][\x83\x88\x8d-\x90]"
 )
 # Excel also saves CSV files for "Macintosh" and "MS-DOS". Their French accents fall on bytes that
-# Windows-1252 lacks, or on signs that it would not have in a word.
+# Windows-1252 lacks, or on signs that it would not have in a word. Only the first ends its lines
+# with a bare CR, which settles a doubt.
 _OLDER_ENCODINGS = "mac_roman", "cp850"
 _NOT_IN_A_WORD = re.compile(
     rb"[a-z][\x82\x83\x87-\x8a\x8d-\x90\x9d]|[\x83\x88\x89\x8d\x8f\x90\x9d][a-z]"
-    rb"|[a-z][\x93-\x95\x99][a-z]|[\x82\x8e][a-z](?![a-z]*[\x91\x9a\x9e])"
+    rb"|[a-z][\x93-\x95\x99][a-z]|\x82[a-z](?![a-z]*\x91)|\r[^\n]|\r\Z"
 )
 _FRENCH = frozenset("àâçéèêëîïôùûüœÀÉÈ«»\u2019\u00a0")
 # The last three cannot be read, but are better refused as workbooks than as TOML.
@@ -184,7 +185,8 @@ def _single_byte_encoding(content: bytes) -> str:
     def french_letters(encoding: str) -> int:
         return sum(letter in _FRENCH for letter in accents.decode(encoding, errors="ignore"))
 
-    best = max("cp1252", *_OLDER_ENCODINGS, key=french_letters)
+    older = reversed(_OLDER_ENCODINGS) if b"\n" in content else _OLDER_ENCODINGS
+    best = max("cp1252", *older, key=french_letters)
     is_french = french_letters(best) >= 0.7 * len(accents)
     return best if is_french and _NOT_IN_A_WORD.search(content) else "cp1252"
 

@@ -236,7 +236,10 @@ def studio(
     no_browser: Annotated[
         bool, Option("--no-browser", help=to_say("Only print the address."))
     ] = False,
-    jobs: Jobs = None,
+    jobs: Annotated[
+        int | None,
+        Option(metavar="N", help=to_say("How many processes play.  [default: up to six]")),
+    ] = None,
     lang: Lang = None,
 ) -> None:
     from .._studio.server import serve

@@ -21,6 +21,8 @@ TUNING_FOLDER, TUNING_REPORT = "tuning", "tune.html"
 """`tune` keeps its store apart, and a copy of its report that a later run leaves alone."""
 COMPARISON_RECORD, PREDICTIONS_FOLDER, EXACT_TABLE = "comparison.json", "predictions", "exact.csv"
 """What `compare`, `playtests` and `solve` leave in a folder."""
+COMPARED_FOLDER = "compared"
+"""A comparison's store lies apart, since it is not that of one run."""
 _PLAYING_LOCK, _WRITING_LOCK = ".choc-sim-playing.lock", ".choc-sim-writing.lock"
 
 

@@ -24,6 +24,7 @@ from .bots.bot import without_folder
 from .bots.code import hash_of
 from .experiment import Experiment
 from .folder import (
+    COMPARED_FOLDER,
     COMPARISON_RECORD,
     EXACT_TABLE,
     PREDICTIONS_FOLDER,
@@ -44,7 +45,7 @@ _SIGNS: dict[Command, tuple[str, ...]] = {
     "run": (STORE_NAME, "run.json"),
     "solve": (EXACT_TABLE,),
     "tune": (f"{TUNING_FOLDER}/{STORE_NAME}",),
-    "compare": (COMPARISON_RECORD,),
+    "compare": (COMPARISON_RECORD, f"{COMPARED_FOLDER}/{STORE_NAME}"),
     "playtests": (f"{PREDICTIONS_FOLDER}/{STORE_NAME}",),
 }
 """The files that show a command's results to be in a folder."""

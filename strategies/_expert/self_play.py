@@ -27,8 +27,8 @@ from .practice import Course, Pupil, practise
 
 NOISE = {
     2: {"character": 0.005, "seat": 0.003, "line-up": 0.006},
-    3: {"character": 0.015, "seat": 0.004, "line-up": 0.03},
-    4: {"character": 0.015, "seat": 0.004, "line-up": 0.03},
+    3: {"character": 0.016, "seat": 0.005, "line-up": 0.03},
+    4: {"character": 0.016, "seat": 0.004, "line-up": 0.032},
 }
 """By the number of players: what `python -m benchmarks learning_noise` measures, rounded up."""
 POLISH = 0.1

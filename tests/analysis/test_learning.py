@@ -18,8 +18,8 @@ NOISE = learning_noise(Rules.default(), 3)["character"]
 class Relearnt(Games):
     """Equal characters, whose win rates only the expert's learning moves, by its stated noise."""
 
-    def __init__(self, luck, lead=0.0, **experiment):
-        tournament = {"players": 3, "characters": CAST, "strategies": ["expert"]}
+    def __init__(self, luck, lead=0.0, bot="expert", **experiment):
+        tournament = {"players": 3, "characters": CAST, "strategies": [bot]}
         super().__init__(games=GAMES, tournament=tournament, **experiment)
         self._luck, self._lead, self._learnt = np.random.default_rng(luck), lead, {}
 
@@ -52,10 +52,12 @@ def test_deltas_between_rules_that_play_alike_hold_zero():
     assert not results.verdicts.verdict.isin(["too strong", "too weak"]).any()
 
 
-def test_a_run_says_how_far_learning_moves_it_and_asks_for_no_more_games():
-    results = Results(Relearnt(luck=2))
+@pytest.mark.parametrize("bot", ["expert", "veteran"])
+def test_a_run_says_how_far_learning_moves_it_and_asks_for_no_more_games(bot):
+    results = Results(Relearnt(luck=2, bot=bot))
     [caveat] = (each for each in results.findings if each.kind == "learning")
     assert caveat.is_caveat
+    assert ("confirm with veteran" in caveat.text) == (bot == "expert")
     assert f"up to {196 * NOISE / 3**0.5:.1f} points" in caveat.text
     [undecided] = texts(results, "undecided")
     assert "More games would help little" in undecided

@@ -118,18 +118,22 @@ def test_french_punctuation_in_windows_1252_is_not_taken_for_utf_8(read):
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "mac_roman", "cp850"])
-@pytest.mark.parametrize("text", ["épée", "éclair", "flèche", "rôdeur", "Dégâts;maître;« ça »"])
+@pytest.mark.parametrize(
+    "text", ["épée", "éclair", "Éclair", "Château", "flèche", "rôdeur", "Dégâts;maître;« ça »"]
+)
 def test_french_is_read_and_written_back_in_each_encoding_of_excel(text, encoding):
-    content = text.encode(encoding)
-    assert decoded(content) == text
-    assert encoded_like(content, text) == content
+    content = text.encode(encoding) + (b"\r" if encoding == "mac_roman" else b"\r\n")
+    assert decoded(content) == f"{text}\n"
+    assert encoded_like(content, f"{text}\n") == content
 
 
 def test_a_curly_apostrophe_in_mac_roman_is_not_taken_for_utf_8():
     assert decoded("l\u2019épée".encode("mac_roman")) == "l\u2019épée"
 
 
-@pytest.mark.parametrize("text", ["Žižka", "Šárka", "bon… “mot”", "CHOC™", "• a", "señor", "5 €"])
+@pytest.mark.parametrize(
+    "text", ["Žofia", "Žižka", "Šárka", "bon… “mot”", "CHOC™", "• a", "señor", "5 €"]
+)
 def test_windows_1252_is_not_taken_for_an_older_encoding(text):
     assert decoded(text.encode("cp1252")) == text
 

@@ -2,6 +2,7 @@
 
 import shutil
 from pathlib import Path
+from unittest.mock import Mock
 
 import pandas as pd
 import pytest
@@ -13,6 +14,7 @@ from choc_sim._commands.cli import app
 from choc_sim._commands.compare import command
 from choc_sim._game.rules import DEFAULT_FILE
 from choc_sim._play.experiment import usual_question
+from choc_sim._play.runner import Runner
 from tests.base.test_messages import Cyrillic, english, read
 
 V1 = DEFAULT_FILE.read_text(encoding="utf-8")
@@ -138,6 +140,10 @@ def test_other_files_of_the_same_names_replace_nothing_unasked(monkeypatch):
             shutil.copy(name, Path(year, "game"))
     first = Path("results/v1_vs_v2")
     assert f"Tables: {first}\n" in said("old")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Runner, "play", Mock(side_effect=KeyboardInterrupt))
+        assert f"so these go to {first}-2." in said("new")
+    assert not Path(f"{first}-2", "report.html").exists()
     assert f"so these go to {first}-2." in said("new")
     assert f"Tables: {first}\n" in said("old")
     assert 'Replacing the results of "v1 and v2"' in said("new", "--out", str(first))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from os import PathLike
@@ -16,12 +16,13 @@ from ..._base.messages import all_of, say
 from ..._base.names import nearest, printable, shown, spelling
 from ..._game.rules import Rules
 from ..._play.experiment import usual_question
-from ..._play.origins import Inputs, as_folder_name, folder_for
+from ..._play.folder import COMPARED_FOLDER
+from ..._play.origins import Inputs, as_folder_name, claim_for, folder_for
 from ..._play.plan import Plan, Variant
 from ..._play.planning import make_plan
 from ..._play.played import Played, read_run
 from ..run import checked_workers
-from .folder import GAMES_FOLDER, check_folder
+from .folder import check_folder
 
 if TYPE_CHECKING:
     from ..results import Results
@@ -99,6 +100,10 @@ class Pair:
     def default_folder(self) -> Path:
         return folder_for("compare", "_vs_".join(map(as_folder_name, self._names)), self._inputs)
 
+    def _claim(self, folder: Path) -> None:
+        source = all_of(dict.fromkeys(self._sources)) if self._inputs.files else None
+        claim_for(folder, "compare", self._inputs, all_of(self._names), source)
+
     def compare(
         self,
         out: str | PathLike[str] | None,
@@ -125,11 +130,11 @@ class Pair:
 
         versions = list(map(Version, self._names, plans, variants))
         common = overlaps(*versions)
-        runs = runs or _play(plans, folder, jobs, fresh, cluster, quiet)
+        runs = runs or _play(plans, folder, self._claim, jobs, fresh, cluster, quiet)
         from ..._analysis.comparison import Compared
         from .comparison import Comparison
 
-        comparison = Comparison(Compared(versions, runs, common), self._sources, self._inputs)
+        comparison = Comparison(Compared(versions, runs, common), self._sources, self._claim)
         if folder:
             comparison.save(folder)
         return comparison
@@ -212,6 +217,7 @@ def _usual_plan(rules: Rules, games: int | None, seed: int | None) -> Plan:
 def _play(
     plans: Sequence[Plan],
     folder: Path | None,
+    claim: Callable[[Path], None],
     jobs: int | None,
     fresh: bool,
     cluster: str | None,
@@ -220,8 +226,10 @@ def _play(
     """With one store, so that a line-up which no change reaches is played once."""
     from ..._play.runner import Runner
 
-    store, runs = folder and folder / GAMES_FOLDER, []
+    store, runs = folder and folder / COMPARED_FOLDER, []
     with Runner(store, jobs=jobs, fresh=fresh, cluster=cluster, quiet=quiet) as runner:
+        if folder:  # Now, so that the same command finds it again after an interruption.
+            claim(folder)
         for number, plan in enumerate(plans, 1):
             runner.progress.title = say("Playing version {number} of 2", number=number)
             runs.append(runner.play(plan))

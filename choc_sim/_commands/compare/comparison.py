@@ -1,7 +1,7 @@
 """What `compare` hands back: its answer, its tables and its files."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from os import PathLike
 from pathlib import Path
 
@@ -9,12 +9,11 @@ import pandas as pd
 
 from ..._analysis.comparison import Compared
 from ..._base.languages import in_own_language
-from ..._base.messages import all_of, language
+from ..._base.messages import language
 from ..._base.mistakes import dotted
 from ..._base.names import as_toml
 from ..._base.writing import write_all
 from ..._play.folder import COMPARISON_RECORD, writing_in
-from ..._play.origins import Inputs, claim_for
 from ..._present.comparison.summary import summary_html, summary_text
 from ..._present.comparison.wording import Wording
 from ..._present.findings import Finding
@@ -29,8 +28,10 @@ class Comparison:
     docs/compare.md explains every column.
     """
 
-    def __init__(self, compared: Compared, sources: Sequence[str], inputs: Inputs) -> None:
-        self._inputs = inputs
+    def __init__(
+        self, compared: Compared, sources: Sequence[str], claim: Callable[[Path], None]
+    ) -> None:
+        self._claim = claim
         self._compared, self._sources, self._wording = compared, sources, Wording(compared)
         lead, tables = compared.ranked[0], compared.tables()
         self.language = language()
@@ -72,13 +73,11 @@ class Comparison:
 
         folder = Path(folder).expanduser()
         check_folder(folder)
-        title = all_of([self._compared.before.name, self._compared.after.name])
-        source = all_of(dict.fromkeys(self._sources)) if self._inputs.files else None
         tables = {name: getattr(self, name) for name in TABLES}
         tables["changes"] = self.changes.map(_cell)
         files = ((folder / f"{name}.csv", csv_bytes(Sheet(name, tables[name]))) for name in tables)
         with writing_in(folder):
-            claim_for(folder, "compare", self._inputs, title, source)
+            self._claim(folder)
             # The record first, since it marks the other files as ours.
             record = folder / COMPARISON_RECORD, self._record()
             write_all([record, *files], then=lambda: write_report(self._wording, folder))

@@ -11,8 +11,6 @@ from ..._play.folder import (
     refuse_to_replace,
 )
 
-GAMES_FOLDER = "compared"
-"""The store lies apart, since it is not that of one run."""
 TABLES = ("changes", "balance", "characters", "seats", "cards", "length")
 
 

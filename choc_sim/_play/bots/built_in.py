@@ -6,6 +6,8 @@ from pathlib import Path
 from typing import Any
 
 BUILT_IN = "choc_sim.strategies"
+BEST_PLAYERS = "optimal", "veteran", "challenger", "expert"
+"""The strongest first."""
 
 Figure = Callable[..., Any]
 """Something about a bot, from the rules of the seated characters and the number of seats."""

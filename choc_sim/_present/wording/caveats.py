@@ -37,5 +37,7 @@ def caveat(fact: facts.Caveat, words: Phrases) -> Finding:
                 "interval shows. Verdicts and differences allow for that.",
                 margin=points(fact.margin),
             )
+            if fact.lacks_practice:
+                text += " " + say("More practice can move it further: confirm with veteran.")
             return Finding("learning", text)
     return reservation(fact)
