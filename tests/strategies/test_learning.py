@@ -121,6 +121,20 @@ def test_it_is_not_below_greedy_where_one_hit_kills():
     assert np.mean(rates) > -0.002
 
 
+def test_the_damage_that_it_expects_is_not_lessened_by_the_last_turns_block():
+    rules = Rules.default().changed({"characters.brute.defence.6.block_percent": 100})
+    shares = set()
+
+    class Looking(Greedy):
+        def choose_card(self, view):
+            batch, question = view._waiting()
+            shares.update(batch.read(question.blocks, "turn", "block_percent")[view.asked].tolist())
+            return view.default
+
+    Engine(rules, seed=1).tally([Player("brute", Looking(), "looking")] * 2, range(64))
+    assert shares == {0}
+
+
 def test_it_sees_neither_hidden_cards_nor_future_luck():
     rng, compared = np.random.default_rng(0), {}
 

@@ -38,11 +38,11 @@ class Damage:
     def start_turn(self) -> None:
         self.clear_blows()
         turn = self._turn
-        turn.block = 0
+        turn.block = turn.block_percent = 0
         for blow in self.counters:
             turn.counter[blow] = 0
         if self._has_sentences:
-            turn.block_percent = turn.prevent = turn.lost = turn.stopped = 0
+            turn.prevent = turn.lost = turn.stopped = 0
 
     def clear_blows(self) -> None:
         self._turn.card_damage = 0
