@@ -22,8 +22,8 @@ Routine = Callable[..., None]
 """Takes the address of an array of block numbers, its length, the memories, then the numbers."""
 
 _PREFETCH = "declare void @llvm.prefetch.p0(ptr, i32, i32, i32)"
-# With AVX-512 too, the code keeps to registers of the size that it was tuned for.
-_WIDEST = '"prefer-vector-width"="256" "min-legal-vector-width"="256"'
+# Where the CPU has AVX-512, a row of 16-bit lanes fills one register.
+_WIDEST = '"prefer-vector-width"="512" "min-legal-vector-width"="512"'
 # LLVM's global context is not made for threads.
 _one_at_a_time = threading.Lock()
 

@@ -43,12 +43,12 @@ class Aim:
 
     def chances(self, character: Character, rolls: int) -> tuple[float, ...]:
         """The exact chance of claiming each series, where the rules allow this many rolls."""
-        from .dice import plan_dice
+        from .dice import chances_on
 
         if not (isinstance(rolls, Integral) and 1 <= rolls <= limits.ROLLS):
             raise ValueError(f"rolls must be a whole number from 1 to {limits.ROLLS}: {rolls!r}")
-        plan = plan_dice(character, self.worths(character), rolls_used(self, rolls))
-        return tuple(plan.chances.tolist())
+        board = tuple(character.series.values())
+        return chances_on(board, self.worths(character), rolls_used(self, rolls), 0)
 
 
 def rolls_used(aim: Aim, allowed: int) -> int:

@@ -90,6 +90,15 @@ def plan_dice(
     )
 
 
+@lru_cache(maxsize=16_384)
+def chances_on(
+    board: tuple[Series, ...], worths: tuple[float, ...], rolls: int, wilds: int
+) -> tuple[float, ...]:
+    """Of each series, for one aim. Variants and seatings ask for the same ones again and again."""
+    [chances] = series_chances(rolls_meeting(board, wilds), np.array([worths]), rolls)
+    return tuple(chances.tolist())
+
+
 def series_chances(met: Flags, worths: NDArray[Any], rolls: int) -> Floats:
     """Shape (aims, series), as `worths`: the chance of each claim under each aim's best keeps.
 

@@ -1,5 +1,6 @@
 """About how long a plan will take on this machine, from short trials of a few of its match-ups."""
 
+import math
 import random
 import timeit
 from collections import defaultdict
@@ -141,6 +142,9 @@ def _other_seconds(plan: Plan, matchups: Iterable[Matchup]) -> float:
 
 
 def _slowness() -> float:
-    """How this machine compares at plain Python, which is what all but the games are."""
+    """How this machine compares at all but the games.
+
+    Those parts also wait for files and processes, so they vary less than plain Python does.
+    """
     times = timeit.repeat(lambda: sorted(map(str, range(20_000))), number=1, repeat=8)
-    return fmean(times) / _YARDSTICK
+    return math.sqrt(fmean(times) / _YARDSTICK)

@@ -1,7 +1,6 @@
 """Enters rules, a character and a strategy's habits as the numbers that the turn reads."""
 
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 from itertools import accumulate, product
 from typing import Any, NamedTuple, get_args
 
@@ -10,11 +9,11 @@ from numpy.typing import NDArray
 
 from ..._base import limits
 from ..aim import Aim, rolls_used
-from ..dice import rolls_meeting, series_chances
+from ..dice import chances_on
 from ..language.effects import GainWilds
 from ..machines.lanes import PAGE
 from ..machines.records import Records, blank, fill_lookups
-from ..tables.components import CardKind, Series
+from ..tables.components import CardKind
 from ..tables.rulebook import Character, Rulebook
 from .clauses import MOST_WILDS, Structure, Use, uses_of
 from .state import STOPS, LineupNumbers, RuleNumbers, SeatNumbers, Stop
@@ -130,15 +129,8 @@ def _enter_odds(
     for way, (rolls, wilds) in enumerate(ways_to_roll(rules, structure)):
         if not wilds or structure.has(GainWilds):
             for position, aim in enumerate(aims):
-                odds = _odds(board, aim.worths(character), rolls_used(aim, rolls), wilds)
-                seat["odds"][position, way, : len(board)] = odds
-
-
-@lru_cache(maxsize=16_384)
-def _odds(
-    board: tuple[Series, ...], worths: tuple[float, ...], rolls: int, wilds: int
-) -> NDArray[np.float64]:
-    return odds_of(series_chances(rolls_meeting(board, wilds), np.array([worths]), rolls)[0])
+                chances = chances_on(board, aim.worths(character), rolls_used(aim, rolls), wilds)
+                seat["odds"][position, way, : len(board)] = odds_of(np.array(chances))
 
 
 def _enter(lookup: NDArray[np.uint8], entries: Sequence[int]) -> None:
