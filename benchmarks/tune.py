@@ -84,8 +84,8 @@ def _target(target: str, start: str, seeds: tuple[int, ...], seconds: int) -> It
 
 def _tuned_and_checked(target: str, start: str, seed: int, folder: str) -> dict[str, float]:
     tournament = {"strategies": TARGETS[target][2]}
-    tiny = choc_sim.Experiment(set={"game.start_life": 5}, tournament=tournament)
-    choc_sim.run(tiny, games=1, jobs=1)  # Compiles the kernels.
+    tiny = choc_sim.Experiment(set={"game.start_life": 25}, tournament=tournament)
+    choc_sim.run(tiny, games=1, jobs=1)  # Compiles the engine and the tables' code.
     began = time.perf_counter()
     tuning = choc_sim.tune(_experiment(target, start, seed), out=f"{folder}/out")
     seconds = time.perf_counter() - began
