@@ -34,8 +34,6 @@ SEATINGS_A_ROUND = 6
 _MOST_GAMES = 2**15 // (BLOCK * limits.PLAYERS * SEATINGS_A_ROUND) * BLOCK
 """Of one seating in one round, so that a memory can name its player in 16 bits."""
 _ROOM = 1 << 19
-_EXPLORING = 3
-"""In per cent of the choices of a card."""
 _LOOKING: tuple[Stop, ...] = ("power", "aim", "card", "victim", "option")
 
 
@@ -57,6 +55,8 @@ class Course(NamedTuple):
     most_games: int = _MOST_GAMES
     readings: int = 1
     """How many times a round's games are learnt from."""
+    exploring: int = 3
+    """The per cent of cards that are chosen at random. For powers it is three times that."""
     is_first: bool = False
     """Whether it starts from nothing."""
 
@@ -74,6 +74,7 @@ class _Round(Record):
     used = Shared(64)
     """How many memories it has so far."""
     is_looking = Shared(8)
+    exploring = Shared(8)
     # The rest is about the seating in play.
     first_player = Shared(64)
     pupils = Shared(8)
@@ -112,6 +113,7 @@ def practise(
     for number in range(course.rounds):
         practice: Any = blank(_Round.dtype(SIZES))
         practice["is_looking"] = course.looks_ahead_in(number)
+        practice["exploring"] = course.exploring
         weights, outcomes = learner.known.weights(), list[NDArray[np.int32]]()
         games = range(number * _MOST_GAMES, number * _MOST_GAMES + blocks * BLOCK)
         for seating in islice(seatings, a_round):
@@ -215,7 +217,7 @@ class _Session:
         explored = tracer.variable((tracer.number(0) != 0).sized(16))
         with tracer.only_if(self._is("power", "card", "option")):
             whether, which = (games.salted_luck(luck.branch(at, self._site())) for at in (1, 2))
-            often = where(self._is("power"), 3 * _EXPLORING, tracer.number(_EXPLORING))
+            often = self._practice.exploring * where(self._is("power"), 3, tracer.number(1))
             explored.set(whether.below(100) < often)
             own, any_move = (
                 games.seat(question.decider).state,

@@ -25,7 +25,8 @@ from .practice import SEATINGS_A_ROUND, Course, Pupil, practise
 from .self_play import grounding, start_of
 
 # Few rounds of many games, since each question to a rival has a price, however few games it covers.
-_COURSE = Course(rounds=16, rate=0.06, waypoints=200_000, readings=3)
+# It explores more than self-play does, since a weakness may lie off the usual path.
+_COURSE = Course(rounds=16, rate=0.09, waypoints=200_000, readings=3, exploring=8)
 _TRIAL_GAMES, _TRIAL_SEATINGS = 16_000, 12
 _TOLERANCE = 0.004
 """A trial that is less precise than this must be won by more than a bare majority."""

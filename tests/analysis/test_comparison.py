@@ -39,7 +39,7 @@ def compared(a, b):
 
 
 def comparison(a, b):
-    return Comparison(compared(a, b), ["v1", "v2"])
+    return Comparison(compared(a, b), ["v1", "v2"], claim=lambda folder: None)
 
 
 def by_name(table):
