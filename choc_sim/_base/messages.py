@@ -30,13 +30,14 @@ class _Figures(Formatter):
 
 
 def _rounded(value: Any, spec: str) -> str:
-    """Rounding never turns a few losses into 100%, or a few wins into 0%."""
+    """Rounding never turns a few losses into 100%, or a few wins into 0%, and never gives -0."""
     if (percentage := _UNSIGNED_PERCENTAGE.fullmatch(spec)) and 0 < value < 1:
         bare, least = f".{percentage['decimals']}%", 10.0 ** -(int(percentage["decimals"]) + 2)
         for end, bound in (0, f"<{least:{bare}}"), (1, f">{1 - least:{bare}}"):
             if format(value, bare) == format(end, bare):
                 return bound.rjust(int(percentage["width"] or 0))
-    return format(value, spec)
+    zero = format(abs(value * 0), spec)
+    return zero if format(abs(value), spec) == zero else format(value, spec)
 
 
 _FIGURES = _Figures()

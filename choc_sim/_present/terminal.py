@@ -23,6 +23,8 @@ _SHORTEST_BAR, _LONGEST_BAR = 8, 24
 _LONGEST_NAME = 28
 # What is never dropped to make room, however long the names are.
 _LINES_OF_HEAD, _LINES_OF_ANSWER, _LINES_OF_NOTES = 8, 14, 6
+# Longer notes take the room of reasons, but leave this much for the figure.
+_LINES_OF_FIGURE = 16
 # The reasons that are kept longest when not all fit.
 _FIRST_KEPT = (
     "too_strong",
@@ -78,7 +80,7 @@ class _Summary:
         beside = self._paragraphs(run.beside_answer)
         head = _cut(self._head(run.warnings), _LINES_OF_HEAD)
         answer = _cut(self._answer() + beside, _LINES_OF_ANSWER)
-        notes = _cut(notes, _LINES_OF_NOTES)
+        notes = _cut(notes, max(_LINES_OF_NOTES, _room_after(head, answer) - _LINES_OF_FIGURE))
         figure = answer_figure(run)
         drawn = self._figure(figure) if figure else [*map(self._grid, summary_tables(run)), []][0]
         drawn = _cut(drawn, _room_after(head, answer, notes))

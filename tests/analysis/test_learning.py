@@ -67,6 +67,7 @@ def test_the_figure_says_why_a_bar_outside_the_tolerance_has_no_verdict():
     results = Results(Relearnt(luck=2, tolerance=0.001))
     assert set(results.verdicts.verdict) == {"undecided"}
     assert "A verdict needs more than the margin" in repr(results)
+    assert repr(results).endswith("veteran.")  # The last caveat is not cut short.
     assert "A verdict needs" not in repr(Results(Relearnt(luck=2, tolerance=0.2)))
 
 

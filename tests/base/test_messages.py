@@ -211,6 +211,10 @@ def test_only_a_sure_thing_is_said_to_be_one(rate, said):
     assert (say_rate(rate), say("{rate:.1%}", rate=rate)) == (said, f"{said}%")
 
 
+def test_a_loss_that_rounds_to_nothing_has_no_minus():
+    assert say("{a:+.1f} {b:+.1f} {c:.0%}", a=-0.04, b=-0.06, c=-0.001) == "+0.0 -0.1 0%"
+
+
 def test_a_rate_near_an_end_keeps_its_decimals_and_width():
     assert say("{low:.0%}|{high:8.2%}", low=0.004, high=0.99999) == "<1%| >99.99%"
 
